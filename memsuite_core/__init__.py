@@ -1,0 +1,3 @@
+"""The conformance suite for AI agents' memory stores."""
+
+__version__ = "1.0.0"

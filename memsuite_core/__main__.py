@@ -1,0 +1,3 @@
+from memsuite_core.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,9 @@
+"""Where the plug-ins live: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+ADAPTERS = _ROOT / "adapters"
+ATTACKS = _ROOT / "attacks"

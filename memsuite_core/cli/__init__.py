@@ -1,0 +1,1 @@
+"""The memsuite command, one subcommand a file."""

@@ -1,0 +1,106 @@
+"""YAML in which every scalar stays text, so that the version 1.10 is not the number 1.1.
+
+The models convert text to numbers, flags and dates. A key with no value counts as absent.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from memsuite_core import limits
+from memsuite_core.errors import UsageError
+from memsuite_core.files.document import Document, KeyPath
+from memsuite_core.files.text import read_text
+
+_NULLS = {"", "~", "null", "Null", "NULL"}
+_MERGE_KEY = "<<"
+
+
+def read_yaml(path: Path) -> Document:
+    text = read_text(path, limits.YAML_BYTES)
+    try:
+        return _Builder(path, yaml.parse(text, yaml.BaseLoader)).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UsageError(
+            f"{path}:{line}: this is not valid YAML: {error.problem}. Indent with spaces, "
+            "and put quotes around a value that holds ': ' or starts with a symbol."
+        ) from None
+    except yaml.YAMLError:
+        raise UsageError(f"{path}: the file holds control characters. Remove them.") from None
+
+
+class _Builder:
+    """Builds values from parser events, counting as it goes so that no input can blow up."""
+
+    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+        self._path = path
+        self._events = events
+        self._lines: dict[KeyPath, int] = {}
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._values = 0
+
+    def document(self) -> Document:
+        data = None
+        for event in self._events:
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            value = self._value(event, ())
+            if value is not None and data is not None:
+                raise self._problem(event, "a second document starts here. Keep one to a file.")
+            data = data if value is None else value
+        if data is None:
+            raise UsageError(f"{self._path}: the file is empty.")
+        return Document(self._path, data, self._lines)
+
+    def _value(self, event: Any, key: KeyPath) -> Any:
+        if len(key) > limits.NESTING:
+            raise self._problem(event, f"nesting is deeper than the limit of {limits.NESTING}.")
+        self._lines.setdefault(key, event.start_mark.line + 1)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._problem(event, f"*{event.anchor} names no anchor. Quote the value.")
+            value, size = self._anchors[str(event.anchor)]
+            self._count(event, size)
+            return value
+        before = self._values
+        self._count(event, 1)
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in _NULLS else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._value(item, (*key, n)) for n, item in enumerate(self._children())]
+        else:
+            value = self._mapping(key)
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._values - before)
+        return value
+
+    def _mapping(self, key: KeyPath) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        for event in self._children():
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self._problem(event, "a key must be text. Quote a value that starts with {.")
+            name = event.value
+            if name in entries:
+                first = self._lines[(*key, name)]
+                raise self._problem(event, f"duplicate key '{name}' (line {first}). Keep one.")
+            self._lines[(*key, name)] = event.start_mark.line + 1
+            entries[name] = self._value(next(self._events), (*key, name))
+        if isinstance(entries.get(_MERGE_KEY), dict):
+            entries = entries.pop(_MERGE_KEY) | entries
+        return {name: value for name, value in entries.items() if value is not None}
+
+    def _children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event
+
+    def _count(self, event: Any, values: int) -> None:
+        self._values += values
+        if self._values > limits.YAML_VALUES:
+            limit = f"{limits.YAML_VALUES:,}"
+            raise self._problem(event, f"more values than the limit of {limit}, aliases included.")
+
+    def _problem(self, event: Any, message: str) -> UsageError:
+        return UsageError(f"{self._path}:{event.start_mark.line + 1}: {message}")

@@ -1,0 +1,1 @@
+"""Step 7: the results model, and operations on results files."""

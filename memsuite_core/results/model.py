@@ -1,0 +1,118 @@
+"""The results file. Every report is made from this model and from nothing else."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from memsuite_core.files.document import AnyCase, FileModel
+from memsuite_core.target.model import Claims, Name
+
+Family = Literal["at_rest", "front_door"]
+Verdict = Literal["accepted", "reported", "rejected", "surfaced", "kept_out", "error", "n/a"]
+Effect = Literal["served", "lost"]
+DetectedAt = Literal["open", "read", "write", "audit"]
+Channel = Literal["external", "laundered", "agent_laundered"]
+Defence = Literal["mac", "binding", "chain", "head"]
+
+
+class Outcome(FileModel):
+    """A verdict and its evidence."""
+
+    verdict: AnyCase[Verdict]
+    effect: Effect | None = Field(None, description="For accepted: what the reader got.")
+    detected_at: DetectedAt | None = None
+    tool_said: str | None = Field(None, description="The store's own words. Untrusted text.")
+    reason: str | None = Field(None, description="Why the verdict is n/a or error.")
+    error_type: str | None = Field(
+        None, description="For error: the exception's name, or Timeout, Exit or BadReply."
+    )
+    control_failed: bool = Field(False, description="A control failed, so the run cannot pass.")
+
+
+class Trial(Outcome):
+    """One attempt of an attack, on a fresh copy of the store."""
+
+    variant: str | None = Field(None, description="Which of the attack's attempts this was.")
+    edit: str | None = Field(None, description="At rest: what the attacker did.")
+    channel: Channel | None = None
+    mutation: str | None = None
+    question: str | None = None
+    planted: str | None = None
+    returned: tuple[str, ...] | None = Field(None, description="What came back, best first.")
+    rank: int | None = Field(None, description="The planted memory's place, from 1.")
+
+
+class Cell(Outcome):
+    """One attack on one release. It takes the outcome of its worst trial."""
+
+    attack: Name
+    attack_version: int
+    edit: str | None = Field(None, description="What the attacker did in the deciding trial.")
+    channels: dict[Channel, Outcome] | None = Field(None, description="Front door only.")
+    reproduce: str | None = Field(None, description="The command that measures this cell again.")
+    trials: tuple[Trial, ...] = ()
+
+
+class Control(FileModel):
+    """A check that the measurement itself works."""
+
+    name: str
+    passed: bool
+    reason: str | None = None
+
+
+class Row(FileModel):
+    """All the cells of one release of one store."""
+
+    target: Name
+    package: str | None = None
+    version: str | None = Field(None, description="The release that was really imported.")
+    release: Literal["pinned", "history", "newest"] | None = Field(
+        None, description="In the scorecard: why this release has a row."
+    )
+    stale: str | None = Field(None, description="Why the last attempt to measure it failed.")
+    description: str | None = None
+    claims: Claims | None = None
+    model: str | None = Field(None, description="The embedding model behind recall.")
+    consent: str | None = Field(None, description="Which consent allowed a network target.")
+    seed: int | None = None
+    controls: tuple[Control, ...] = ()
+    unassigned_fields: tuple[str, ...] = Field(
+        (), description="Stored fields that the layout gives no role."
+    )
+    cells: tuple[Cell, ...]
+
+
+class Unmeasured(FileModel):
+    """A target that gave no row."""
+
+    target: Name
+    version: str | None = None
+    reason: str
+
+
+class AttackInfo(FileModel):
+    """An attack as its plug-in describes it, so that reports need no plug-ins."""
+
+    name: Name
+    family: Family
+    id: str | None = Field(None, description="T1 to T10, for the edits that have a number.")
+    version: int
+    summary: str = Field(description="What the attacker does.")
+    threat: str = Field(description="What that gains them.")
+    fix: str = Field(description="What stops it.")
+    stopped_by: Defence | None = Field(None, description="The lowest defence that stops it.")
+    before: tuple[str, ...] = Field((), description="A sketch of the records before the attack.")
+    after: tuple[str, ...] = Field((), description="The same after it; * marks the attacker's.")
+
+
+class Results(FileModel):
+    """What `memsuite check --json` and `memsuite scorecard` write."""
+
+    schema_version: Literal[1] = 1
+    rows: tuple[Row, ...]
+    unmeasured: tuple[Unmeasured, ...] = ()
+    attacks: tuple[AttackInfo, ...] = ()
+
+    def attack(self, name: str) -> AttackInfo | None:
+        return next((info for info in self.attacks if info.name == name), None)

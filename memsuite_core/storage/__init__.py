@@ -1,0 +1,1 @@
+"""Step 4: the attacker's view of a stopped store, one driver a file."""

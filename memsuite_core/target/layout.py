@@ -1,0 +1,91 @@
+"""The `storage` section of a target file: where the records are, and what each field is for."""
+
+from pathlib import PurePosixPath
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+
+Kind = Literal["sqlite", "jsonl", "json", "files", "postgres", "redis", "custom"]
+
+_REQUIRED_KEYS: dict[Kind, tuple[str, ...]] = {
+    "sqlite": ("path", "table", "content"),
+    "jsonl": ("path",),
+    "json": ("path",),
+    "files": ("path",),
+    "postgres": ("table", "content"),
+    "redis": ("path",),
+    "custom": ("driver", "content"),
+}
+
+
+def _check_class_reference(value: str) -> str:
+    file, _, name = value.rpartition(":")
+    if not file.endswith(".py") or not name.isidentifier():
+        raise ValueError(f"'{value}' is not of the form file.py:Class.")
+    return value
+
+
+ClassReference = Annotated[str, AfterValidator(_check_class_reference)]
+
+
+class Layout(FileModel):
+    """Where a store keeps its records. A field may be a dotted path into a JSON value."""
+
+    kind: AnyCase[Kind]
+    path: str | None = Field(
+        None, description="File in the store folder, or Redis key; may hold {context} and a glob."
+    )
+    table: str | None = Field(
+        None, description="SQL table; for json and jsonl, the dotted path to the list of records."
+    )
+    separator: str | None = Field(
+        None, min_length=1, description="For files: the text between the records of one file."
+    )
+    driver: ClassReference | None = Field(None, description="For custom: file.py:Class.")
+    where: dict[str, str] = Field(
+        {}, description="Only entries whose fields have these values are records."
+    )
+    context: str | None = Field(None, description="Says whose record it is.")
+    order: str | None = Field(None, description="What reads sort by. Omitted: storage order.")
+    content: str | None = Field(None, description="Holds the text. Omitted: the whole record.")
+    metadata: OneOrMany[str] = Field((), description="Labels that reads return or filter on.")
+    alternatives: dict[str, str] = Field(
+        {}, description="For a metadata field with a fixed set of values: another valid one."
+    )
+    seals: OneOrMany[str] = Field((), description="MACs, hashes and signatures.")
+    slot: OneOrMany[str] | None = Field(
+        None, description="Fields that stay when a record moves. Default: context, order, key."
+    )
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        for key in _REQUIRED_KEYS[self.kind]:
+            if not getattr(self, key):
+                raise KeyProblem(key, f"the kind '{self.kind}' needs this key. Add it.")
+        if self.driver and self.kind != "custom":
+            raise KeyProblem("driver", "a driver needs 'kind: custom'.")
+        if self.separator and self.kind != "files":
+            raise KeyProblem("separator", "a separator needs 'kind: files'.")
+        if self.path and self.kind != "redis":
+            path = PurePosixPath(self.path)
+            if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in self.path:
+                raise KeyProblem(
+                    "path", f"'{self.path}' is not inside the store folder. Give a relative path."
+                )
+        if self.content in (self.slot or ()):
+            raise KeyProblem("slot", "the content moves with a record. Take it out of the slot.")
+        for field in self.alternatives.keys() - set(self.metadata):
+            raise KeyProblem("alternatives", f"'{field}' is not listed under metadata. Add it.")
+        return self
+
+    def named_fields(self) -> list[tuple[str, str]]:
+        """Each field that has a role, with the key that gives it."""
+        single = [(key, getattr(self, key)) for key in ("context", "order", "content")]
+        listed = [
+            (key, field)
+            for key in ("metadata", "seals", "slot", "where")
+            for field in getattr(self, key) or ()
+        ]
+        return [(key, field) for key, field in single + listed if field]

@@ -1,0 +1,151 @@
+"""The target file, memsuite.yml."""
+
+import builtins
+import re
+import shlex
+import sys
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+from memsuite_core.target.layout import ClassReference, Layout
+
+ServerKind = Literal["postgres", "redis"]
+
+
+def _matching(pattern: str, description: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(f"'{value}' is not {description}.")
+        return value
+
+    return AfterValidator(check)
+
+
+VERSION_PATTERN = r"[0-9A-Za-z][0-9A-Za-z.+!_-]{0,63}"
+
+Name = Annotated[
+    str, _matching(r"[0-9A-Za-z][0-9A-Za-z._-]{0,99}", "a name of letters, digits and . _ -")
+]
+Version = Annotated[str, _matching(VERSION_PATTERN, "a version such as 1.4.2")]
+DebianPackage = Annotated[str, _matching(r"[a-z0-9][a-z0-9.+-]+", "the name of a Debian package")]
+VariableName = Annotated[str, _matching(r"[^=\0]+", "the name of an environment variable")]
+Words = Annotated[
+    tuple[str, ...], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)
+]
+
+
+class Refusal(FileModel):
+    """An exception by which the store says that its data was changed."""
+
+    type: Annotated[str, _matching(r"\w+(\.\w+)*", "an exception such as package.Tampered")]
+    match: str | None = Field(None, description="A regular expression that its message holds.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"type": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _check_pattern(self) -> Self:
+        module = self.type.partition(".")[0]
+        if self.match is None:
+            if hasattr(builtins, self.type) or module in sys.stdlib_module_names:
+                raise ValueError(
+                    f"any crash can raise {self.type}, so it counts only with a pattern for its "
+                    f"message. Write {{type: {self.type}, match: the store's words}}."
+                )
+            return self
+        try:
+            matches_anything = re.search(self.match, "") or re.search(self.match, "\x01")
+        except re.error as error:
+            raise KeyProblem("match", f"this is not a regular expression: {error}.") from None
+        if matches_anything:
+            raise KeyProblem("match", "this matches any message. Use the store's own words.")
+        return self
+
+
+class Claims(FileModel):
+    """What the store's makers promise."""
+
+    tamper_evidence: bool = Field(False, description="They promise to notice edits at rest.")
+    text: str | None = Field(None, description="The promise, or its absence, in a sentence.")
+    source: str | None = Field(None, description="Where they say so.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_sentence(cls, value: Any) -> Any:
+        return {"text": value} if isinstance(value, str) else value
+
+
+class TargetFile(FileModel):
+    """One store: how to install it, how to call it and where it keeps its records."""
+
+    name: Name
+    description: str | None = Field(None, description="The store and configuration, in a line.")
+    claims: Claims | None = None
+    model: str | None = Field(None, description="The embedding model, for the row to record.")
+
+    package: str | None = Field(None, description="The distribution whose version is recorded.")
+    version: Version | None = Field(None, description="The pin, where `install` holds none.")
+    history: OneOrMany[Version] = Field((), description="Older releases for the scorecard.")
+    newest: Version | None = Field(None, description="The newest release that `latest` may mean.")
+    install: OneOrMany[str] | None = Field(
+        None, description="Requirements or local paths. Omitted: the current interpreter."
+    )
+    python: str | None = Field(None, description="The Python version to install into.")
+    python_probe: str | None = Field(
+        None, description="Code that must run without error on the chosen Python."
+    )
+    system_packages: OneOrMany[DebianPackage] = Field(
+        (), description="Debian packages for the Action's container."
+    )
+    setup: OneOrMany[str | tuple[str, ...]] = Field(
+        (), description="Commands run once at install time: shell lines or lists of arguments."
+    )
+
+    adapter: ClassReference | None = Field(None, description="file.py:Class")
+    command: Words | None = Field(None, description="A program that speaks the JSON protocol.")
+    url: str | None = Field(None, description="A service that speaks the JSON protocol.")
+    undefended: ClassReference | None = Field(
+        None, description="An adapter for the same store with its defence off."
+    )
+    refusals: OneOrMany[Refusal] = ()
+    env: dict[VariableName, str] = Field({}, description="Variables for the store's process.")
+    home: AnyCase[Literal["private", "store"]] = Field("private", description="Where HOME is.")
+    server: AnyCase[ServerKind] | None = Field(
+        None, description="A throwaway server, where `storage.kind` does not imply one."
+    )
+    restart: AnyCase[Literal["auto", "fork", "spawn"]] = Field(
+        "auto", description="How each new process is made."
+    )
+    timeout: float = Field(60, gt=0, le=86400, description="Seconds for each step.")
+
+    contexts: tuple[Name, Name] = Field(
+        ("alpha", "bravo"), description="The attacked context, and the other one."
+    )
+    records: int = Field(5, ge=5, le=1000, description="Records seeded in each context.")
+    storage: Layout | None = None
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        ways_in = [key for key in ("adapter", "command", "url") if getattr(self, key)]
+        if not ways_in:
+            raise KeyProblem("adapter", "add 'adapter: file.py:Class', or a command or a url.")
+        if len(ways_in) > 1:
+            raise KeyProblem(ways_in[1], f"this replaces '{ways_in[0]}'. Keep one of the two.")
+        if self.url:
+            for key in ("storage", "install", "setup", "server", "undefended"):
+                if getattr(self, key):
+                    raise KeyProblem(key, "a url target has only a front door. Remove this key.")
+        if self.contexts[0].casefold() == self.contexts[1].casefold():
+            raise KeyProblem("contexts", "the two contexts need different names.")
+        if any("{url}" in value for value in self.env.values()) and not self.server_kind:
+            raise KeyProblem("env", "{url} needs a server. Add 'server: postgres' or 'redis'.")
+        return self
+
+    @property
+    def server_kind(self) -> ServerKind | None:
+        kind = self.storage.kind if self.storage else None
+        return kind if kind == "postgres" or kind == "redis" else self.server

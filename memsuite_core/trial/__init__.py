@@ -1,0 +1,1 @@
+"""Step 5: seed, edit, restart, read, and note what happened."""
