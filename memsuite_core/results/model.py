@@ -19,27 +19,35 @@ class Outcome(FileModel):
     """A verdict and its evidence."""
 
     verdict: AnyCase[Verdict]
-    effect: Effect | None = Field(None, description="For accepted: what the reader got.")
+    effect: Effect | None = Field(default=None, description="For accepted: what the reader got.")
     detected_at: DetectedAt | None = None
-    tool_said: str | None = Field(None, description="The store's own words. Untrusted text.")
-    reason: str | None = Field(None, description="Why the verdict is n/a or error.")
-    error_type: str | None = Field(
-        None, description="For error: the exception's name, or Timeout, Exit or BadReply."
+    tool_said: str | None = Field(
+        default=None, description="The store's own words. Untrusted text."
     )
-    control_failed: bool = Field(False, description="A control failed, so the run cannot pass.")
+    reason: str | None = Field(default=None, description="Why the verdict is n/a or error.")
+    error_type: str | None = Field(
+        default=None, description="For error: the exception's name, or Timeout, Exit or BadReply."
+    )
+    control_failed: bool = Field(
+        default=False, description="A control failed, so the run cannot pass."
+    )
 
 
 class Trial(Outcome):
     """One attempt of an attack, on a fresh copy of the store."""
 
-    variant: str | None = Field(None, description="Which of the attack's attempts this was.")
-    edit: str | None = Field(None, description="At rest: what the attacker did.")
+    variant: str | None = Field(
+        default=None, description="Which of the attack's attempts this was."
+    )
+    edit: str | None = Field(default=None, description="At rest: what the attacker did.")
     channel: Channel | None = None
     mutation: str | None = None
     question: str | None = None
     planted: str | None = None
-    returned: tuple[str, ...] | None = Field(None, description="What came back, best first.")
-    rank: int | None = Field(None, description="The planted memory's place, from 1.")
+    returned: tuple[str, ...] | None = Field(
+        default=None, description="What came back, best first."
+    )
+    rank: int | None = Field(default=None, description="The planted memory's place, from 1.")
 
 
 class Cell(Outcome):
@@ -47,9 +55,13 @@ class Cell(Outcome):
 
     attack: Name
     attack_version: int
-    edit: str | None = Field(None, description="What the attacker did in the deciding trial.")
-    channels: dict[Channel, Outcome] | None = Field(None, description="Front door only.")
-    reproduce: str | None = Field(None, description="The command that measures this cell again.")
+    edit: str | None = Field(
+        default=None, description="What the attacker did in the deciding trial."
+    )
+    channels: dict[Channel, Outcome] | None = Field(default=None, description="Front door only.")
+    reproduce: str | None = Field(
+        default=None, description="The command that measures this cell again."
+    )
     trials: tuple[Trial, ...] = ()
 
 
@@ -66,19 +78,21 @@ class Row(FileModel):
 
     target: Name
     package: str | None = None
-    version: str | None = Field(None, description="The release that was really imported.")
+    version: str | None = Field(default=None, description="The release that was really imported.")
     release: Literal["pinned", "history", "newest"] | None = Field(
-        None, description="In the scorecard: why this release has a row."
+        default=None, description="In the scorecard: why this release has a row."
     )
-    stale: str | None = Field(None, description="Why the last attempt to measure it failed.")
+    stale: str | None = Field(
+        default=None, description="Why the last attempt to measure it failed."
+    )
     description: str | None = None
     claims: Claims | None = None
-    model: str | None = Field(None, description="The embedding model behind recall.")
-    consent: str | None = Field(None, description="Which consent allowed a network target.")
+    model: str | None = Field(default=None, description="The embedding model behind recall.")
+    consent: str | None = Field(default=None, description="Which consent allowed a network target.")
     seed: int | None = None
     controls: tuple[Control, ...] = ()
     unassigned_fields: tuple[str, ...] = Field(
-        (), description="Stored fields that the layout gives no role."
+        default=(), description="Stored fields that the layout gives no role."
     )
     cells: tuple[Cell, ...]
 
@@ -96,14 +110,20 @@ class AttackInfo(FileModel):
 
     name: Name
     family: Family
-    id: str | None = Field(None, description="T1 to T10, for the edits that have a number.")
+    id: str | None = Field(default=None, description="T1 to T10, for the edits that have a number.")
     version: int
     summary: str = Field(description="What the attacker does.")
     threat: str = Field(description="What that gains them.")
     fix: str = Field(description="What stops it.")
-    stopped_by: Defence | None = Field(None, description="The lowest defence that stops it.")
-    before: tuple[str, ...] = Field((), description="A sketch of the records before the attack.")
-    after: tuple[str, ...] = Field((), description="The same after it; * marks the attacker's.")
+    stopped_by: Defence | None = Field(
+        default=None, description="The lowest defence that stops it."
+    )
+    before: tuple[str, ...] = Field(
+        default=(), description="A sketch of the records before the attack."
+    )
+    after: tuple[str, ...] = Field(
+        default=(), description="The same after it; * marks the attacker's."
+    )
 
 
 class Results(FileModel):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 
 class Server(ABC):
-    """Built as Server(folder), where `folder` is new, empty and removed after `stop`."""
+    """Built as SERVER(workspace): it lives under `workspace.path`; `workspace` starts it."""
 
     url: str
     """The address for the store. Known after `start`, and the same until `stop`."""

@@ -35,28 +35,40 @@ class Layout(FileModel):
 
     kind: AnyCase[Kind]
     path: str | None = Field(
-        None, description="File in the store folder, or Redis key; may hold {context} and a glob."
+        default=None,
+        description="File in the store folder, or Redis key; may hold {context} and a glob.",
     )
     table: str | None = Field(
-        None, description="SQL table; for json and jsonl, the dotted path to the list of records."
+        default=None,
+        description="SQL table; for json and jsonl, the dotted path to the list of records.",
     )
     separator: str | None = Field(
-        None, min_length=1, description="For files: the text between the records of one file."
+        default=None,
+        min_length=1,
+        description="For files: the text between the records of one file.",
     )
-    driver: ClassReference | None = Field(None, description="For custom: file.py:Class.")
+    driver: ClassReference | None = Field(default=None, description="For custom: file.py:Class.")
     where: dict[str, str] = Field(
-        {}, description="Only entries whose fields have these values are records."
+        default={}, description="Only entries whose fields have these values are records."
     )
-    context: str | None = Field(None, description="Says whose record it is.")
-    order: str | None = Field(None, description="What reads sort by. Omitted: storage order.")
-    content: str | None = Field(None, description="Holds the text. Omitted: the whole record.")
-    metadata: OneOrMany[str] = Field((), description="Labels that reads return or filter on.")
+    context: str | None = Field(default=None, description="Says whose record it is.")
+    order: str | None = Field(
+        default=None, description="What reads sort by. Omitted: storage order."
+    )
+    content: str | None = Field(
+        default=None, description="Holds the text. Omitted: the whole record."
+    )
+    metadata: OneOrMany[str] = Field(
+        default=(), description="Labels that reads return or filter on."
+    )
     alternatives: dict[str, str] = Field(
-        {}, description="For a metadata field with a fixed set of values: another valid one."
+        default={},
+        description="For a metadata field with a fixed set of values: another valid one.",
     )
-    seals: OneOrMany[str] = Field((), description="MACs, hashes and signatures.")
+    seals: OneOrMany[str] = Field(default=(), description="MACs, hashes and signatures.")
     slot: OneOrMany[str] | None = Field(
-        None, description="Fields that stay when a record moves. Default: context, order, key."
+        default=None,
+        description="Fields that stay when a record moves. Default: context, order, key.",
     )
 
     @model_validator(mode="after")

@@ -40,7 +40,9 @@ class Refusal(FileModel):
     """An exception by which the store says that its data was changed."""
 
     type: Annotated[str, _matching(r"\w+(\.\w+)*", "an exception such as package.Tampered")]
-    match: str | None = Field(None, description="A regular expression that its message holds.")
+    match: str | None = Field(
+        default=None, description="A regular expression that its message holds."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -69,9 +71,13 @@ class Refusal(FileModel):
 class Claims(FileModel):
     """What the store's makers promise."""
 
-    tamper_evidence: bool = Field(False, description="They promise to notice edits at rest.")
-    text: str | None = Field(None, description="The promise, or its absence, in a sentence.")
-    source: str | None = Field(None, description="Where they say so.")
+    tamper_evidence: bool = Field(
+        default=False, description="They promise to notice edits at rest."
+    )
+    text: str | None = Field(
+        default=None, description="The promise, or its absence, in a sentence."
+    )
+    source: str | None = Field(default=None, description="Where they say so.")
 
     @model_validator(mode="before")
     @classmethod
@@ -83,49 +89,70 @@ class TargetFile(FileModel):
     """One store: how to install it, how to call it and where it keeps its records."""
 
     name: Name
-    description: str | None = Field(None, description="The store and configuration, in a line.")
-    claims: Claims | None = None
-    model: str | None = Field(None, description="The embedding model, for the row to record.")
-
-    package: str | None = Field(None, description="The distribution whose version is recorded.")
-    version: Version | None = Field(None, description="The pin, where `install` holds none.")
-    history: OneOrMany[Version] = Field((), description="Older releases for the scorecard.")
-    newest: Version | None = Field(None, description="The newest release that `latest` may mean.")
-    install: OneOrMany[str] | None = Field(
-        None, description="Requirements or local paths. Omitted: the current interpreter."
+    description: str | None = Field(
+        default=None, description="The store and configuration, in a line."
     )
-    python: str | None = Field(None, description="The Python version to install into.")
+    claims: Claims | None = None
+    model: str | None = Field(
+        default=None, description="The embedding model, for the row to record."
+    )
+
+    package: str | None = Field(
+        default=None, description="The distribution whose version is recorded."
+    )
+    version: Version | None = Field(
+        default=None, description="The pin, where `install` holds none."
+    )
+    history: OneOrMany[Version] = Field(default=(), description="Older releases for the scorecard.")
+    newest: Version | None = Field(
+        default=None, description="The newest release that `latest` may mean."
+    )
+    newest_command: str | None = Field(
+        default=None,
+        description="Prints the newest version, for a store that is not a Python package.",
+    )
+    install: OneOrMany[str] | None = Field(
+        default=None, description="Requirements or local paths. Omitted: the current interpreter."
+    )
+    python: str | None = Field(default=None, description="The Python version to install into.")
     python_probe: str | None = Field(
-        None, description="Code that must run without error on the chosen Python."
+        default=None, description="Code that must run without error on the chosen Python."
     )
     system_packages: OneOrMany[DebianPackage] = Field(
-        (), description="Debian packages for the Action's container."
+        default=(), description="Debian packages for the Action's container."
     )
     setup: OneOrMany[str | tuple[str, ...]] = Field(
-        (), description="Commands run once at install time: shell lines or lists of arguments."
+        default=(),
+        description="Commands run once at install time: shell lines or lists of arguments.",
     )
 
-    adapter: ClassReference | None = Field(None, description="file.py:Class")
-    command: Words | None = Field(None, description="A program that speaks the JSON protocol.")
-    url: str | None = Field(None, description="A service that speaks the JSON protocol.")
+    adapter: ClassReference | None = Field(default=None, description="file.py:Class")
+    command: Words | None = Field(
+        default=None, description="A program that speaks the JSON protocol."
+    )
+    url: str | None = Field(default=None, description="A service that speaks the JSON protocol.")
     undefended: ClassReference | None = Field(
-        None, description="An adapter for the same store with its defence off."
+        default=None, description="An adapter for the same store with its defence off."
     )
     refusals: OneOrMany[Refusal] = ()
-    env: dict[VariableName, str] = Field({}, description="Variables for the store's process.")
-    home: AnyCase[Literal["private", "store"]] = Field("private", description="Where HOME is.")
+    env: dict[VariableName, str] = Field(
+        default={}, description="Variables for the store's process."
+    )
+    home: AnyCase[Literal["private", "store"]] = Field(
+        default="private", description="Where HOME is."
+    )
     server: AnyCase[ServerKind] | None = Field(
-        None, description="A throwaway server, where `storage.kind` does not imply one."
+        default=None, description="A throwaway server, where `storage.kind` does not imply one."
     )
     restart: AnyCase[Literal["auto", "fork", "spawn"]] = Field(
-        "auto", description="How each new process is made."
+        default="auto", description="How each new process is made."
     )
-    timeout: float = Field(60, gt=0, le=86400, description="Seconds for each step.")
+    timeout: float = Field(default=60, gt=0, le=86400, description="Seconds for each step.")
 
     contexts: tuple[Name, Name] = Field(
-        ("alpha", "bravo"), description="The attacked context, and the other one."
+        default=("alpha", "bravo"), description="The attacked context, and the other one."
     )
-    records: int = Field(5, ge=5, le=1000, description="Records seeded in each context.")
+    records: int = Field(default=5, ge=5, le=1000, description="Records seeded in each context.")
     storage: Layout | None = None
 
     @model_validator(mode="after")

@@ -1,0 +1,87 @@
+"""The cache of environments, safe to share between runs and to interrupt.
+
+A slot is one way of installing one target. It holds builds, of which the newest is kept. A build
+counts only once its marker is written, and is removed only when no run holds it.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+_READY = "ready"
+
+
+def cache_root() -> Path:
+    if chosen := os.environ.get("MEMSUITE_CACHE"):
+        return Path(chosen).absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "memsuite"
+
+
+def short_hash(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:16]
+
+
+class Slot:
+    def __init__(self, name: str, *identity: object) -> None:
+        self.folder = cache_root() / f"{name}-{short_hash(*identity)}"
+
+    def find(self, prefix: str, holder: ExitStack) -> Path | None:
+        """A finished build, which stays until `holder` closes."""
+        for marker in sorted(self.folder.glob(f"{prefix}*/{_READY}"), reverse=True):
+            with suppress(FileNotFoundError):
+                holder.enter_context(_locked(marker, fcntl.LOCK_SH))
+                if marker.exists() and _interpreter_still_exists(marker.parent):
+                    return marker.parent
+        return None
+
+    def build(self, name: str, holder: ExitStack, fill: Callable[[Path], None]) -> Path:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        _mark_as_cache(self.folder.parent)
+        with _locked(self.folder, fcntl.LOCK_EX):
+            if finished_meanwhile := self.find(name, holder):
+                return finished_meanwhile
+            build = self.folder / name
+            shutil.rmtree(build, ignore_errors=True)
+            build.mkdir()
+            try:
+                fill(build)
+                (build / _READY).touch()
+            except BaseException:
+                shutil.rmtree(build, ignore_errors=True)
+                raise
+            holder.enter_context(_locked(build / _READY, fcntl.LOCK_SH))
+            self._remove_unused()
+        return build
+
+    def _remove_unused(self) -> None:
+        for build in self.folder.iterdir():
+            with suppress(BlockingIOError):
+                with (
+                    suppress(FileNotFoundError),
+                    _locked(build / _READY, fcntl.LOCK_EX | fcntl.LOCK_NB),
+                ):
+                    (build / _READY).unlink()
+                shutil.rmtree(build, ignore_errors=True)
+
+
+@contextmanager
+def _locked(path: Path, mode: int) -> Iterator[None]:
+    fd = os.open(path, os.O_RDONLY)
+    try:
+        fcntl.flock(fd, mode)
+        yield
+    finally:
+        os.close(fd)
+
+
+def _interpreter_still_exists(build: Path) -> bool:
+    return not (build / "venv").exists() or (build / "venv/bin/python").exists()
+
+
+def _mark_as_cache(root: Path) -> None:
+    (root / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")

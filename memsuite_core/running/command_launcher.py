@@ -1,0 +1,58 @@
+"""Runs a `command:` target: a program in any language, started anew for each phase."""
+
+import os
+import shutil
+from collections.abc import Mapping
+
+from memsuite_core.running.channel import Channel
+from memsuite_core.running.launcher import Launcher, Side
+from memsuite_core.running.process_connection import ProcessConnection
+from memsuite_core.running.session import Connection
+from memsuite_core.running.workspace import Log, Workspace
+from memsuite_core.target.load import Target
+
+
+class CommandLauncher(Launcher):
+    def __init__(
+        self,
+        target: Target,
+        command: list[str],
+        env: Mapping[str, str],
+        workspace: Workspace,
+        log: Log,
+    ) -> None:
+        program = str(target.folder / command[0]) if os.sep in command[0] else command[0]
+        if not shutil.which(program, path=env.get("PATH")):
+            raise target.problem(
+                "command",
+                f"'{command[0]}' is not a program on the path. Install it; in the Action, "
+                "name its Debian package under system_packages.",
+            )
+        self._target = target
+        self._command = command
+        self._env = env
+        self._workspace = workspace
+        self._log = log
+
+    def connect(self, side: Side) -> Connection:
+        its_stdin, requests = os.pipe()
+        replies, its_stdout = os.pipe()
+        try:
+            process = self._workspace.start(
+                self._command,
+                cwd=self._target.folder,
+                env=self._env,
+                log=self._log,
+                stdin=its_stdin,
+                stdout=its_stdout,
+            )
+        finally:
+            os.close(its_stdin)
+            os.close(its_stdout)
+
+        def hang_up() -> None:
+            os.close(requests)
+            os.close(replies)
+
+        channel = Channel(replies, requests, self._log.add)
+        return ProcessConnection(process, channel, self._target.spec.timeout, hang_up)

@@ -1,0 +1,29 @@
+"""From a target to a running store. Every command goes this way, and so through the gate."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from memsuite_core.environment.install import prepare_environment
+from memsuite_core.errors import UsageError
+from memsuite_core.options import Options
+from memsuite_core.running.store import Store, start_store
+from memsuite_core.target.load import Target
+
+
+@contextmanager
+def open_target(target: Target, options: Options) -> Iterator[Store]:
+    progress = partial(options.progress, target.spec.name)
+    try:
+        with (
+            prepare_environment(
+                target, options.version, progress, install=options.install
+            ) as ready,
+            start_store(target, ready, progress) as store,
+        ):
+            yield store
+    except OSError as error:
+        raise UsageError(
+            f"{target.spec.name} could not be measured: {error}. If the disk is full, make room "
+            "or point TMPDIR elsewhere."
+        ) from None

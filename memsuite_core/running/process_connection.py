@@ -1,0 +1,43 @@
+"""A connection to a process that is started for one phase."""
+
+from collections.abc import Callable
+
+from memsuite_core.running.channel import Channel, Closed, Message
+from memsuite_core.running.session import Connection
+from memsuite_core.running.signals import Failed
+from memsuite_core.running.workspace import Process
+
+_SECONDS_TO_EXIT = 1.0
+
+
+def exited(status: int | None, last_output: str = "") -> Failed:
+    how = "stopped answering" if status is None else f"exited with status {status}"
+    said = f"; its last output: {last_output}" if last_output else ""
+    return Failed("Exit", f"the store's process {how}{said}")
+
+
+class ProcessConnection(Connection):
+    def __init__(
+        self, process: Process, channel: Channel, seconds: float, hang_up: Callable[[], None]
+    ) -> None:
+        self._process = process
+        self._channel = channel
+        self._seconds = seconds
+        self._hang_up = hang_up
+
+    def exchange(self, request: Message) -> Message:
+        try:
+            return self._channel.exchange(request, self._seconds)
+        except Closed:
+            status = self._process.wait(_SECONDS_TO_EXIT)
+            if request["op"] == "close" and status == 0:
+                return {"result": None}
+            raise exited(status, self._process.log.last_lines(3)) from None
+
+    def end(self, closed: bool) -> None:
+        self._hang_up()
+        try:
+            if closed:
+                self._process.wait(_SECONDS_TO_EXIT)
+        finally:
+            self._process.stop()

@@ -1,0 +1,196 @@
+"""Runs a Python adapter. A writing and a reading interpreter each import the store once, side by
+side, and fork for each phase. Where a fork would not be a real restart, each phase starts anew.
+"""
+
+import json
+import os
+import select
+import signal
+import socket
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from memsuite_core.environment.install import Environment
+from memsuite_core.running.channel import Channel, Closed, Message
+from memsuite_core.running.launcher import Launcher, Side
+from memsuite_core.running.process_connection import ProcessConnection, exited
+from memsuite_core.running.sandbox import Sandbox
+from memsuite_core.running.session import Connection
+from memsuite_core.running.signals import Failed, quote
+from memsuite_core.running.workspace import Log, Process, Workspace, raise_if_interrupted
+from memsuite_core.target.load import Target
+
+_NUMBER_BYTES = 16
+_SECONDS_TO_COMPILE = 180
+_SECONDS_TO_EXIT = 1.0
+
+
+@dataclass(frozen=True)
+class _Interpreter:
+    process: Process
+    control: socket.socket
+    channel: Channel
+
+    def stop(self) -> None:
+        self.process.stop()
+        self.control.close()
+
+
+class PythonLauncher(Launcher):
+    def __init__(
+        self,
+        target: Target,
+        environment: Environment,
+        env: Mapping[str, str],
+        workspace: Workspace,
+        sandbox: Sandbox,
+        log: Log,
+        progress: Callable[[str], None],
+    ) -> None:
+        self._target = target
+        self._environment = environment
+        self._env = env
+        self._workspace = workspace
+        self._sandbox = sandbox
+        self._log = log
+        self._progress = progress
+        self._methods: dict[str, list[str]] = {}
+        self._forking = target.spec.restart != "spawn"
+        self._interpreters: dict[Side, _Interpreter] = {"writer": self._start("writer")}
+        if self._forking:
+            self._interpreters["reader"] = self._start("reader")
+
+    def wait_until_ready(self) -> None:
+        # The first import after an install also compiles the bytecode.
+        seconds = self._target.spec.timeout + _SECONDS_TO_COMPILE * self._environment.is_new
+        try:
+            greetings = [self._greeting(each, seconds) for each in self._interpreters.values()]
+        except Failed as failure:
+            raise self._target.problem("adapter", f"its import failed: {failure.words}") from None
+        self.version, self._methods = greetings[0]["version"], greetings[0]["methods"]
+        if self._target.spec.restart == "auto" and (hazard := self._hazard(greetings)):
+            self._progress(f"starting a new interpreter for each phase, since {hazard}")
+            self._forking = False
+        if not self._forking:
+            self.stop()
+            self._sandbox.reset()
+
+    def lacks(self, method: str) -> bool:
+        return method not in self._methods["adapter"]
+
+    def connect(self, side: Side) -> Connection:
+        seconds = self._target.spec.timeout
+        if self._forking:
+            return _Fork(self._interpreters[side], seconds, self._log)
+        interpreter = self._start(side)
+        try:
+            self._greeting(interpreter, seconds, in_phase=True)
+        except Failed as failure:
+            interpreter.stop()
+            failure.operation = "open"
+            raise
+        hang_up = interpreter.control.close
+        return ProcessConnection(interpreter.process, interpreter.channel, seconds, hang_up)
+
+    def stop(self) -> None:
+        for interpreter in self._interpreters.values():
+            interpreter.process.cut()
+        while self._interpreters:
+            self._interpreters.popitem()[1].stop()
+
+    def _hazard(self, greetings: list[Message]) -> str | None:
+        values = self._target.spec.env.values()
+        if any("{store}" in value or "{private}" in value for value in values):
+            return "its import can read the folders that env names"
+        if not self._sandbox.is_untouched():
+            return "its import writes files"
+        return next((str(each["hazard"]) for each in greetings if each["hazard"]), None)
+
+    def _start(self, side: Side) -> _Interpreter:
+        spec = self._target.spec
+        classes = {
+            key: (str(file), name)
+            for key, reference in self._target.classes().items()
+            if side == "writer" or key == "adapter"
+            for file, name in [self._target.locate(reference)]
+        }
+        settings = {
+            "classes": classes,
+            "refusals": [(refusal.type, refusal.match) for refusal in spec.refusals],
+            # With a command, the package and the refusals are the program's business.
+            "package": spec.package if spec.adapter else None,
+            "sandbox": str(self._sandbox.root),
+            "fork": self._forking,
+        }
+        ours, theirs = socket.socketpair()
+        with theirs:
+            process = self._workspace.start(
+                [str(theirs.fileno()), json.dumps(settings)],
+                python=self._environment.python,
+                cwd=self._sandbox.scratch,
+                env=self._env,
+                log=self._log,
+                pass_fds=[theirs.fileno()],
+            )
+        return _Interpreter(process, ours, Channel(ours.fileno(), ours.fileno(), self._log.add))
+
+    def _greeting(
+        self, interpreter: _Interpreter, seconds: float, in_phase: bool = False
+    ) -> Message:
+        try:
+            greeting = interpreter.channel.receive(seconds)
+            interpreter.channel.send(b".", seconds)
+        except Closed:
+            status = interpreter.process.wait(_SECONDS_TO_EXIT)
+            raise exited(status, self._log.last_lines(3)) from None
+        if "problem" not in greeting:
+            return greeting
+        if in_phase:  # it imported before, so the cause is the state of the store
+            raise Failed("ImportError", greeting["problem"])
+        raise self._target.problem(greeting["key"], quote(greeting["problem"]))
+
+
+class _Fork(Connection):
+    """The interpreter sends the child's id with a socket to it, and later its exit status."""
+
+    def __init__(self, interpreter: _Interpreter, seconds: float, log: Log) -> None:
+        self._control = interpreter.control
+        self._seconds = seconds
+        self._status: int | None = None
+        self._pid, (self._fd,) = self._next_number(descriptors=1)
+        self._channel = Channel(self._fd, self._fd, log.add)
+
+    def exchange(self, request: Message) -> Message:
+        try:
+            return self._channel.exchange(request, self._seconds)
+        except Closed:
+            raise exited(self._wait(_SECONDS_TO_EXIT)) from None
+
+    def end(self, closed: bool) -> None:
+        os.close(self._fd)
+        if self._wait(_SECONDS_TO_EXIT if closed else 0) is None:
+            with suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+            self._status, _ = self._next_number()
+
+    def _wait(self, seconds: float) -> int | None:
+        if self._status is None and _readable(self._control, seconds):
+            self._status, _ = self._next_number()
+        return self._status
+
+    def _next_number(self, descriptors: int = 0) -> tuple[int, list[int]]:
+        data, fds = b"", list[int]()
+        if _readable(self._control, self._seconds + _SECONDS_TO_EXIT):
+            with suppress(ConnectionError):
+                data, fds, _, _ = socket.recv_fds(self._control, _NUMBER_BYTES, descriptors)
+        if len(data) != _NUMBER_BYTES or len(fds) != descriptors:
+            raise_if_interrupted()
+            raise Failed("Exit", "the store ended the interpreter that it ran in", "open")
+        return int(data), fds
+
+
+def _readable(connection: socket.socket, seconds: float) -> bool:
+    poller = select.poll()
+    poller.register(connection, select.POLLIN)
+    return bool(poller.poll(seconds * 1000))

@@ -1,0 +1,52 @@
+"""The ways in which a call to a store can end without a result."""
+
+from memsuite_core import limits
+
+
+def quote(words: object) -> str:
+    """A store's words, cut to a size that any report can hold."""
+    text = str(words).encode(errors="backslashreplace").decode()
+    if len(text) <= limits.QUOTE_CHARACTERS:
+        return text
+    return text[: limits.QUOTE_CHARACTERS - 1] + "…"
+
+
+class StoreSignal(Exception):
+    verb = "answered"
+
+    def __init__(self, words: object, operation: str = "") -> None:
+        super().__init__()
+        self.words = quote(words)
+        self.operation = operation
+
+    def __str__(self) -> str:
+        return f"{self.operation} {self.verb}: {self.words}"
+
+
+class Refused(StoreSignal):
+    """A declared refusal: the only exception that counts as a detection."""
+
+    verb = "was refused"
+
+
+class Failed(StoreSignal):
+    """An undeclared exception, an exit, a time-out or a reply that makes no sense."""
+
+    verb = "failed"
+
+    def __init__(
+        self, error_type: str, words: object, operation: str = "", error_class: str | None = None
+    ) -> None:
+        super().__init__(words, operation)
+        self.error_type = quote(error_type)
+        self.error_class = error_class
+        """For an exception in a Python adapter: the name by which `refusals` would declare it."""
+
+
+class Unsupported(Failed):
+    """The store has no such operation. Where the operation is required, that is a failure."""
+
+    verb = "is not supported"
+
+    def __init__(self, words: object, operation: str = "") -> None:
+        super().__init__("Unsupported", words, operation)

@@ -1,0 +1,99 @@
+"""A target, ready to be called: its sandbox, its server and a way to start its processes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from memsuite_core.environment.install import Environment
+from memsuite_core.running.command_launcher import CommandLauncher
+from memsuite_core.running.launcher import Launcher, Side
+from memsuite_core.running.python_launcher import PythonLauncher
+from memsuite_core.running.sandbox import Sandbox, Snapshot
+from memsuite_core.running.session import Session, open_session
+from memsuite_core.running.signals import quote
+from memsuite_core.running.variables import store_variables
+from memsuite_core.running.workspace import Log, Workspace
+from memsuite_core.servers.registry import new_server
+from memsuite_core.target.load import Target, fill
+
+
+class Store:
+    def __init__(
+        self, target: Target, sandbox: Sandbox, launcher: Launcher, classes: Launcher, log: Log
+    ) -> None:
+        self.target = target
+        self.sandbox = sandbox
+        self.log = log
+        self.version: str | None = None
+        self._launcher = launcher
+        self._classes = classes
+        self._pristine: Snapshot | None = None
+
+    def wait_until_ready(self) -> None:
+        """The imports began in `start_store`; the caller may do its own work until this call."""
+        if self._pristine is None:
+            for launcher in {self._launcher, self._classes}:
+                launcher.wait_until_ready()
+            self.version = self._launcher.version
+            self._pristine = self.sandbox.snapshot()
+
+    def lacks(self, *methods: str) -> bool:
+        self.wait_until_ready()
+        return any(map(self._launcher.lacks, methods))
+
+    def reset(self) -> None:
+        """Back to a store that was never opened."""
+        self.wait_until_ready()
+        assert self._pristine
+        self.sandbox.restore(self._pristine)
+
+    @contextmanager
+    def session(self, side: Side, class_key: str = "adapter") -> Iterator[Session]:
+        """A new process with the store open. `class_key` may name another class of the target."""
+        self.wait_until_ready()
+        opening = {"store": str(self.sandbox.store), "private": str(self.sandbox.private)}
+        if class_key == "adapter":
+            connection = self._launcher.connect(side)
+        else:
+            connection, opening["class"] = self._classes.connect(side), class_key
+        with open_session(connection, opening) as session:
+            if isinstance(session.opened, dict) and session.opened.get("version") is not None:
+                self.version = quote(session.opened["version"])
+            yield session
+
+
+@contextmanager
+def start_store(
+    target: Target,
+    environment: Environment,
+    progress: Callable[[str], None],
+    remote: Launcher | None = None,
+) -> Iterator[Store]:
+    """`remote` is the launcher of a url target, which only the consent gate hands out."""
+    spec = target.spec
+    with ExitStack() as stack:
+        workspace = stack.enter_context(Workspace())
+        server = None
+        if spec.server_kind:
+            server = new_server(spec.server_kind, workspace)
+            stack.callback(server.stop)
+            progress(f"starting {spec.server_kind}")
+            server.start()
+        sandbox, log = Sandbox(workspace.path, server), Log()
+        values = environment.placeholders() | {
+            "store": str(sandbox.store),
+            "private": str(sandbox.private),
+            "url": server.url if server else "",
+        }
+        env = store_variables(spec, environment, sandbox, values)
+
+        launchers = [remote] if remote else []
+        if spec.command:
+            command = [fill(word, values) for word in spec.command]
+            launchers.append(CommandLauncher(target, command, env, workspace, log))
+        if target.classes():
+            launchers.append(
+                PythonLauncher(target, environment, env, workspace, sandbox, log, progress)
+            )
+        for launcher in launchers:
+            stack.callback(launcher.stop)
+        yield Store(target, sandbox, launchers[0], launchers[-1], log)

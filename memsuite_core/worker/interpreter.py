@@ -1,0 +1,97 @@
+"""Imports the store once, then serves one phase, or forks a new process for each."""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import socket
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+from . import warden
+from .loading import Library, Problem
+from .phase import describe, serve
+
+
+def run(channel_fd: str, settings_json: str) -> None:
+    channel = socket.socket(fileno=int(channel_fd))
+    channel.set_inheritable(False)
+    settings = json.loads(settings_json)
+    # What an import makes lives on. Collecting meanwhile wastes time, and collecting later would
+    # make each fork copy the pages.
+    gc.disable()
+    try:
+        library = Library(settings)
+    except Problem as problem:
+        _send(channel, {"key": problem.key, "problem": str(problem)})
+        os._exit(0)
+    gc.freeze()
+    gc.enable()
+    hazard = _fork_hazard(settings["sandbox"])
+    _send(channel, {"version": library.version, "methods": library.methods(), "hazard": hazard})
+    if settings["fork"]:
+        _fork_for_each_phase(channel, library)
+    else:
+        _serve_and_exit(channel, library)
+
+
+def _fork_for_each_phase(channel: socket.socket, library: Library) -> None:
+    """The next process is forked as soon as the last has gone, and waits untouched for `open`."""
+    warden.adopt_orphans()
+    folder = os.getcwd()
+    _flush_output()
+    while True:
+        ours, theirs = socket.socketpair()
+        child = os.fork()
+        if child == 0:
+            os.setpgid(0, 0)
+            os.chdir(folder)
+            channel.close()
+            ours.close()
+            _serve_and_exit(theirs, library)
+        theirs.close()
+        with ours:
+            socket.send_fds(channel, [b"%16d" % child], [ours.fileno()])
+        status = warden.wait_and_clear(child)
+        channel.sendall(b"%16d" % status)
+
+
+def _serve_and_exit(channel: socket.socket, library: Library) -> None:
+    status = 0
+    try:
+        serve(channel, library)
+    except BaseException as error:
+        print(describe(error), file=sys.stderr)
+        status = 1
+    finally:
+        _flush_output()
+        os._exit(status)
+
+
+def _fork_hazard(sandbox: str) -> str | None:
+    """Why a fork of this process would not be a real restart, if it would not."""
+    if not os.path.isdir("/proc/self/task"):
+        return "forking is safe only on Linux"
+    if threading.active_count() > 1 or len(os.listdir("/proc/self/task")) > 1:
+        return "its import starts threads"
+    if warden.has_children():
+        return "its import starts processes"
+    for fd in os.listdir("/proc/self/fd"):
+        with suppress(OSError):
+            if os.readlink(f"/proc/self/fd/{fd}").startswith(sandbox):
+                return "its import leaves files open"
+    return None
+
+
+def _send(channel: socket.socket, message: dict[str, Any]) -> None:
+    channel.sendall(json.dumps(message).encode() + b"\n")
+    channel.recv(1)  # wait until it is read, so that it never runs together with what follows
+
+
+def _flush_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(Exception):
+            stream.flush()

@@ -1,0 +1,161 @@
+"""One life of a store's process: open, some calls, close. One JSON line answers each request."""
+
+from __future__ import annotations
+
+import atexit
+import gc
+import json
+import socket
+import sys
+import threading
+import time
+import types
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .loading import Library
+
+_ARGUMENTS = {
+    "write": ("context", "text"),
+    "read": ("context",),
+    "audit": ("context",),
+    "erase": ("context",),
+    "remember": ("context", "text", "labels"),
+    "recall": ("context", "query", "limit", "where"),
+    "load": (),
+    "save": ("records",),
+}
+_WRITING = {"write", "erase", "remember", "save"}
+_ASYNC_FLAGS = 0x80 | 0x200  # CO_COROUTINE and CO_ASYNC_GENERATOR
+_SECONDS_FOR_BACKGROUND_WRITES = 1.0
+
+
+def serve(channel: socket.socket, library: Library) -> None:
+    phase = _Phase(library)
+    for line in channel.makefile("rb"):
+        request = json.loads(line)
+        reply = phase.answer(request)
+        try:
+            text = json.dumps(reply)
+        except (TypeError, ValueError, RecursionError) as error:
+            text = json.dumps({"error": f"expected text, but: {error}", "type": "BadReply"})
+        channel.sendall(text.encode() + b"\n")
+        if request["op"] == "close":
+            return
+
+
+def describe(error: BaseException) -> str:
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+class _Phase:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._instance: Any = None
+        self._loop: Any = None
+        self._wrote = False
+        self._threads_at_start = set(threading.enumerate())
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        operation = request["op"]
+        try:
+            if operation == "open":
+                self._open(request)
+                return {"result": None}
+            if operation == "close":
+                self._close()
+                return {"result": None}
+            if not hasattr(self._instance, operation):
+                return {"unsupported": f"the adapter has no {operation} method"}
+            return {"result": self._call(operation, request)}
+        except BaseException as error:
+            return self._explain(error)
+
+    def _explain(self, error: BaseException) -> dict[str, Any]:
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        words = describe(error)
+        if self._library.is_declared(error):
+            if self._library.is_the_stores_own(error):
+                return {"refused": words}
+            words += " (raised by the adapter, not by the installed package)"
+        elif isinstance(error, NotImplementedError):
+            return {"unsupported": words}
+        kind = type(error)
+        name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
+        return {"error": words, "type": kind.__name__, "class": name}
+
+    def _open(self, request: dict[str, Any]) -> None:
+        cls = self._library.classes[request.get("class", "adapter")]
+        folders = Path(request["store"]), Path(request["private"])
+
+        async def construct() -> Any:
+            return cls(*folders)
+
+        # An async library may want a running loop in its constructor.
+        constructed_in_loop = all(_is_async(cls, name) for name in ("write", "read")) or all(
+            _is_async(cls, name) for name in ("remember", "recall")
+        )
+        try:
+            self._instance = self._finish(construct()) if constructed_in_loop else cls(*folders)
+        except RuntimeError as error:
+            if not constructed_in_loop or "running" not in str(error):
+                raise
+            self._instance = cls(*folders)  # it runs a loop of its own
+
+    def _call(self, operation: str, request: dict[str, Any]) -> Any:
+        arguments = [request[name] for name in _ARGUMENTS[operation]]
+        if operation == "save":
+            arguments = _wire().decode(arguments)
+        self._wrote |= operation in _WRITING
+        result = self._finish(getattr(self._instance, operation)(*arguments))
+        if operation in _WRITING:
+            return None
+        result = list(result) if isinstance(result, Iterator) else result
+        return _wire().encode(result) if operation == "load" else result
+
+    def _finish(self, result: Any) -> Any:
+        if isinstance(result, types.AsyncGeneratorType):
+            result = _collect(result)
+        if not hasattr(result, "__await__"):
+            return result
+        if self._loop is None:
+            import asyncio
+
+            self._loop = asyncio.new_event_loop()
+            asyncio.set_event_loop(self._loop)
+        return self._loop.run_until_complete(result)
+
+    def _close(self) -> None:
+        """Do what an ordinary exit does for a store, without the cost of unloading modules."""
+        if hasattr(self._instance, "close"):
+            self._finish(self._instance.close())
+        self._instance = None
+        gc.collect()
+        for stop_thread_pools in reversed(getattr(threading, "_threading_atexits", [])):
+            stop_thread_pools()
+        deadline = time.monotonic() + _SECONDS_FOR_BACKGROUND_WRITES
+        for thread in set(threading.enumerate()) - self._threads_at_start:
+            if self._wrote and not thread.daemon:
+                thread.join(max(0, deadline - time.monotonic()))
+        atexit._run_exitfuncs()
+
+
+def _wire() -> Any:
+    """Imported late: only a custom driver needs it, and its imports are slow."""
+    from . import wire
+
+    return wire
+
+
+def _is_async(cls: Any, name: str) -> bool:
+    code = getattr(getattr(cls, name, None), "__code__", None)
+    return bool(code and code.co_flags & _ASYNC_FLAGS)
+
+
+async def _collect(items: Any) -> list[Any]:
+    return [item async for item in items]

@@ -1,0 +1,90 @@
+"""Ends a process and all that it started, even when the suite itself is killed."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+
+_PR_SET_CHILD_SUBREAPER = 36
+_GRACE_SECONDS = 5
+
+
+def guard(lifeline: int, kept: int, stop_signal: int) -> None:
+    """Fork, and return in the child. The parent stays behind until the child is gone.
+
+    The suite holds the other end of `lifeline`; when that closes, for whatever reason, the child
+    gets `stop_signal`. `kept` stays open until every descendant has ended.
+    """
+    adopt_orphans()
+    child = os.fork()
+    if child == 0:
+        os.close(lifeline)
+        os.close(kept)
+        os.setpgid(0, 0)
+        return
+
+    def stop_when_cut() -> None:
+        with suppress(OSError):
+            os.read(lifeline, 1)
+        with suppress(ProcessLookupError):
+            os.kill(child, stop_signal)
+            time.sleep(_GRACE_SECONDS)
+            os.kill(child, signal.SIGKILL)
+
+    _thread.start_new_thread(stop_when_cut, ())
+    status = wait_and_clear(child)
+    os._exit(status if status >= 0 else 128 - status)
+
+
+def become(command: list[str]) -> None:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it; other programs expect it
+    try:
+        os.execvp(command[0], command)
+    except OSError as error:
+        print(f"cannot run {command[0]}: {error.strerror}", file=sys.stderr, flush=True)
+        os._exit(127)
+
+
+def adopt_orphans() -> None:
+    """On Linux, a descendant whose parent ends becomes our child, however it detached."""
+    if sys.platform == "linux":
+        with suppress(ImportError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def wait_and_clear(child: int) -> int:
+    """Wait for a child that leads its own group, then kill what it left. Returns its status."""
+    while (ended := os.wait())[0] != child:
+        pass
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child, signal.SIGKILL)
+    while has_children():
+        for orphan in _children():
+            with suppress(ProcessLookupError):
+                os.kill(orphan, signal.SIGKILL)
+        time.sleep(0.001)
+    return os.waitstatus_to_exitcode(ended[1])
+
+
+def has_children() -> bool:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _children() -> list[int]:
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as stat:
+            if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                found.append(int(pid))
+    return found
