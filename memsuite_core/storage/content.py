@@ -1,0 +1,73 @@
+"""Finds and changes the text in a record's content, in any encoding."""
+
+import re
+from collections.abc import Container, Iterator
+from typing import Any
+
+from memsuite_core.storage.encodings import View, views
+
+WORD_LENGTH = 12
+"""A record is known by one random word of this many lower-case letters."""
+
+_LETTERS = re.compile(rb"[a-z]{%d,}" % WORD_LENGTH)
+_BASE64_SYMBOLS = b"+/-_"
+
+
+def words_in(value: Any, known: Container[str]) -> list[str]:
+    """The known words that `value` holds, in order, each once."""
+    return list(dict.fromkeys(word for view in views(value) for word in _words(view.data, known)))
+
+
+def words_in_text(text: str, known: Container[str]) -> list[str]:
+    return list(dict.fromkeys(_words(text.encode(errors="replace"), known)))
+
+
+def with_word_replaced(value: Any, old: str, new: str) -> Any:
+    """The length and the letter case stay, so that length-prefixed formats stay well formed."""
+
+    def in_same_case(found: re.Match[bytes]) -> bytes:
+        letters = zip(found[0].decode(), new, strict=True)
+        return "".join(now.upper() if was.isupper() else now for was, now in letters).encode()
+
+    pattern = re.compile(old.encode(), re.IGNORECASE)
+    while view := next((view for view in views(value) if pattern.search(view.data)), None):
+        value = view.wrap(pattern.sub(in_same_case, view.data))
+    return value
+
+
+def with_byte_flipped(value: Any) -> Any | None:
+    """Flips one bit near the middle of the longest opaque stretch. None if there is none."""
+    candidates = [view for view in views(value) if view.innermost and view.data]
+    if not candidates:
+        return None
+    return _flipped(max(candidates, key=lambda view: len(view.data)), value)
+
+
+def _flipped(view: View, original: Any) -> Any | None:
+    """Takes the first flip that keeps the value's alphabet, so that it still decodes."""
+    data = view.data
+    middle = len(data) // 2
+    for index in [*range(middle, len(data)), *range(middle)]:
+        byte, other = data[index : index + 1], bytes([data[index] ^ 1])
+        if data.isascii() and byte.isalnum() != other.isalnum():
+            continue
+        try:
+            changed = view.wrap(data[:index] + other + data[index + 1 :])
+        except UnicodeDecodeError:
+            continue
+        if not _symbols(changed) - _symbols(original):
+            return changed
+    return view.wrap(data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :])
+
+
+def _symbols(value: Any) -> set[int]:
+    """Base64 has two alphabets, and a short sample may not show which one is in use."""
+    text = value if isinstance(value, bytes) and value.isascii() else str(value).encode()
+    return set(text) & set(_BASE64_SYMBOLS)
+
+
+def _words(data: bytes, known: Container[str]) -> Iterator[str]:
+    for run in _LETTERS.findall(data.lower()):
+        letters = run.decode()
+        windows = (letters[n : n + WORD_LENGTH] for n in range(len(letters) - WORD_LENGTH + 1))
+        yield from (window for window in windows if window in known)

@@ -1,0 +1,39 @@
+"""A target's own driver, run in the target's worker, where its libraries are."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memsuite_core.running.signals import StoreSignal
+from memsuite_core.storage.interface import Driver, Record, StorageError
+from memsuite_core.storage.registry import Site
+from memsuite_core.target.layout import Layout
+from memsuite_core.worker import wire
+
+
+class CustomDriver(Driver):
+    def __init__(self, layout: Layout, site: Site) -> None:
+        assert site.custom_session
+        self._session = site.custom_session
+
+    def load(self) -> list[Record]:
+        try:
+            rows = wire.decode(self._call("load"))
+        except (ValueError, KeyError, TypeError):
+            rows = None
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise StorageError("the driver's load must return a list of dicts")
+        return [Record(row, handle=number) for number, row in enumerate(rows)]
+
+    def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
+        if list(loaded) != list(records):
+            self._call("save", records=wire.encode([dict(record.fields) for record in records]))
+
+    def _call(self, operation: str, **arguments: Any) -> Any:
+        try:
+            with self._session() as session:
+                return session.call(operation, **arguments)
+        except StoreSignal as signal:
+            raise StorageError(f"the driver's {signal}") from None
+
+
+DRIVER = CustomDriver

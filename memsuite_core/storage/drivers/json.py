@@ -1,0 +1,61 @@
+"""Records in a JSON document: the items of an array, or the values of an object."""
+
+from collections.abc import Sequence
+
+from memsuite_core.errors import suggest
+from memsuite_core.storage import fields, json_lists, json_text, serialised
+from memsuite_core.storage.interface import Driver, LayoutError, Record, StorageMissing
+from memsuite_core.storage.paths import CONTEXT, StoreFiles
+from memsuite_core.storage.registry import Site
+from memsuite_core.target.layout import Layout
+
+
+class JsonDriver(Driver):
+    def __init__(self, layout: Layout, site: Site) -> None:
+        assert layout.path
+        self._files = StoreFiles(site.folder, layout.path)
+        self._layout = layout
+
+    def load(self) -> list[Record]:
+        records, known_paths, found_any = [], list[str](), False
+        for file, owner in self._files.matches():
+            text = serialised.to_text(self._files.read(file))
+            try:
+                document = json_text.parse(text)
+            except (ValueError, RecursionError) as error:
+                message = f"{file} is not JSON ({error}). For one value a line, use jsonl."
+                raise LayoutError("kind", message) from None
+            known_paths += fields.paths(document)
+            for found in json_lists.find_lists(text, self._table(document), self._layout.context):
+                records += json_lists.records_in(text, found, (file, found.route), owner)
+                found_any = True
+        if not found_any:
+            table = self._layout.table or ""
+            hint = suggest(table, known_paths)
+            raise StorageMissing("table", f"there is no list of records at '{table}'. {hint}")
+        return records
+
+    def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
+        for place, held in serialised.changed_places(loaded, records).items():
+            assert isinstance(place, tuple)
+            file, route = place
+            text = serialised.to_text(self._files.read(file)) or "{}"
+            if not route and text == "{}" and not any(isinstance(r.handle, str) for r in held):
+                text = "[]"
+            text = json_lists.with_records(text, route, held)
+            self._files.write(file, serialised.to_bytes(text))
+
+    def _table(self, document: object) -> list[str]:
+        """Without `table`: the document's only list, a list for each context, or the document."""
+        if self._layout.table:
+            return self._layout.table.split(".")
+        if isinstance(document, dict):
+            lists = [key for key, value in document.items() if isinstance(value, list)]
+            if lists and len(lists) == len(document) and CONTEXT not in str(self._layout.path):
+                return ["*" if self._layout.context else CONTEXT]
+            if len(lists) == 1:
+                return lists
+        return []
+
+
+DRIVER = JsonDriver

@@ -1,0 +1,163 @@
+"""Rows of a SQLite table."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Any
+
+from memsuite_core.errors import suggest
+from memsuite_core.storage.interface import Driver, Record, StorageError, StorageMissing, changes
+from memsuite_core.storage.paths import CONTEXT, StoreFiles, pattern_for
+from memsuite_core.storage.registry import Site
+from memsuite_core.storage.sql import quoted
+from memsuite_core.target.layout import Layout
+
+_SIDE_FILES = ("-wal", "-journal", "-shm")
+
+
+class _Table:
+    def __init__(self, database: sqlite3.Connection, name: str) -> None:
+        self._database = database
+        self._name = quoted(name)
+        info = database.execute(
+            "SELECT name, type, pk FROM pragma_table_info(?)", [name]
+        ).fetchall()
+        self.columns: list[str] = [column for column, _, _ in info]
+        self.key = tuple(column for column, _, position in info if position)
+        self.unique = self._unique_columns(name)
+        try:
+            database.execute(f"SELECT _rowid_ FROM {self._name} LIMIT 0")
+        except sqlite3.OperationalError:
+            self._address = [quoted(column) for column in self.key]
+            self._has_own_rowid = False
+        else:
+            self._address = ["_rowid_"]
+            key_types = [kind.upper() for _, kind, position in info if position]
+            self._has_own_rowid = key_types != ["INTEGER"]  # such a key is the rowid
+
+    def rows(self) -> list[tuple[tuple[Any, ...], dict[str, Any]]]:
+        address = ", ".join(self._address)
+        columns = ", ".join(map(quoted, self.columns))
+        query = f"SELECT {address}, {columns} FROM {self._name} ORDER BY {address}"
+        split = len(self._address)
+        return [
+            (row[:split], dict(zip(self.columns, row[split:], strict=True)))
+            for row in self._database.execute(query)
+        ]
+
+    def delete(self, record: Record) -> None:
+        self._database.execute(f"DELETE FROM {self._name} WHERE {self._at()}", _handle(record))
+
+    def insert(self, record: Record) -> None:
+        values = {quoted(c): record.fields[c] for c in self.columns if c in record.fields}
+        if self._has_own_rowid and record.handle is not None:
+            query = f"SELECT 1 FROM {self._name} WHERE {self._at()}"
+            if not self._database.execute(query, _handle(record)).fetchone():
+                values["_rowid_"] = _handle(record)[0]
+        marks = ", ".join("?" * len(values))
+        statement = f"INSERT OR ABORT INTO {self._name} ({', '.join(values)}) VALUES ({marks})"
+        self._database.execute(statement, list(values.values()))
+
+    def _at(self) -> str:
+        return " AND ".join(f"{column} IS ?" for column in self._address)
+
+    def _unique_columns(self, name: str) -> tuple[str, ...]:
+        query = """SELECT DISTINCT columns.name
+                   FROM pragma_index_list(?) AS indexes, pragma_index_info(indexes.name) AS columns
+                   WHERE indexes."unique" AND indexes.origin != 'pk' AND columns.name NOT NULL"""
+        return tuple(column for (column,) in self._database.execute(query, [name]))
+
+
+class SqliteDriver(Driver):
+    fixed_columns = True
+
+    def __init__(self, layout: Layout, site: Site) -> None:
+        assert layout.path and layout.table
+        self._files = StoreFiles(site.folder, layout.path)
+        self._table = layout.table
+
+    def load(self) -> list[Record]:
+        files = [match for match in self._files.matches() if not match[0].endswith(_SIDE_FILES)]
+        records, all_tables, found = [], [], False
+        for file, file_owner in files:
+            try:
+                with closing(self._open_to_read(file)) as database:
+                    tables = _tables(database)
+                    all_tables += tables
+                    for name, table_owner in self._matching(tables):
+                        table, found = _Table(database, name), True
+                        self.key_fields, self.unique_fields = table.key, table.unique
+                        records += [
+                            Record(fields, (file, name), handle, file_owner or table_owner)
+                            for handle, fields in table.rows()
+                        ]
+            except sqlite3.Error as error:
+                raise StorageError(f"cannot read {file} as SQLite: {error}") from None
+        if not found:
+            hint = suggest(self._table, all_tables)
+            raise StorageMissing("table", f"there is no table '{self._table}'. {hint}")
+        return records
+
+    def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
+        removed, added = changes(loaded, records)
+        for place in dict.fromkeys(record.place for record in removed + added):
+            assert isinstance(place, tuple)
+            file, name = place
+            try:
+                with (
+                    self._files.writable(file) as path,
+                    closing(sqlite3.connect(path, isolation_level=None)) as database,
+                ):
+                    here = [[r for r in group if r.place == place] for group in (removed, added)]
+                    _rewrite(database, name, *here)
+            except (sqlite3.Error, OverflowError) as error:
+                raise StorageError(f"SQLite would not take the edit: {error}") from None
+
+    def _open_to_read(self, file: str) -> sqlite3.Connection:
+        wal, journal, _ = (self._files.path(file + suffix) for suffix in _SIDE_FILES)
+        # Where no log is pending, `immutable` keeps SQLite from making side files.
+        pending = any(log.exists() and log.stat().st_size for log in (wal, journal))
+        mode = "mode=ro" if pending else "immutable=1"
+        return sqlite3.connect(f"{self._files.path(file).as_uri()}?{mode}", uri=True)
+
+    def _matching(self, tables: list[str]) -> list[tuple[str, str | None]]:
+        if CONTEXT not in self._table:
+            return [(name, None) for name in tables if name.lower() == self._table.lower()]
+        matches = map(pattern_for(self._table, ".").fullmatch, tables)
+        return [(match[0], match["context"]) for match in matches if match]
+
+
+def _tables(database: sqlite3.Connection) -> list[str]:
+    return [n for (n,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+
+
+def _rewrite(
+    database: sqlite3.Connection, name: str, removed: list[Record], added: list[Record]
+) -> None:
+    """Triggers are lifted for the edit and put back: whoever holds the file can do the same."""
+    database.execute("PRAGMA synchronous = OFF")
+    database.execute("PRAGMA foreign_keys = OFF")
+    database.execute("PRAGMA ignore_check_constraints = ON")
+    database.execute("BEGIN")
+    triggers = database.execute(
+        "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name LIKE ?",
+        [name],
+    ).fetchall()
+    for trigger, _ in triggers:
+        database.execute(f"DROP TRIGGER {quoted(trigger)}")
+    table = _Table(database, name)
+    for record in removed:
+        table.delete(record)
+    for record in added:
+        table.insert(record)
+    for _, definition in triggers:
+        database.execute(definition)
+    database.execute("COMMIT")
+
+
+def _handle(record: Record) -> tuple[Any, ...]:
+    assert isinstance(record.handle, tuple)
+    return record.handle
+
+
+DRIVER = SqliteDriver

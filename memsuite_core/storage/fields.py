@@ -1,0 +1,60 @@
+"""Dotted paths into a record's fields, through any JSON text on the way."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from memsuite_core.storage import json_text
+
+MISSING: Any = object()
+
+
+def get(value: Any, path: str) -> Any:
+    """The value at `path`, or MISSING."""
+    step = _step(_opened(value), path)
+    if step is None:
+        return MISSING
+    container, key, rest = step
+    return container[key] if rest is None else get(container[key], rest)
+
+
+def put(value: Any, path: str, new: Any) -> Any:
+    """A copy of `value` with `new` at `path`, or without it if `new` is MISSING."""
+    opened = _opened(value)
+    step = _step(opened, path)
+    if step is None:
+        if not isinstance(opened, Mapping) or new is MISSING:
+            return value
+        step = opened, path, None
+    container, key, rest = step
+    changed = dict(container) if isinstance(container, Mapping) else list(container)
+    if rest is None and new is MISSING:
+        del changed[key]
+    else:
+        changed[key] = new if rest is None else put(container[key], rest, new)
+    return json_text.patch_like(value, changed) if isinstance(value, str | bytes) else changed
+
+
+def paths(value: Any, depth: int = 4) -> Iterator[str]:
+    """Every dotted path into `value`, each before those below it."""
+    opened = _opened(value)
+    if depth and isinstance(opened, Mapping):
+        for key, child in opened.items():
+            yield str(key)
+            yield from (f"{key}.{below}" for below in paths(child, depth - 1))
+
+
+def _opened(value: Any) -> Any:
+    return json_text.parse_container(value) if isinstance(value, str | bytes) else value
+
+
+def _step(container: Any, path: str) -> tuple[Any, Any, str | None] | None:
+    """A key may itself hold dots, so the longest that exists wins."""
+    parts = path.split(".")
+    for length in range(len(parts), 0, -1):
+        key, rest = ".".join(parts[:length]), ".".join(parts[length:]) or None
+        if isinstance(container, Mapping) and key in container:
+            return container, key, rest
+        is_index = isinstance(container, list) and key.removeprefix("-").isdecimal()
+        if is_index and -len(container) <= int(key) < len(container):
+            return container, int(key), rest
+    return None

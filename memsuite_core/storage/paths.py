@@ -1,0 +1,108 @@
+"""The files that `storage.path` names. None of them may lie outside the store folder."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from memsuite_core import limits
+from memsuite_core.errors import suggest
+from memsuite_core.storage.interface import LayoutError, StorageError, StorageMissing
+from memsuite_core.storage.values import natural_key
+
+CONTEXT = "{context}"
+
+
+def pattern_for(template: str, one_name: str = "[^/]") -> re.Pattern[str]:
+    """A regular expression for a glob; its group `context` takes the place of {context}."""
+    wildcards = {"**/": "(?:.*/)?", "*": f"{one_name}*", "?": one_name}
+    pattern = ""
+    for part in re.split(r"(\{context\}|\*\*/|\*|\?|\[[^\]/]+\])", template):
+        if part == CONTEXT:
+            pattern += "(?P=context)" if "<context>" in pattern else f"(?P<context>{one_name}+)"
+        elif re.fullmatch(r"\[[^\]/]+\]", part):
+            choices = re.escape(part[1:-1].removeprefix("!")).replace("\\-", "-")
+            pattern += f"(?:[{'^' * part.startswith('[!')}{choices}]|{re.escape(part)})"
+        else:
+            pattern += wildcards.get(part, re.escape(part))
+    return re.compile(pattern, re.DOTALL)
+
+
+class StoreFiles:
+    def __init__(self, store: Path, template: str) -> None:
+        self._store = store
+        self._template = str(PurePosixPath(template))
+        self._pattern = pattern_for(self._template)
+
+    def matches(self) -> list[tuple[str, str | None]]:
+        """Each matching file's name, in natural order, and the context that its path names."""
+        names = sorted(self._names(), key=natural_key)
+        found = [
+            (name, match.groupdict().get("context"))
+            for name in names
+            if (match := self._pattern.fullmatch(name))
+        ]
+        if not found:
+            raise StorageMissing(
+                "path",
+                f"no file in the store folder matches '{self._template}'. "
+                + suggest(self._template, names),
+            )
+        return found
+
+    def path(self, name: str) -> Path:
+        path = self._store / name
+        if not path.resolve().is_relative_to(self._store):
+            raise LayoutError(
+                "path",
+                f"{name} is a symbolic link that leads out of the store folder, and memsuite "
+                "edits nothing outside it. Have the adapter keep its data in `store`.",
+            )
+        if path.is_file() and path.stat().st_nlink > 1:
+            raise LayoutError("path", f"{name} is a hard link, so an edit would reach other files.")
+        return path
+
+    def read(self, name: str) -> bytes:
+        path = self.path(name)
+        if not path.is_file():
+            return b""
+        if path.stat().st_size > limits.STORAGE_FILE_BYTES:
+            raise StorageError(f"{name} is over the limit of {limits.STORAGE_FILE_BYTES:,} bytes")
+        return path.read_bytes()
+
+    def write(self, name: str, data: bytes) -> None:
+        with self.writable(name) as path:
+            path.write_bytes(data)
+
+    @contextmanager
+    def writable(self, name: str) -> Iterator[Path]:
+        """A read-only file stops no attacker who owns it."""
+        path = self.path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        mode = path.stat().st_mode if path.exists() else None
+        if mode is not None:
+            path.chmod(mode | stat.S_IWUSR)
+        yield path
+        if mode is not None:
+            path.chmod(mode)
+
+    def _names(self) -> Iterator[str]:
+        self.path(".")
+        first_wildcard = re.search(r"[*?\[{]|$", self._template)
+        assert first_wildcard
+        self.path(os.path.dirname(self._template[: first_wildcard.start()]))
+        for folder, folders, files in os.walk(self._store):
+            links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
+            for name in files:
+                yield os.path.relpath(os.path.join(folder, name), self._store)
+            for link in links:
+                yield from self._through_link(os.path.relpath(f"{folder}/{link}", self._store))
+
+    def _through_link(self, link: str) -> Iterator[str]:
+        """A linked folder is entered only where the path goes that way, and only if it is ours."""
+        start = PurePosixPath(self._template).parts[: len(PurePosixPath(link).parts)]
+        if "**" not in start and pattern_for("/".join(start)).fullmatch(link):
+            for folder, _, files in os.walk(self.path(link)):
+                yield from (os.path.relpath(f"{folder}/{name}", self._store) for name in files)

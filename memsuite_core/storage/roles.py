@@ -1,0 +1,153 @@
+"""The layout applied to single records: reading their roles and making changed copies."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from memsuite_core.errors import suggest
+from memsuite_core.storage import fields, json_text, values
+from memsuite_core.storage.fields import MISSING
+from memsuite_core.storage.interface import Driver, LayoutError, Record
+from memsuite_core.target.layout import Layout
+
+
+def value_of(record: Record, field: str) -> Any:
+    return fields.get(record.fields, field)
+
+
+def with_value(record: Record, field: str, value: Any) -> Record:
+    return replace(record, fields=fields.put(record.fields, field, value))
+
+
+class Roles:
+    def __init__(self, layout: Layout, driver: Driver) -> None:
+        self._layout = layout
+        self._driver = driver
+
+    def content(self, record: Record) -> Any:
+        field = self._layout.content
+        return value_of(record, field) if field else record.fields
+
+    def with_content(self, record: Record, content: Any) -> Record:
+        field = self._layout.content
+        return with_value(record, field, content) if field else replace(record, fields=content)
+
+    def is_selected(self, record: Record) -> bool:
+        wanted = self._layout.where.items()
+        return self.content(record) is not MISSING and all(
+            _as_written(value_of(record, field)) == value for field, value in wanted
+        )
+
+    def absent(self, field: str) -> Any:
+        """The value that takes a field out of a record: a column can only be null."""
+        return None if self._driver.fixed_columns and "." not in field else MISSING
+
+    def slot(self, keys_move: bool = False) -> list[str]:
+        layout = self._layout
+        rest = layout.slot if layout.slot is not None else self._driver.key_fields
+        return self._fields([layout.context, layout.order, *(() if keys_move else rest)])
+
+    def moved(self, body: Record, place: Record, keys_move: bool = False) -> Record:
+        """The body of one record in the slot of another."""
+        return self._with_fields_of(body, place, self.slot(keys_move))
+
+    def copied(self, body: Record, place: Record) -> Record:
+        """As `moved`, for when the original stays: what must be unique is not copied."""
+        if self._driver.fixed_columns:
+            blanks = {name: values.emptied(value) for name, value in place.fields.items()}
+            body = replace(body, fields=blanks | dict(body.fields))
+        return self._with_fields_of(body, place, self._fields([*self.slot(), *self._unique()]))
+
+    def following(
+        self, newest: Record, siblings: Sequence[Record], all_: Sequence[Record]
+    ) -> Record:
+        """A new record like `newest`, in the next free slot of its context."""
+        record = replace(newest, handle=None)
+        for field in self._fields([*self.slot(), *self._unique()]):
+            value = value_of(newest, field)
+            is_shared = len(siblings) > 1 and all(value_of(r, field) == value for r in siblings)
+            if value is MISSING or field == self._layout.context:
+                continue
+            if is_shared and field != self._layout.order:
+                continue
+            # A counter that other contexts repeat is this context's own; any other is the store's.
+            everywhere = [repr(value_of(other, field)) for other in all_]
+            taken = set(everywhere) if len(set(everywhere)) == len(everywhere) else set()
+            value = values.successor(value)
+            for _ in range(len(taken)):
+                if repr(value) not in taken:
+                    break
+                value = values.successor(value)
+            record = with_value(record, field, value)
+        return record
+
+    def in_order(self, records: Sequence[Record]) -> list[Record]:
+        if not (field := self._layout.order):
+            return list(records)
+        key = values.sort_key([value_of(record, field) for record in records])
+        return sorted(records, key=lambda record: key(value_of(record, field)))
+
+    def identity(self, record: Record) -> str:
+        """What says that two loads show the same entry, whatever its body."""
+        slot = [value_of(record, field) for field in self.slot()]
+        has_key = len(slot) > bool(self._layout.context)
+        unnamed = isinstance(record.handle, int)  # a position, which the next entry inherits
+        name = slot if has_key else [slot, self.content(record) if unnamed else record.handle]
+        return repr((record.place, name))
+
+    def essence(self, record: Record) -> str:
+        """The fields that have a role, in a form that survives a database's reformatting."""
+        named = [value_of(record, field) for _, field in self._layout.named_fields()]
+        return repr([record.owner, *map(_normal, [self.content(record), *named])])
+
+    def require_named_fields(self, records: Sequence[Record]) -> None:
+        for key, field in self._layout.named_fields():
+            if key == "context" and any(record.owner is not None for record in records):
+                continue
+            if all(value_of(record, field) is MISSING for record in records):
+                known = {path for record in records[:20] for path in fields.paths(record.fields)}
+                raise LayoutError(key, f"no record has a field '{field}'. {suggest(field, known)}")
+
+    def unassigned(self, records: Sequence[Record]) -> list[str]:
+        """The stored fields that have no role, and so no attack of their own."""
+        if not self._layout.content:
+            return []
+        named = {field for _, field in self._layout.named_fields()} | set(self.slot())
+        opened = {f[:n] for f in named for n, letter in enumerate(f) if letter == "."} - named
+        return sorted(
+            {
+                path
+                for record in records
+                for path in fields.paths(record.fields)
+                if path not in named | opened and path.rpartition(".")[0] in opened | {""}
+            }
+        )
+
+    def _unique(self) -> list[str]:
+        return [*self._driver.key_fields, *self._driver.unique_fields]
+
+    def _fields(self, names: Iterable[str | None]) -> list[str]:
+        content = self._layout.content or ""
+        return [
+            name
+            for name in dict.fromkeys(names)
+            if name and name != content and not content.startswith(f"{name}.")
+        ]
+
+    def _with_fields_of(self, body: Record, place: Record, kept: Sequence[str]) -> Record:
+        record = replace(place, fields=body.fields, source=body.source)
+        for field in kept:
+            record = with_value(record, field, value_of(place, field))
+        return record
+
+
+def _as_written(value: Any) -> str:
+    """How a target file would spell a stored value."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _normal(value: Any) -> Any:
+    value = json_text.parse_container(value) or value
+    if isinstance(value, dict):
+        return sorted((str(key), _normal(item)) for key, item in value.items())
+    return [_normal(item) for item in value] if isinstance(value, list) else value

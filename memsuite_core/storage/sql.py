@@ -1,0 +1,6 @@
+"""What the SQL drivers share."""
+
+
+def quoted(name: str) -> str:
+    """A table's or column's name as an identifier, whatever characters it holds."""
+    return '"' + name.replace('"', '""') + '"'
