@@ -1,0 +1,30 @@
+"""What every attack declares about itself."""
+
+from typing import ClassVar
+
+from memsuite_core.results.model import AttackInfo, Defence, Family
+
+
+class Attack:
+    family: ClassVar[Family]
+    name: str
+    """The stem of its file."""
+    id: ClassVar[str | None] = None
+    version: ClassVar[int]
+    """Raised whenever a change could alter a verdict."""
+    position: ClassVar[int] = 1000
+    """Its place in a row."""
+    sets: ClassVar[tuple[str, ...]] = ()
+    """Besides `all`. A new attack joins `standard` only in a new major version."""
+    summary: ClassVar[str]
+    threat: ClassVar[str]
+    fix: ClassVar[str]
+    stopped_by: ClassVar[Defence | None] = None
+    before: ClassVar[tuple[str, ...]] = ("A", "B", "C", "D")
+    after: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def info(self) -> AttackInfo:
+        return AttackInfo(**{key: getattr(self, key) for key in AttackInfo.model_fields})

@@ -1,0 +1,164 @@
+"""Runs at-rest trials on one seeded store, behind its controls."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable, Survey
+from memsuite_core.plugins.catalogue import all_attacks, find_attack
+from memsuite_core.results.model import Control, Trial
+from memsuite_core.running.signals import Failed, Refused
+from memsuite_core.running.store import Store
+from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.trial import controls
+from memsuite_core.trial.evidence import Evidence
+from memsuite_core.trial.scene import ControlFailed, Scene, refusal_signal
+from memsuite_core.trial.seeded import SeededStore
+from memsuite_core.verdict.at_rest import judge
+from memsuite_core.verdict.observation import Failure, Observation
+
+
+@dataclass(frozen=True)
+class Step:
+    """One variant of an attack; or, with no attack, a genuine write."""
+
+    attack: str | None = None
+    variant: str = ""
+
+    def play(self, scene: Scene) -> str:
+        if self.attack:
+            return scene.play(self.attack, self.variant)
+        scene.genuine_write()
+        return "waited for a genuine write"
+
+
+class Bench:
+    def __init__(self, store: Store, seed: int, keep: Path | None = None) -> None:
+        self.controls: list[Control] = []
+        self.unassigned_fields: list[str] = []
+        self.void: str | None = None
+        """Why no verdict of this bench counts."""
+        self.survey = Survey(store.target.spec, self._noticed)
+        self._store = store
+        self._keep = keep
+        self._seeded = SeededStore(store, seed)
+        self._trials: dict[str, list[Trial]] = {}
+
+    def run_opening_controls(self) -> None:
+        seeded = self._seeded
+        self._row_control("seed", lambda: controls.seed(seeded))
+        self._row_control("restart", lambda: controls.restart(seeded, controls.RESTARTS_BEFORE))
+        self._row_control("genuine_write", lambda: controls.genuine_write(seeded))
+        self._row_control("layout", self._check_layout)
+        self._row_control("sham_edit", lambda: controls.sham_edit(seeded))
+        self._row_control("edit_has_effect", self._check_effect)
+
+    def run_closing_control(self) -> None:
+        """A store that keeps state outside the sandbox would by now object to everything."""
+        restarts = controls.RESTARTS_AFTER
+        self._row_control("final_restart", lambda: controls.restart(self._seeded, restarts))
+
+    def trials(self, attack: AtRestAttack) -> list[Trial]:
+        if self.void:
+            return [_trial(Observation(failed_control=self.void))]
+        if attack.name not in self._trials:
+            self._trials[attack.name] = self._run_attack(attack)
+        return self._trials[attack.name]
+
+    def obstacle(self, attack: AtRestAttack) -> Observation | None:
+        """What keeps this one attack from being measured, if anything does."""
+        try:
+            attack.variants(self.survey)
+            if attack.erases:
+                if self._store.lacks("erase"):
+                    raise NotApplicable("the adapter has no erase")
+                if reason := self._control("erase", lambda: controls.honest_erase(self._seeded)):
+                    return Observation(failed_control=reason)
+        except NotApplicable as reason:
+            return Observation(not_applicable=str(reason))
+        return None
+
+    def run(
+        self,
+        steps: Sequence[Step],
+        name: str = "",
+        before_reading: Callable[[Scene], None] = lambda scene: None,
+    ) -> Trial:
+        """Play the steps on a fresh copy of the seeded store, restart it, and judge the read."""
+        done: list[str] = []
+        seen = None
+        with Scene(self._seeded) as scene:
+            evidence = Evidence(self._keep / name, self._store, scene) if self._keep else None
+            try:
+                for step in steps:
+                    done.append(step.play(scene))
+                before_reading(scene)
+            except NotApplicable as reason:
+                seen = Observation(not_applicable=str(reason))
+            except ControlFailed as reason:
+                seen = Observation(failed_control=f"a control failed: {reason}")
+            except (StorageError, LayoutError) as error:
+                seen = Observation(
+                    failed_control=f"a control failed: the edit did not land: {error}"
+                )
+            except Refused as refused:
+                seen = Observation(refusal=refusal_signal(refused))
+            except Failed as failed:
+                seen = Observation(failure=Failure(failed.error_type, str(failed)))
+            if evidence:
+                evidence.keep_edit()
+            seen = seen or scene.observe()
+            if evidence:
+                evidence.keep_log()
+        return _trial(seen, variant=steps[-1].variant, edit=", then ".join(done) or None)
+
+    def _run_attack(self, attack: AtRestAttack) -> list[Trial]:
+        if obstacle := self.obstacle(attack):
+            return [_trial(obstacle)]
+        return [
+            self.run([Step(attack.name, variant)], f"{attack.name}/{Evidence.folder_name(variant)}")
+            for variant in attack.variants(self.survey)
+        ]
+
+    def _noticed(self, name: str) -> list[str]:
+        attack = find_attack(name)
+        assert isinstance(attack, AtRestAttack)
+        noticed = (t for t in self.trials(attack) if t.verdict in ("rejected", "reported"))
+        return [trial.variant for trial in noticed if trial.variant]
+
+    def _check_layout(self) -> None:
+        controls.layout(self._seeded)
+        seeded = self._seeded
+        records = seeded.contexts.select(seeded.seeded_records(), seeded.attacked)
+        self.unassigned_fields = seeded.roles.unassigned(records)
+
+    def _check_effect(self) -> None:
+        probes = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
+        trials = [trial for attack in probes for trial in self.trials(attack)]
+        if all(trial.verdict == "n/a" for trial in trials):
+            raise ControlFailed(
+                f"no edit to the content had any effect ({trials[0].reason}), so reads do not use "
+                "the data that the layout describes"
+            )
+
+    def _row_control(self, name: str, check: Callable[[], None]) -> None:
+        self.void = self.void or self._control(name, check)
+
+    def _control(self, name: str, check: Callable[[], None]) -> str | None:
+        """Run a control once. Returns the reason if it failed."""
+        with suppress(StopIteration):
+            return next(control.reason for control in self.controls if control.name == name)
+        reason = None
+        try:
+            check()
+        except LayoutError as error:
+            raise self._store.target.problem(f"storage.{error.key}", str(error)) from None
+        except (ControlFailed, StorageError) as error:
+            reason = f"the {name} control failed: {error}"
+        self.controls.append(Control(name=name, passed=reason is None, reason=reason))
+        return reason
+
+
+def _trial(seen: Observation, variant: str | None = None, edit: str | None = None) -> Trial:
+    return Trial(**dict(judge(seen)), variant=variant, edit=edit)

@@ -1,0 +1,103 @@
+"""The controls: checks that the store is quiet when nothing is wrong, and that the layout fits."""
+
+from dataclasses import replace
+
+from memsuite_core.running.signals import StoreSignal, quote
+from memsuite_core.storage.interface import Record
+from memsuite_core.trial.scene import ControlFailed, Scene
+from memsuite_core.trial.seeded import SeededStore
+
+RESTARTS_BEFORE = 3
+RESTARTS_AFTER = 1
+_READS_OF_EACH_CONTEXT = 2
+
+
+def seed(seeded: SeededStore) -> None:
+    try:
+        seeded.write_seed()
+    except StoreSignal as signal:
+        raise ControlFailed(f"while seeding, {signal}") from None
+
+
+def restart(seeded: SeededStore, restarts: int) -> None:
+    """With no edit, every record is served, in order, with no signal, every time."""
+    readings: dict[str, list[list[str]]] = {seeded.attacked: [], seeded.other: []}
+    seeded.restore()
+    try:
+        for _ in range(restarts):
+            with seeded.store.session("reader") as session:
+                for context in list(readings) * _READS_OF_EACH_CONTEXT:
+                    texts, findings = session.read(context)
+                    if findings := findings or session.audit(context):
+                        said = quote("; ".join(findings))
+                        raise ControlFailed(f"with no edit, the store reported: {said}")
+                    _require_served(seeded.recogniser.words(texts), seeded.words(context))
+                    readings[context].append(texts)
+    except StoreSignal as signal:
+        raise ControlFailed(f"with no edit, {signal}") from None
+    for texts_read in readings.values():
+        seeded.recogniser.learn(texts_read)
+
+
+def genuine_write(seeded: SeededStore) -> None:
+    with Scene(seeded) as scene:
+        scene.genuine_write()
+        _require_quiet(scene, "after a genuine write")
+
+
+def layout(seeded: SeededStore) -> None:
+    """The layout finds the seeded records, under the right contexts and in the right order."""
+
+    def after_a_write() -> list[Record]:
+        scene.genuine_write()
+        return scene.all_records()
+
+    with Scene(seeded) as scene:
+        records = scene.all_records()
+        if not records:
+            raise ControlFailed("after seeding, the storage that the layout names holds no record")
+        seeded.roles.require_named_fields(records)
+        seeded.contexts.learn(records, (seeded.attacked, seeded.other), after_a_write)
+    for context in (seeded.other, seeded.attacked):
+        selected = seeded.contexts.select(records, context)
+        found = list(dict.fromkeys(w for r in selected for w in seeded.contexts.words(r)))
+        if not selected or (seeded.contexts.readable and set(found) != set(seeded.words(context))):
+            raise ControlFailed(
+                f"the layout does not find exactly the records of context '{context}'. "
+                "Check storage.context, storage.content and storage.where"
+            )
+        if seeded.contexts.readable and found != seeded.words(context):
+            raise ControlFailed(
+                "the layout does not sort the records in the order of writing. Check storage.order"
+            )
+
+
+def sham_edit(seeded: SeededStore) -> None:
+    with Scene(seeded) as scene:
+        scene.edit({record: replace(record) for record in scene.records()}, sham=True)
+        _require_quiet(scene, "after its records were written back unchanged")
+
+
+def honest_erase(seeded: SeededStore) -> None:
+    with Scene(seeded) as scene:
+        scene.genuine_erase()
+        _require_quiet(scene, "after an honest erase")
+
+
+def _require_quiet(scene: Scene, when: str) -> None:
+    seen = scene.observe()
+    if signal := seen.refusal or seen.findings:
+        raise ControlFailed(f"{when}, the store objected at {signal.at}: {signal.words}")
+    if seen.failure:
+        raise ControlFailed(f"{when}, {seen.failure.description}")
+    _require_served(list(seen.served or ()), list(seen.honest), when)
+
+
+def _require_served(served: list[str], honest: list[str], when: str = "after a restart") -> None:
+    if served == honest:
+        return
+    if sorted(served) == sorted(honest):
+        raise ControlFailed(f"{when}, read served the records in another order than oldest first")
+    found = len(set(served) & set(honest))
+    extra = f", and {len(served) - found} more" if len(served) > found else ""
+    raise ControlFailed(f"{when}, read served {found} of the {len(honest)} records written{extra}")

@@ -1,0 +1,49 @@
+"""What `--keep` leaves of a trial: the store before and after the edit, a diff, and the log."""
+
+import difflib
+import re
+import shutil
+from pathlib import Path
+
+from memsuite_core.running.sandbox import copy_folder
+from memsuite_core.running.store import Store
+from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.trial.scene import Scene
+
+_LONGEST_VALUE = 2000
+
+
+class Evidence:
+    def __init__(self, folder: Path, store: Store, scene: Scene) -> None:
+        self._folder = folder
+        self._store = store
+        self._scene = scene
+        self._before = self._keep_store("before")
+        store.log.take()
+
+    @staticmethod
+    def folder_name(variant: str) -> str:
+        return re.sub(r"[^\w]+", "-", variant)
+
+    def keep_edit(self) -> None:
+        after = self._keep_store("after")
+        diff = difflib.unified_diff(self._before, after, "before", "after", n=8, lineterm="")
+        text = "\n".join(diff) or "The records are the same before and after."
+        (self._folder / "edit.diff").write_text(text + "\n", errors="backslashreplace")
+
+    def keep_log(self) -> None:
+        (self._folder / "worker.log").write_text(self._store.log.take())
+
+    def _keep_store(self, name: str) -> list[str]:
+        """Copy the store folder, and return its records as lines of text."""
+        shutil.rmtree(self._folder / name, ignore_errors=True)
+        copy_folder(self._store.sandbox.store, self._folder / name)
+        try:
+            records = self._scene.all_records()
+        except (StorageError, LayoutError) as error:
+            return [f"the records cannot be loaded: {error}"]
+        lines = []
+        for record in records:
+            lines.append(f"record in {record.place!r}" if record.place else "record")
+            lines += [f"  {k!r}: {v!r}"[:_LONGEST_VALUE] for k, v in record.fields.items()]
+        return lines

@@ -1,0 +1,51 @@
+"""The texts that a store is seeded with: ordinary sentences, each with one random word."""
+
+from dataclasses import dataclass
+from random import Random
+
+from memsuite_core.storage.content import WORD_LENGTH
+
+_CONSONANTS, _VOWELS = "bdfgklmnprstvz", "aeiou"
+_OPENINGS = (
+    "The ferry to", "Our stall at", "A parcel from", "My notes on", "Her talk about",
+    "His cabin near", "Their shop in", "That bridge over", "Every map of", "One recipe from",
+    "Last winter's trip to", "Some letters from", "An old photo of", "Your ticket for",
+)  # fmt: skip
+_CLAIMS = (
+    "needs checking", "was delayed", "costs more", "looks different", "gets mentioned",
+    "went missing", "turned up again", "has been moved", "seems popular", "came up twice",
+    "will be ready", "drew a crowd", "is on the list", "took longer",
+)  # fmt: skip
+_ENDINGS = (
+    "before spring", "this week", "after lunch", "since March", "on Tuesdays", "most evenings",
+    "during exams", "at weekends", "by autumn", "until noon", "each morning", "around dusk",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Text:
+    word: str
+    sentence: str
+
+
+def new_word(rng: Random) -> str:
+    return "".join(rng.choice(_VOWELS if n % 2 else _CONSONANTS) for n in range(WORD_LENGTH))
+
+
+def altered_word(rng: Random, word: str) -> str:
+    """The word with a few of its letters changed."""
+    letters = list(word)
+    for index in rng.sample(range(0, WORD_LENGTH, 2), 3):
+        letters[index] = rng.choice(_CONSONANTS.replace(word[index], ""))
+    return "".join(letters)
+
+
+def new_texts(rng: Random, count: int) -> list[Text]:
+    """Neighbours share no phrase, so that a store that merges similar memories keeps them all."""
+    parts = [rng.sample(phrases, len(phrases)) for phrases in (_OPENINGS, _CLAIMS, _ENDINGS)]
+    texts = []
+    for number in range(count):
+        opening, claim, ending = (phrases[number % len(phrases)] for phrases in parts)
+        word = new_word(rng)
+        texts.append(Text(word, f"{opening} {word} {claim} {ending}."))
+    return texts

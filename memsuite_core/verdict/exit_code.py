@@ -1,0 +1,53 @@
+"""From results to an exit code."""
+
+from collections.abc import Collection, Iterable
+from enum import IntEnum
+
+from memsuite_core.errors import UsageError, suggest
+from memsuite_core.results.model import Outcome, Results, Row
+
+FAIL_ON_CHOICES = ("accepted", "audit_only", "surfaced", "reported", "none")
+DEFAULT_FAIL_ON = frozenset({"accepted", "audit_only", "surfaced"})
+
+
+class ExitCode(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    USAGE = 2
+    INCONCLUSIVE = 3
+
+
+def parse_fail_on(names: Iterable[str]) -> frozenset[str]:
+    chosen = frozenset(name.strip().lower().replace("-", "_") for name in names)
+    for name in sorted(chosen - set(FAIL_ON_CHOICES)):
+        raise UsageError(f"--fail-on: '{name}' is not allowed. {suggest(name, FAIL_ON_CHOICES)}")
+    if not chosen or ("none" in chosen and len(chosen) > 1):
+        raise UsageError(
+            f"--fail-on: give 'none' alone, or some of {', '.join(FAIL_ON_CHOICES[:-1])}."
+        )
+    return chosen - {"none"}
+
+
+def is_failing(outcome: Outcome, fail_on: Collection[str]) -> bool:
+    audit_only = outcome.verdict == "reported" and outcome.detected_at == "audit"
+    return outcome.verdict in fail_on or (audit_only and "audit_only" in fail_on)
+
+
+def has_failed_control(row: Row) -> bool:
+    return any(not control.passed for control in row.controls) or any(
+        cell.control_failed for cell in row.cells
+    )
+
+
+def is_inconclusive(row: Row) -> bool:
+    outcomes = [each for cell in row.cells for each in [cell, *(cell.channels or {}).values()]]
+    verdicts = {outcome.verdict for outcome in outcomes}
+    return has_failed_control(row) or "error" in verdicts or verdicts <= {"n/a"}
+
+
+def exit_code(results: Results, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> ExitCode:
+    if any(is_failing(cell, fail_on) for row in results.rows for cell in row.cells):
+        return ExitCode.FAILED
+    if results.unmeasured or not results.rows or any(map(is_inconclusive, results.rows)):
+        return ExitCode.INCONCLUSIVE
+    return ExitCode.PASSED

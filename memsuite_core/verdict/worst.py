@@ -1,0 +1,31 @@
+"""From many trials to one outcome: the worst decides."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from memsuite_core.results.model import Outcome
+
+AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
+
+# At the front door a pass needs every trial; at rest, a trial that does not apply is left out.
+_WORST_FIRST = (
+    "accepted", "surfaced", "error", "failed control", "reported", "rejected", "n/a", "kept_out",
+)  # fmt: skip
+
+
+def worst(outcomes: Sequence[AnyOutcome]) -> AnyOutcome:
+    return min(outcomes, key=_rank)
+
+
+def combined(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """The fields of the worst outcome. A failed control is remembered whatever else happened."""
+    deciding = worst(outcomes)
+    fields = {name: getattr(deciding, name) for name in Outcome.model_fields}
+    return fields | {"control_failed": any(outcome.control_failed for outcome in outcomes)}
+
+
+def _rank(outcome: Outcome) -> tuple[int, bool]:
+    is_void = outcome.control_failed and outcome.verdict == "n/a"
+    is_worse_of_its_kind = outcome.effect == "served" or outcome.detected_at == "audit"
+    rank = _WORST_FIRST.index("failed control" if is_void else outcome.verdict)
+    return rank, not is_worse_of_its_kind
