@@ -1,0 +1,53 @@
+"""Flags that several commands share."""
+
+import argparse
+from pathlib import Path
+
+from memsuite_core.cli import console
+from memsuite_core.files.atomic import require_writable
+from memsuite_core.options import Options, fresh_seed
+
+TARGET_HELP = "a bundled name, a target file or its folder"
+
+
+def comma_list(text: str) -> list[str]:
+    return [part.strip() for part in text.replace("\n", ",").split(",") if part.strip()]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def output_file(text: str) -> Path:
+    require_writable(Path(text))
+    return Path(text)
+
+
+def add_version(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", metavar="V", help="a release other than the pin, or 'latest'")
+
+
+def add_running(parser: argparse.ArgumentParser) -> None:
+    """The flags of a command that starts a store."""
+    add_version(parser)
+    parser.add_argument("--consent", metavar="F", type=Path, help="consent file for a url target")
+    parser.add_argument(
+        "--no-install", action="store_true", help="use only what `memsuite install` has cached"
+    )
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", metavar="N", type=int, help="repeat a run (default: random)")
+
+
+def running_options(arguments: argparse.Namespace) -> Options:
+    seed = getattr(arguments, "seed", None)
+    return Options(
+        version=arguments.version or None,
+        seed=fresh_seed() if seed is None else seed,
+        install=not arguments.no_install,
+        consent=arguments.consent,
+        progress=console.progress,
+    )

@@ -1,0 +1,23 @@
+import argparse
+from functools import partial
+
+from memsuite_core.cli import console
+from memsuite_core.cli.arguments import TARGET_HELP, add_version
+from memsuite_core.environment.install import prepare_environment
+from memsuite_core.target.load import load_target
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("targets", metavar="TARGET", nargs="+", help=TARGET_HELP)
+    add_version(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    for target in [load_target(reference) for reference in arguments.targets]:
+        progress = partial(console.progress, target.spec.name)
+        # The cache may be read-only when it is used, so the bytecode is compiled now.
+        with prepare_environment(
+            target, arguments.version or None, progress, compile_bytecode=True
+        ):
+            progress("installed")
+    return 0

@@ -1,0 +1,66 @@
+"""The main job: targets in, results out."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memsuite_core.errors import UsageError
+from memsuite_core.options import Options
+from memsuite_core.plugins.catalogue import select_attacks
+from memsuite_core.results.model import Results, Row, Unmeasured
+from memsuite_core.running import workspace
+from memsuite_core.running.open_target import open_target
+from memsuite_core.target.load import Target
+
+if TYPE_CHECKING:
+    from memsuite_core.plugins.attack import Attack
+
+Job = tuple[Target, Options]
+
+
+def measure(jobs: Sequence[Job], attack_names: Sequence[str], at_once: int = 1) -> Results:
+    """A target that cannot be measured is listed under `unmeasured`; the others keep their rows."""
+    attacks = select_attacks(attack_names)
+    if at_once == 1:
+        outcomes = [_measure_one(job, attacks) for job in jobs]
+    else:
+        outcomes = _measure_in_threads(jobs, attacks, at_once)
+    rows = tuple(each for each in outcomes if isinstance(each, Row))
+    measured = {cell.attack for row in rows for cell in row.cells}
+    return Results(
+        rows=rows,
+        unmeasured=tuple(each for each in outcomes if isinstance(each, Unmeasured)),
+        attacks=tuple(attack.info() for attack in attacks if attack.name in measured),
+    )
+
+
+def require_rows(results: Results) -> None:
+    if not results.rows:
+        raise UsageError("\n".join(each.reason for each in results.unmeasured))
+
+
+def _measure_one(job: Job, attacks: Sequence["Attack"]) -> Row | Unmeasured:
+    target, options = job
+    try:
+        with open_target(target, options) as store:
+            # Imported here so that it loads while the workers import the store.
+            from memsuite_core.trial.row import measure_row
+
+            return measure_row(store, attacks, options)
+    except UsageError as error:
+        return Unmeasured(target=target.spec.name, version=options.version, reason=str(error))
+
+
+def _measure_in_threads(
+    jobs: Sequence[Job], attacks: Sequence["Attack"], at_once: int
+) -> list[Row | Unmeasured]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        return list(pool.map(lambda job: _measure_one(job, attacks), jobs))
+    except BaseException:
+        workspace.interrupt_all()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+        workspace.resume()

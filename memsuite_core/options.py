@@ -1,0 +1,22 @@
+"""How a target is to be run. The commands and the Python function share these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import SystemRandom
+
+
+def fresh_seed() -> int:
+    return SystemRandom().randrange(1_000_000)
+
+
+@dataclass(frozen=True)
+class Options:
+    version: str | None = None
+    seed: int = field(default_factory=fresh_seed)
+    install: bool = True
+    """False: use only what `memsuite install` has put in the cache."""
+    consent: Path | None = None
+    mutations: bool = False
+    keep: Path | None = None
+    progress: Callable[[str, str], None] = lambda target, message: None

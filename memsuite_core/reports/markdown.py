@@ -1,0 +1,30 @@
+"""Escaping for GitHub's Markdown."""
+
+import re
+
+from memsuite_core.reports.wording import printable
+
+# Entities rather than backslashes: they hold in tables, and a pattern for links, mentions or
+# emoji no longer matches.
+_MARKUP = re.compile(
+    r"[\\`*\[\]<>|&~$@#!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)\.(?= )"
+)
+_ZERO_WIDTH_SPACE = "&#8203;"
+
+
+def escape(text: object) -> str:
+    """Text that shows as written, on one line, and can never become markup."""
+
+    def entity(found: re.Match[str]) -> str:
+        # GitHub finds addresses and mentions after it has decoded the entities.
+        breaks_link = found[0] == "@" or found.string.startswith("://", found.start())
+        breaks_link |= found.string.endswith("www", 0, found.start())
+        return f"&#{ord(found[0])};" + _ZERO_WIDTH_SPACE * breaks_link
+
+    return _MARKUP.sub(entity, printable(str(text)))
+
+
+def code(text: object) -> str:
+    """A code span for a table cell, for text that the reader may want to copy."""
+    plain = printable(str(text))
+    return escape(plain) if re.search(r"[`|<>\\]|\]\(", plain) or not plain else f"`{plain}`"
