@@ -80,13 +80,14 @@ class _Builder:
     def _mapping(self, key: KeyPath) -> dict[str, Any]:
         entries: dict[str, Any] = {}
         for event in self._children():
+            line = event.start_mark.line + 1
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._problem(event, "a key must be text. Quote a value that starts with {.")
             name = event.value
             if name in entries:
                 first = self._lines[(*key, name)]
                 raise self._problem(event, f"duplicate key '{name}' (line {first}). Keep one.")
-            self._lines[(*key, name)] = event.start_mark.line + 1
+            self._lines[(*key, name)] = line
             entries[name] = self._value(next(self._events), (*key, name))
         if isinstance(entries.get(_MERGE_KEY), dict):
             entries = entries.pop(_MERGE_KEY) | entries

@@ -26,7 +26,7 @@ def put(value: Any, path: str, new: Any) -> Any:
             return value
         step = opened, path, None
     container, key, rest = step
-    changed = dict(container) if isinstance(container, Mapping) else list(container)
+    changed: Any = dict(container) if isinstance(container, Mapping) else list(container)
     if rest is None and new is MISSING:
         del changed[key]
     else:

@@ -62,7 +62,7 @@ class RecordPerLine(_LinesDriver):
             old = self._read(str(file))
             ending = next((line.ending for line in old if line.ending), "\n")
             lines = {number: line for number, line in enumerate(old) if not line.is_json}
-            appended, last_number = [], -1
+            appended, last_number = list[_Line](), -1
             for record in held:
                 line = _Line(serialised.as_text(record), ending)
                 number = record.handle
