@@ -1,0 +1,1 @@
+"""Xenova/all-MiniLM-L6-v2: `fetch` downloads it, and `minilm` runs it."""
