@@ -1,0 +1,79 @@
+import argparse
+from pathlib import Path
+
+from memsuite_core.cli import console
+from memsuite_core.cli.arguments import TARGET_HELP, output_file, positive
+from memsuite_core.errors import UsageError
+from memsuite_core.options import Options
+from memsuite_core.reports.wording import headline, printable, release
+from memsuite_core.results.file import SCORECARD, read_results, write_results
+from memsuite_core.results.model import Results
+from memsuite_core.results.scorecard import measure_releases, updated_scorecard
+from memsuite_core.target.load import Target, bundled_names, load_target
+from memsuite_core.verdict.exit_code import ExitCode, has_failed_control
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "targets", metavar="TARGET", nargs="*", help=f"{TARGET_HELP} (default: all bundled)"
+    )
+    parser.add_argument(
+        "--output",
+        metavar="F",
+        type=output_file,
+        help=f"the results file to update (default: {SCORECARD})",
+    )
+    parser.add_argument("--jobs", metavar="N", type=positive, default=1, help="releases at once")
+    parser.add_argument("--newest", action="store_true", help="also measure the newest release")
+    parser.add_argument(
+        "--no-install", action="store_true", help="use only what `memsuite install` has cached"
+    )
+    parser.add_argument(
+        "--system-packages",
+        action="store_true",
+        help="only print the Debian packages that the targets need",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    targets = _targets(arguments.targets or bundled_names())
+    if arguments.system_packages:
+        print(*sorted({name for target in targets for name in target.spec.system_packages}))
+        return ExitCode.PASSED
+    output = arguments.output or output_file(str(SCORECARD))
+    _last_results(output)  # a file that cannot be updated is refused before the work
+
+    options = Options(install=not arguments.no_install, progress=console.progress)
+    fresh = measure_releases(targets, options, newest=arguments.newest, at_once=arguments.jobs)
+    roster = None if arguments.targets else bundled_names()
+    last = _last_results(output)
+    write_results(
+        output, updated_scorecard(last, fresh, sought_newest=arguments.newest, roster=roster)
+    )
+
+    for row in fresh.rows:
+        print(printable(f"{release(row)}: {headline(row)}"))
+    for each in fresh.unmeasured:
+        console.say(f"{each.target} {each.version or 'at its pin'} was not measured: {each.reason}")
+    void = [row for row in fresh.rows if has_failed_control(row)]
+    for row in void:
+        console.say(f"{release(row)}: a control failed. `memsuite check` shows which.")
+    if not fresh.rows:
+        return ExitCode.USAGE
+    return ExitCode.INCONCLUSIVE if fresh.unmeasured or void else ExitCode.PASSED
+
+
+def _targets(references: list[str]) -> list[Target]:
+    by_name: dict[str, Target] = {}
+    for target in map(load_target, references):
+        first = by_name.setdefault(target.spec.name, target)
+        if first.document.path.resolve() != target.document.path.resolve():
+            raise UsageError(
+                f"{first.reference} and {target.reference} are both named {target.spec.name}. "
+                "Change the `name` of one."
+            )
+    return list(by_name.values())
+
+
+def _last_results(path: Path) -> Results:
+    return read_results(path) if path.is_file() and path.stat().st_size else Results(rows=())
