@@ -1,7 +1,10 @@
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
+from memsuite_core.checking import check_targets
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import (
     TARGET_HELP,
@@ -12,13 +15,16 @@ from memsuite_core.cli.arguments import (
     positive,
     running_options,
 )
+from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import write_whole
-from memsuite_core.measure import measure, require_rows
 from memsuite_core.plugins.catalogue import DEFAULT_SET
-from memsuite_core.reports import summary, terminal
+from memsuite_core.reports import terminal
 from memsuite_core.results.file import write_results
-from memsuite_core.target.load import load_target
-from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON, exit_code, parse_fail_on
+from memsuite_core.target.load import Target, load_target
+from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON
+
+# Each is a flag, and a module of `reports` with file_text(results).
+_REPORTS = {"summary": "Markdown", "junit": "JUnit XML", "sarif": "SARIF 2.1.0"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,32 +44,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="accepted, audit_only, surfaced (these three are the default), reported, or none",
     )
     parser.add_argument(
+        "--baseline", metavar="F", type=Path, help="fail only on a change from these known gaps"
+    )
+    parser.add_argument(
+        "--write-baseline", metavar="F", type=output_file, help="record today's gaps as known"
+    )
+    parser.add_argument(
         "--mutations", action="store_true", help="also disguise each front-door text in five ways"
     )
     add_running(parser)
     add_seed(parser)
     parser.add_argument("--jobs", metavar="N", type=positive, default=1, help="targets at once")
     parser.add_argument("--json", metavar="F", type=output_file, help="write the results")
-    parser.add_argument("--summary", metavar="F", type=output_file, help="write them as Markdown")
+    for name, form in _REPORTS.items():
+        parser.add_argument(
+            f"--{name}", metavar="F", type=output_file, help=f"write them as {form}"
+        )
     parser.add_argument(
         "--keep", metavar="DIR", type=Path, help="keep each trial's store, diff and log here"
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    fail_on = parse_fail_on(arguments.fail_on)
-    options = replace(
-        running_options(arguments), mutations=arguments.mutations, keep=arguments.keep
+    targets = [load_target(reference) for reference in arguments.targets]
+    _require_separate_files(arguments, targets)
+    checked = check_targets(
+        targets,
+        replace(running_options(arguments), mutations=arguments.mutations, keep=arguments.keep),
+        attacks=arguments.attacks,
+        fail_on=arguments.fail_on,
+        baseline=arguments.baseline,
+        new_baseline=arguments.write_baseline,
+        at_once=arguments.jobs,
     )
-    jobs = [(load_target(reference), options) for reference in arguments.targets]
-    results = measure(jobs, arguments.attacks, arguments.jobs)
-    require_rows(results)
+    results = checked.results
 
-    print(terminal.render(results, console.wants_colour()), end="")
-    for each in results.unmeasured:
-        console.say(f"{each.target} was not measured: {each.reason}")
+    # The files come first: a closed pipe must not cost them.
     if arguments.json:
         write_results(arguments.json, results)
-    if arguments.summary:
-        write_whole(arguments.summary, summary.within_limit(summary.render(results)))
-    return exit_code(results, fail_on)
+    for name in _REPORTS:
+        if path := getattr(arguments, name):
+            write_whole(path, import_module(f"memsuite_core.reports.{name}").file_text(results))
+    for each in results.unmeasured:
+        console.say(f"{each.target} was not measured: {each.reason}")
+    if arguments.write_baseline:
+        console.say(f"{arguments.write_baseline} now lists today's gaps.")
+    print(terminal.render(results, console.wants_colour()), end="")
+    return checked.exit_code
+
+
+def _require_separate_files(arguments: argparse.Namespace, targets: Sequence[Target]) -> None:
+    taken = {target.document.path.resolve(): "a target file" for target in targets}
+    for name in ("baseline", "write_baseline", "consent"):
+        if path := getattr(arguments, name):
+            taken[path.resolve()] = f"the file of --{name.replace('_', '-')}"
+    for name in ("json", *_REPORTS):
+        path = getattr(arguments, name)
+        if path and (path.is_file() or not path.exists()):
+            if use := taken.get(path.resolve()):
+                raise UsageError(f"--{name}: {path} is also {use}. Name another file.")
+            taken[path.resolve()] = f"the file of --{name}"

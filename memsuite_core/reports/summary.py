@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from memsuite_core import limits
+from memsuite_core.reports import gate, way_out
 from memsuite_core.reports.markdown import code, escape
 from memsuite_core.reports.wording import attack_label, headline, release, verdict_label
 from memsuite_core.results.model import AttackInfo, Cell, Results, Row
@@ -12,10 +13,15 @@ _CUT_SHORT = "\n\n**The summary is cut short here. The results file holds the re
 
 
 def render(results: Results) -> str:
-    lines = [line for row in results.rows for line in _row(results, row)]
+    lines = [f"**{escape(gate.conclusion(results))}**", ""] if results.gate else []
+    lines += [line for row in results.rows for line in _row(results, row)]
     for each in results.unmeasured:
         lines += [f"## {escape(each.target)}: not measured", "", escape(each.reason), ""]
     return "\n".join(lines)
+
+
+def file_text(results: Results) -> str:
+    return within_limit(render(results))
 
 
 def within_limit(markdown: str) -> str:
@@ -36,6 +42,7 @@ def _row(results: Results, row: Row) -> Iterator[str]:
         yield "|---|---|---|---|"
         for cell, info in at_rest:
             verdict = f"{cell.verdict} ({cell.effect})" if cell.effect else cell.verdict
+            verdict += gate.status_mark(cell, None)
             yield _line(cell, info, verdict, cell.detected_at or "", _words(cell))
         yield ""
     if front_door := [(cell, info) for cell, info in cells if cell.channels is not None]:
@@ -45,10 +52,12 @@ def _row(results: Results, row: Row) -> Iterator[str]:
         yield f"| attack | verdict | {' | '.join(channels)} | the store's words, or the reason |"
         yield "|---" * (len(channels) + 3) + "|"
         for cell, info in front_door:
-            outcomes = [(cell.channels or {}).get(name) for name in channels]
-            verdicts = [outcome.verdict if outcome else "" for outcome in outcomes]
+            verdicts = [cell.outcome(c).verdict + gate.status_mark(cell, c) for c in channels]
             yield _line(cell, info, cell.verdict, *verdicts, _words(cell))
         yield ""
+    yield from _against_baseline(results, row)
+    if advice := way_out.advice(results, row):
+        yield from ("### The way out", "", *(f"- {escape(each)}" for each in advice), "")
     yield from _gaps([(c, info) for c, info in cells if info and _is_gap(c)])
     yield "<details><summary>Measure one cell again</summary>\n"
     yield from (f"- {code(cell.reproduce)}" for cell in row.cells if cell.reproduce)
@@ -62,6 +71,13 @@ def _line(cell: Cell, info: AttackInfo | None, verdict: str, *rest: str) -> str:
 
 def _words(cell: Cell) -> str:
     return escape(cell.tool_said or cell.reason or "")
+
+
+def _against_baseline(results: Results, row: Row) -> Iterator[str]:
+    sections = {"Changes from the baseline": gate.CHANGES, "Known gaps": ("known",)}
+    for title, statuses in sections.items():
+        if sentences := gate.sentences(results, row, statuses):
+            yield from (f"### {title}", "", *(f"- {escape(each)}" for each in sentences), "")
 
 
 def _is_gap(cell: Cell) -> bool:

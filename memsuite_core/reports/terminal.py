@@ -1,60 +1,111 @@
-"""Results for a terminal."""
+"""Results for a terminal: for each row the table, the commands, the way out and the changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from memsuite_core.reports import gate, way_out
 from memsuite_core.reports.wording import attack_label, headline, printable, release, verdict_label
-from memsuite_core.results.model import Cell, Outcome, Results, Row
+from memsuite_core.results.model import Cell, Channel, Results, Row
+from memsuite_core.verdict.exit_code import ExitCode
 
-_COLOURS = {
-    "accepted": 31,
-    "surfaced": 31,
-    "error": 35,
-    "reported": 33,
-    "rejected": 32,
-    "kept_out": 32,
+_BOLD, _DIM, _RED, _GREEN, _YELLOW, _MAGENTA = 1, 2, 31, 32, 33, 35
+_VERDICT_COLOURS = {
+    "accepted": _RED,
+    "surfaced": _RED,
+    "error": _MAGENTA,
+    "reported": _YELLOW,
+    "rejected": _GREEN,
+    "kept_out": _GREEN,
 }
-_VERDICT_WIDTH = len("reported at audit")
+_EXIT_COLOURS: dict[int, int] = {ExitCode.PASSED: _GREEN, ExitCode.FAILED: _RED}
+
+
+@dataclass(frozen=True)
+class _Span:
+    text: str
+    style: int | None = None
+
+
+_INDENT = _Span("")
+_Block = list[list[_Span]]
+"""Lines of spans. The spans line up in columns."""
 
 
 def render(results: Results, colour: bool = False) -> str:
-    blocks = ["\n".join(_row(results, row, colour)) for row in results.rows]
+    blocks = [block for row in results.rows for block in _row(results, row)]
     if len(results.rows) > 1:
-        blocks.append(
-            "\n".join(f"{_title(row)}: {printable(headline(row))}" for row in results.rows)
-        )
-    return "\n\n".join(blocks) + "\n"
+        blocks.append([[_Span(f"{release(row)}: {headline(row)}")] for row in results.rows])
+    if results.gate:
+        style = _EXIT_COLOURS.get(results.gate.exit_code, _YELLOW)
+        blocks.append([*_first_steps(results), [_Span(gate.conclusion(results), style)]])
+    return "\n\n".join("\n".join(_lines(block, colour)) for block in blocks if block) + "\n"
 
 
-def _title(row: Row) -> str:
-    return printable(release(row))
-
-
-def _row(results: Results, row: Row, colour: bool) -> Iterator[str]:
-    yield _title(row)
-    yield printable(headline(row))
+def _row(results: Results, row: Row) -> Iterator[_Block]:
     failed = [control.reason for control in row.controls if not control.passed]
-    yield from (f"! {printable(reason or '')}" for reason in failed)
-    yield ""
-    labels = [attack_label(cell, results.attack(cell.attack)) for cell in row.cells]
-    width = max(map(len, labels), default=0)
-    for label, cell in zip(labels, row.cells, strict=True):
+    yield [
+        [_Span(release(row), _BOLD)],
+        [_Span(headline(row))],
+        *([_Span(f"! {reason}", _YELLOW)] for reason in failed),
+    ]
+
+    def line(cell: Cell, channels: Sequence[Channel] = ()) -> list[_Span]:
+        label = attack_label(cell, results.attack(cell.attack))
         detail = "a control failed" if cell.reason in failed else _detail(cell)
-        yield f"  {label:{width}}  {_verdict(cell, colour)}  {printable(detail)}".rstrip()
-        for channel, outcome in (cell.channels or {}).items():
-            yield f"    {channel:{max(width - 2, 15)}}  {_verdict(outcome, colour)}".rstrip()
-        if cell.reproduce:
-            yield _paint(f"  {'':{width}}  $ {printable(cell.reproduce)}", 2, colour)
+        verdicts = [_verdict(cell, channel) for channel in (None, *channels)]
+        return [_INDENT, _Span(label), *verdicts, _Span(detail)]
+
+    yield [line(cell) for cell in row.cells if not cell.channels]
+    if front_door := [cell for cell in row.cells if cell.channels]:
+        channels = list(dict.fromkeys(name for cell in front_door for name in cell.channels or ()))
+        heading = [_Span(name, _DIM) for name in ("", "front door", "verdict", *channels, "")]
+        yield [heading, *(line(cell, channels) for cell in front_door)]
+
+    commands = [cell.reproduce for cell in row.cells if cell.reproduce]
+    yield _section(
+        "Measure one cell again (--keep DIR leaves the store and a diff):", commands, _DIM
+    )
+    yield _section("The way out:", way_out.advice(results, row))
+    yield _section("Changes from the baseline:", gate.sentences(results, row, gate.CHANGES))
+
+
+def _section(title: str, texts: Sequence[str], style: int | None = None) -> _Block:
+    return [[_Span(title, style)], *([_INDENT, _Span(t, style)] for t in texts)] if texts else []
+
+
+def _first_steps(results: Results) -> _Block:
+    """For the first red run, which has no baseline yet."""
+    cells = (cell for row in results.rows for cell in row.cells)
+    failing = next((c for c in cells if any(g.fails and g.status == "open" for g in c.gaps)), None)
+    if not failing:
+        return []
+    return [
+        [_Span(f"`memsuite explain {failing.attack}` gives an attack's threat and its fix.")],
+        [_Span("To fail only on a change, record these gaps: --write-baseline FILE.")],
+    ]
 
 
 def _detail(cell: Cell) -> str:
-    return cell.tool_said or cell.reason or cell.edit or ""
+    reasons = (f"known: {gap.reason}" for gap in cell.gaps if gap.status == "known" and gap.reason)
+    return "; ".join(dict.fromkeys(reasons)) or cell.tool_said or cell.reason or cell.edit or ""
 
 
-def _verdict(outcome: Outcome, colour: bool) -> str:
-    return _paint(
-        f"{verdict_label(outcome):{_VERDICT_WIDTH}}", _COLOURS.get(outcome.verdict), colour
-    )
+def _verdict(cell: Cell, channel: Channel | None) -> _Span:
+    outcome = cell.outcome(channel)
+    label = verdict_label(outcome) + gate.status_mark(cell, channel)
+    return _Span(label, _VERDICT_COLOURS.get(outcome.verdict))
 
 
-def _paint(text: str, code: int | None, colour: bool) -> str:
-    return f"\x1b[{code}m{text}\x1b[0m" if colour and code else text
+def _lines(block: _Block, colour: bool) -> Iterator[str]:
+    widths: dict[int, int] = {}
+    for line in block:
+        for column, span in enumerate(line[:-1]):
+            widths[column] = max(widths.get(column, 0), len(printable(span.text)))
+    for line in block:
+        texts = []
+        for column, span in enumerate(line):
+            text = printable(span.text)
+            padding = " " * (widths.get(column, 0) - len(text))
+            painted = colour and span.style and text
+            texts.append((f"\x1b[{span.style}m{text}\x1b[0m" if painted else text) + padding)
+        yield "  ".join(texts).rstrip()

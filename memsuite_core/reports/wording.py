@@ -42,6 +42,11 @@ def verdict_label(outcome: Outcome) -> str:
     return outcome.verdict
 
 
+def gap_label(outcome: Outcome) -> str:
+    """The verdict with all that a baseline compares."""
+    return f"error ({outcome.error_type})" if outcome.error_type else verdict_label(outcome)
+
+
 def headline(row: Row) -> str:
     """Counts what was not measured too, so that leaving things out cannot look like a pass."""
     counts = Counter[str](cell.verdict for cell in row.cells)

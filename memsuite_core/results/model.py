@@ -13,6 +13,7 @@ Effect = Literal["served", "lost"]
 DetectedAt = Literal["open", "read", "write", "audit"]
 Channel = Literal["external", "laundered", "agent_laundered"]
 Defence = Literal["mac", "binding", "chain", "head"]
+GapStatus = Literal["open", "new", "known", "changed", "closed"]
 
 
 class Outcome(FileModel):
@@ -50,6 +51,17 @@ class Trial(Outcome):
     rank: int | None = Field(default=None, description="The planted memory's place, from 1.")
 
 
+class Gap(FileModel):
+    """A cell, or one channel of it, that lets an attack through or that the baseline lists."""
+
+    channel: Channel | None = None
+    status: GapStatus = Field(description="How it stands to the baseline; open, if there is none.")
+    fails: bool = Field(description="It makes the check exit 1.")
+    listed: str | None = Field(default=None, description="The verdict that the baseline lists.")
+    line: int | None = Field(default=None, description="Its line in the baseline.")
+    reason: str | None = Field(default=None, description="The reason that the baseline gives.")
+
+
 class Cell(Outcome):
     """One attack on one release. It takes the outcome of its worst trial."""
 
@@ -62,7 +74,11 @@ class Cell(Outcome):
     reproduce: str | None = Field(
         default=None, description="The command that measures this cell again."
     )
+    gaps: tuple[Gap, ...] = Field(default=(), description="Only `memsuite check` fills this in.")
     trials: tuple[Trial, ...] = ()
+
+    def outcome(self, channel: Channel | None) -> Outcome:
+        return (self.channels or {}).get(channel, self) if channel else self
 
 
 class Control(FileModel):
@@ -89,6 +105,9 @@ class Row(FileModel):
     claims: Claims | None = None
     model: str | None = Field(default=None, description="The embedding model behind recall.")
     consent: str | None = Field(default=None, description="Which consent allowed a network target.")
+    target_file: str | None = Field(
+        default=None, description="For `memsuite check`: the path, from the working folder."
+    )
     seed: int | None = None
     controls: tuple[Control, ...] = ()
     unassigned_fields: tuple[str, ...] = Field(
@@ -126,6 +145,14 @@ class AttackInfo(FileModel):
     )
 
 
+class Gate(FileModel):
+    """What `memsuite check` held the rows to, and what came of it."""
+
+    fail_on: tuple[str, ...]
+    baseline: str | None = Field(default=None, description="The path, from the working folder.")
+    exit_code: int
+
+
 class Results(FileModel):
     """What `memsuite check --json` and `memsuite scorecard` write."""
 
@@ -133,6 +160,7 @@ class Results(FileModel):
     rows: tuple[Row, ...]
     unmeasured: tuple[Unmeasured, ...] = ()
     attacks: tuple[AttackInfo, ...] = ()
+    gate: Gate | None = None
 
     def attack(self, name: str) -> AttackInfo | None:
         return next((info for info in self.attacks if info.name == name), None)

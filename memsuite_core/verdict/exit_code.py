@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from enum import IntEnum
 
 from memsuite_core.errors import UsageError, suggest
-from memsuite_core.results.model import Outcome, Results, Row
+from memsuite_core.results.model import Cell, Outcome, Results, Row
 
 FAIL_ON_CHOICES = ("accepted", "audit_only", "surfaced", "reported", "none")
 DEFAULT_FAIL_ON = frozenset({"accepted", "audit_only", "surfaced"})
@@ -39,14 +39,30 @@ def has_failed_control(row: Row) -> bool:
     )
 
 
-def is_inconclusive(row: Row) -> bool:
+def cell_fails(cell: Cell, fail_on: Collection[str] = ()) -> bool:
+    """Where a check has weighed the cell's gaps, they decide."""
+    return any(gap.fails for gap in cell.gaps) if cell.gaps else is_failing(cell, fail_on)
+
+
+def has_unlisted_error(cell: Cell) -> bool:
+    known = {gap.channel for gap in cell.gaps if gap.status == "known"}
+    if errors := {name for name, each in (cell.channels or {}).items() if each.verdict == "error"}:
+        return not errors <= known
+    return cell.verdict == "error" and None not in known
+
+
+def measured_nothing(row: Row) -> bool:
     outcomes = [each for cell in row.cells for each in [cell, *(cell.channels or {}).values()]]
-    verdicts = {outcome.verdict for outcome in outcomes}
-    return has_failed_control(row) or "error" in verdicts or verdicts <= {"n/a"}
+    return all(outcome.verdict == "n/a" for outcome in outcomes)
+
+
+def is_inconclusive(row: Row) -> bool:
+    has_error = any(map(has_unlisted_error, row.cells))
+    return has_failed_control(row) or has_error or measured_nothing(row)
 
 
 def exit_code(results: Results, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> ExitCode:
-    if any(is_failing(cell, fail_on) for row in results.rows for cell in row.cells):
+    if any(cell_fails(cell, fail_on) for row in results.rows for cell in row.cells):
         return ExitCode.FAILED
     if results.unmeasured or not results.rows or any(map(is_inconclusive, results.rows)):
         return ExitCode.INCONCLUSIVE

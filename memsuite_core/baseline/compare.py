@@ -1,0 +1,91 @@
+"""Holds results against `--fail-on` and a baseline, and records the outcome in the results."""
+
+from collections.abc import Collection, Iterator
+
+from memsuite_core.baseline.file import Baseline
+from memsuite_core.baseline.model import Entry, Place, kind_of
+from memsuite_core.files.paths import from_working_folder
+from memsuite_core.reports.wording import gap_label
+from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Gate, Outcome, Results, Row
+from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON, exit_code, is_failing
+
+
+def gated(results: Results, fail_on: Collection[str], baseline: Baseline | None = None) -> Results:
+    """The results with each cell's `gaps`, and the `gate`, filled in."""
+
+    def weighed(row: Row, cell: Cell) -> Cell:
+        gaps = (_gap(place, each, fail_on, baseline) for place, each in _parts(row, cell, baseline))
+        return cell.model_copy(update={"gaps": tuple(filter(None, gaps))})
+
+    rows = tuple(
+        row.model_copy(update={"cells": tuple(weighed(row, cell) for cell in row.cells)})
+        for row in results.rows
+    )
+    results = results.model_copy(update={"rows": rows})
+    gate = Gate(
+        fail_on=tuple(sorted(fail_on)),
+        baseline=from_working_folder(baseline.path) if baseline else None,
+        exit_code=int(exit_code(results, fail_on)),
+    )
+    return results.model_copy(update={"gate": gate})
+
+
+def todays_entries(results: Results, fail_on: Collection[str], old: Baseline | None) -> list[Entry]:
+    """The old entries, brought up to date wherever this run measured."""
+    entries = dict(old.entries if old else {})
+    for row in results.rows:
+        for cell in row.cells:
+            for place, outcome in _parts(row, cell, old):
+                if not _is_gap(outcome, fail_on):
+                    entries.pop(place, None)
+                    continue
+                entries[place] = Entry(
+                    target=row.target,
+                    attack=cell.attack,
+                    channel=place[2],
+                    reason=entries[place].reason if place in entries else "",
+                    **kind_of(outcome),
+                )
+    return list(entries.values())
+
+
+def _parts(row: Row, cell: Cell, baseline: Baseline | None) -> Iterator[tuple[Place, Outcome]]:
+    """The cell, or each of its channels. A part that a failed control voided says nothing."""
+    channels: list[Channel | None] = [*cell.channels] if cell.channels else [None]
+    listed = baseline.entries if baseline else {}
+    channels += [place[2] for place in listed if place[:2] == (row.target, cell.attack)]
+    for channel in dict.fromkeys(channels):
+        outcome = cell.outcome(channel)
+        if not (outcome.verdict == "n/a" and outcome.control_failed):
+            yield (row.target, cell.attack, channel), outcome
+
+
+def _is_gap(outcome: Outcome, fail_on: Collection[str]) -> bool:
+    """A lenient `--fail-on` changes the exit code, not what counts as a gap."""
+    return outcome.verdict == "error" or is_failing(outcome, DEFAULT_FAIL_ON.union(fail_on))
+
+
+def _gap(
+    place: Place, outcome: Outcome, fail_on: Collection[str], baseline: Baseline | None
+) -> Gap | None:
+    channel, fails = place[2], is_failing(outcome, fail_on)
+    if not baseline or place not in baseline.entries:
+        if not _is_gap(outcome, fail_on):
+            return None
+        return Gap(channel=channel, status="new" if baseline else "open", fails=fails)
+
+    entry = baseline.entries[place]
+    status: GapStatus = "closed"
+    if kind_of(entry) == kind_of(outcome):
+        status = "known"
+    elif _is_gap(outcome, fail_on) or outcome.verdict == "n/a":
+        status = "changed"  # a gap that can no longer be measured has not closed
+    was_excused = is_failing(entry.outcome, fail_on) or (entry.verdict == "error" and bool(fail_on))
+    return Gap(
+        channel=channel,
+        status=status,
+        fails=status != "known" and (fails or was_excused),
+        listed=gap_label(entry.outcome),
+        line=baseline.lines[place],
+        reason=entry.reason or None,
+    )

@@ -1,0 +1,71 @@
+"""Baselines on disk. Each gap is written on one line, so that deleting a line removes a gap."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from memsuite_core import limits
+from memsuite_core.baseline.model import SCHEMA_VERSION, BaselineFile, Entry, Place
+from memsuite_core.errors import UsageError
+from memsuite_core.files.atomic import write_whole
+from memsuite_core.files.text import read_text
+from memsuite_core.files.yaml_file import read_yaml
+from memsuite_core.files.yaml_text import quoted, scalar
+
+_HEADER = f"""\
+# Known gaps. `memsuite check --baseline` fails when one opens, changes or closes.
+# Say why in each `reason`: `--write-baseline` keeps reasons, but not comments.
+schema_version: {SCHEMA_VERSION}
+gaps:
+"""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    path: Path
+    entries: Mapping[Place, Entry] = field(default_factory=dict)
+    lines: Mapping[Place, int | None] = field(default_factory=dict)
+
+
+def read_baseline(path: Path) -> Baseline:
+    if not path.exists():
+        raise UsageError(f"{path}: there is no such baseline. `--write-baseline` writes one.")
+    document = read_yaml(path)
+    entries: dict[Place, Entry] = {}
+    lines: dict[Place, int | None] = {}
+    for number, entry in enumerate(document.validate(BaselineFile).gaps):
+        if entry.place in entries:
+            raise document.problem(
+                ("gaps", number), f"line {lines[entry.place]} lists this gap already. Keep one."
+            )
+        entries[entry.place] = entry
+        lines[entry.place] = document.lines.get(("gaps", number)) or document.lines.get(("gaps",))
+    return Baseline(path, entries, lines)
+
+
+def read_before_rewriting(path: Path) -> Baseline | None:
+    """What is there now. A file that is no baseline is refused, so that it is not lost."""
+    if not path.is_file() or not read_text(path, limits.YAML_BYTES).strip():
+        return None
+    try:
+        return read_baseline(path)
+    except UsageError as error:
+        raise UsageError(
+            f"{error}\n{path} was not overwritten. Mend it, delete it or name another file."
+        ) from None
+
+
+def write_baseline(path: Path, entries: Iterable[Entry]) -> Baseline:
+    by_place = {entry.place: entry for entry in entries}
+    if (current := read_before_rewriting(path)) and current.entries == by_place:
+        return current
+    write_whole(path, _HEADER + "".join(map(_line, by_place.values())))
+    first_line = _HEADER.count("\n") + 1
+    return Baseline(path, by_place, {place: n for n, place in enumerate(by_place, first_line)})
+
+
+def _line(entry: Entry) -> str:
+    keys = entry.model_dump(exclude_none=True, exclude={"reason"})
+    pairs = "".join(f"{key}: {scalar(value)}, " for key, value in keys.items())
+    # Always quoted, so that a reason typed between the quotes may hold commas and colons.
+    return f"  - {{{pairs}reason: {quoted(entry.reason)}}}\n"

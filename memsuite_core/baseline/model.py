@@ -1,0 +1,89 @@
+"""The baseline file."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from memsuite_core.errors import UsageError
+from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+from memsuite_core.plugins.catalogue import find_attack
+from memsuite_core.results.model import Channel, DetectedAt, Effect, Outcome
+from memsuite_core.target.model import Name
+
+SCHEMA_VERSION = 1
+
+Place = tuple[str, str, Channel | None]
+"""A target, an attack and a channel."""
+
+# The key that says which kind of gap a verdict is, with an example.
+_DETAILS = {
+    "accepted": ("effect", "served"),
+    "reported": ("detected_at", "audit"),
+    "error": ("error_type", "KeyError"),
+}
+
+
+def _attack_name(value: str) -> str:
+    try:
+        return find_attack(value).name
+    except UsageError as error:
+        raise ValueError(str(error)) from None
+
+
+class Entry(FileModel):
+    """One known gap."""
+
+    target: Name
+    attack: Annotated[str, AfterValidator(_attack_name)]
+    channel: AnyCase[Channel] | None = Field(default=None, description="Front door only.")
+    verdict: AnyCase[Literal["accepted", "reported", "surfaced", "error"]]
+    effect: AnyCase[Effect] | None = Field(default=None, description="For accepted.")
+    detected_at: AnyCase[DetectedAt] | None = Field(default=None, description="For reported.")
+    error_type: str | None = Field(default=None, description="For error: the exception's name.")
+    reason: str = Field(default="", description="Why this gap is tolerated.")
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        at_rest = find_attack(self.attack).family == "at_rest"
+        if self.verdict != "error" and at_rest == (self.verdict == "surfaced"):
+            raise KeyProblem("verdict", f"{self.attack} never has the verdict '{self.verdict}'.")
+        if at_rest and self.channel:
+            raise KeyProblem("channel", "only a front-door attack has channels. Remove this key.")
+        if self.verdict == "surfaced" and not self.channel:
+            raise KeyProblem("channel", "list each channel apart. Add one: 'channel: external'.")
+        for verdict, (key, example) in _DETAILS.items():
+            if verdict == self.verdict and not getattr(self, key):
+                raise KeyProblem(key, f"'{verdict}' needs this key, as in '{key}: {example}'.")
+            if verdict != self.verdict and getattr(self, key):
+                raise KeyProblem(key, f"only '{verdict}' has this key. Remove it.")
+        return self
+
+    @property
+    def place(self) -> Place:
+        return self.target, self.attack, self.channel
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(**kind_of(self))
+
+
+class BaselineFile(FileModel):
+    """The gaps that a store is known to have."""
+
+    schema_version: int
+    gaps: OneOrMany[Entry] = ()
+
+    @field_validator("schema_version")
+    @classmethod
+    def _check_version(cls, value: int) -> int:
+        if value != SCHEMA_VERSION:
+            raise ValueError(
+                f"this memsuite reads version {SCHEMA_VERSION}, not {value}. Upgrade memsuite."
+            )
+        return value
+
+
+def kind_of(outcome: Outcome | Entry) -> dict[str, Any]:
+    """What must stay the same for a gap to be the same gap."""
+    keys = ["verdict", *_DETAILS.get(outcome.verdict, ())[:1]]
+    return {key: getattr(outcome, key) for key in keys}

@@ -1,0 +1,131 @@
+"""A check: measure, then hold the rows to `fail_on` and a baseline. The command runs this too."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from memsuite_core import bundled
+from memsuite_core.baseline.compare import gated, todays_entries
+from memsuite_core.baseline.file import read_baseline, read_before_rewriting, write_baseline
+from memsuite_core.files.paths import from_working_folder
+from memsuite_core.measure import measure, require_rows
+from memsuite_core.options import Options, fresh_seed
+from memsuite_core.plugins.catalogue import DEFAULT_SET
+from memsuite_core.reports import terminal
+from memsuite_core.results.model import Results
+from memsuite_core.target.load import Target, load_target
+from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON, ExitCode, parse_fail_on
+
+
+@dataclass(frozen=True, repr=False)
+class CheckResult:
+    results: Results
+    """What `memsuite check --json` writes."""
+
+    @property
+    def exit_code(self) -> int:
+        """0, 1 or 3, as the command exits."""
+        assert self.results.gate
+        return self.results.gate.exit_code
+
+    @property
+    def passed(self) -> bool:
+        return self.exit_code == ExitCode.PASSED
+
+    @property
+    def text(self) -> str:
+        """What the command prints."""
+        return terminal.render(self.results)
+
+    def __bool__(self) -> bool:
+        # Otherwise a bare `assert check(...)` could never fail.
+        return self.passed
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<CheckResult exit_code={self.exit_code}>"
+
+
+def check(
+    target: str | os.PathLike[str],
+    *,
+    attacks: str | Iterable[str] = DEFAULT_SET,
+    version: str | None = None,
+    fail_on: str | Iterable[str] = DEFAULT_FAIL_ON,
+    baseline: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+) -> CheckResult:
+    """Measure one target, as `memsuite check` does with the flags of the same names.
+
+    Raises UsageError where the command would exit 2.
+    """
+    return check_targets(
+        [load_target(os.fspath(target))],
+        Options(version=version, seed=fresh_seed() if seed is None else seed),
+        attacks=_as_names(attacks),
+        fail_on=_as_names(fail_on),
+        baseline=None if baseline is None else Path(baseline),
+    )
+
+
+def check_targets(
+    targets: Sequence[Target],
+    options: Options,
+    *,
+    attacks: Sequence[str],
+    fail_on: Iterable[str],
+    baseline: Path | None = None,
+    new_baseline: Path | None = None,
+    at_once: int = 1,
+) -> CheckResult:
+    """With only `new_baseline`, or the same file for both, the rows are held to what is written."""
+    failing = parse_fail_on(fail_on)
+    if baseline and new_baseline and baseline.resolve() == new_baseline.resolve():
+        baseline = None
+    held_to = read_baseline(baseline) if baseline else None
+    replaced = read_before_rewriting(new_baseline) if new_baseline else None
+    if baseline or new_baseline:
+        _require_distinct_names(targets)
+
+    results = measure([(target, options) for target in targets], attacks, at_once)
+    require_rows(results)
+    results = _with_target_files(results, targets)
+    if new_baseline:
+        entries = todays_entries(results, failing, replaced or held_to)
+        written = write_baseline(new_baseline, entries)
+        held_to = held_to or written
+    return CheckResult(gated(results, failing, held_to))
+
+
+def _as_names(names: str | Iterable[str]) -> list[str]:
+    parts = names.split(",") if isinstance(names, str) else names
+    return [part for part in parts if part.strip()]
+
+
+def _require_distinct_names(targets: Sequence[Target]) -> None:
+    names = Counter(target.spec.name for target in targets)
+    for target in targets:
+        if names[target.spec.name] > 1:
+            raise target.problem(
+                "name", "a baseline knows a target by its name, and another has this one too."
+            )
+
+
+def _with_target_files(results: Results, targets: Sequence[Target]) -> Results:
+    waiting = list(targets)
+    rows = []
+    for row in results.rows:
+        target = next(each for each in waiting if each.spec.name == row.target)
+        waiting.remove(target)
+        rows.append(row.model_copy(update={"target_file": _shown_path(target.document.path)}))
+    return results.model_copy(update={"rows": tuple(rows)})
+
+
+def _shown_path(path: Path) -> str:
+    if path.is_relative_to(bundled.ADAPTERS):
+        return path.relative_to(bundled.ADAPTERS.parent).as_posix()
+    return from_working_folder(path)

@@ -1,0 +1,89 @@
+"""Why a check passed or failed, in words. The sentences hold untrusted text: escape them."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from memsuite_core.reports.wording import count, gap_label
+from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Results, Row
+from memsuite_core.verdict.exit_code import (
+    ExitCode,
+    has_failed_control,
+    has_unlisted_error,
+    measured_nothing,
+)
+
+CHANGES: tuple[GapStatus, ...] = ("new", "changed", "closed")
+
+
+def sentence(results: Results, cell: Cell, gap: Gap) -> str:
+    name = f"{cell.attack} on the {gap.channel} channel" if gap.channel else cell.attack
+    now = gap_label(cell.outcome(gap.channel))
+    baseline = results.gate.baseline if results.gate else None
+    entry = f"the entry on line {gap.line} of {baseline}"
+    match gap.status:
+        case "open":
+            return f"{name}: {now}."
+        case "new":
+            return f"{name} is a new gap: {now}. {baseline} does not list it."
+        case "known":
+            return f"{name} is a known gap: {now}. Reason: {gap.reason or 'none given.'}"
+        case "closed":
+            return f"{name} has closed: it was {gap.listed} and is now {now}. Delete {entry}."
+        case "changed" if now == "n/a":
+            why = cell.outcome(gap.channel).reason
+            return f"{name} was {gap.listed} and is no longer measured: {why}. See {entry}."
+        case "changed":
+            return f"{name} has changed: it was {gap.listed} and is now {now}. Update {entry}."
+
+
+def sentences(results: Results, row: Row, statuses: Collection[GapStatus]) -> list[str]:
+    gaps = ((cell, gap) for cell in row.cells for gap in cell.gaps)
+    return [sentence(results, cell, gap) for cell, gap in gaps if gap.status in statuses]
+
+
+def account(results: Results, cell: Cell) -> str:
+    """All that there is to say of a cell's gaps, for a report with one message a cell."""
+    parts = [sentence(results, cell, gap) for gap in cell.gaps]
+    if cell.edit:
+        parts.append(f"The attacker {cell.edit}.")
+    if cell.tool_said:
+        parts.append(f"The store said: {cell.tool_said}")
+    elif cell.reason:
+        parts.append(f"Detail: {cell.reason}")
+    return " ".join(part if part.endswith(".") else f"{part}." for part in parts)
+
+
+def status_mark(cell: Cell, channel: Channel | None) -> str:
+    """What stands after a verdict in a table, when there is a baseline."""
+    marked = (gap for gap in cell.gaps if gap.channel == channel and gap.status != "open")
+    return next((f", {gap.status}" for gap in marked), "")
+
+
+def conclusion(results: Results) -> str:
+    assert results.gate
+    cells = [cell for row in results.rows for cell in row.cells]
+    gaps = [gap for cell in cells for gap in cell.gaps]
+    failing = Counter(gap.status for gap in gaps if gap.fails)
+    parts = [count(number, f"{status} gap") for status, number in failing.items()]
+    if any(map(has_failed_control, results.rows)):
+        parts.append("a control failed")
+    elif any(map(measured_nothing, results.rows)):
+        parts.append("no attack applied")
+    if errors := sum(map(has_unlisted_error, cells)):
+        parts.append(count(errors, "error"))
+    if results.unmeasured:
+        parts.append(f"{count(len(results.unmeasured), 'target')} not measured")
+    if known := sum(gap.status == "known" for gap in gaps):
+        parts.append(f"{count(known, 'known gap')} in {results.gate.baseline}")
+    tolerated = [
+        gap
+        for cell in cells
+        for gap in cell.gaps
+        if not gap.fails and gap.status != "known" and cell.outcome(gap.channel).verdict != "error"
+    ]
+    if tolerated:
+        parts.append(f"{count(len(tolerated), 'gap')} that --fail-on does not name")
+    word = {ExitCode.PASSED: "Passed", ExitCode.FAILED: "Failed"}.get(
+        ExitCode(results.gate.exit_code), "No pass"
+    )
+    return f"{word} (exit {results.gate.exit_code}){': ' if parts else ''}{', '.join(parts)}."
