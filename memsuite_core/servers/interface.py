@@ -1,6 +1,7 @@
 """What a throwaway server is. Its data belongs to the attacker, like the store folder."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 
 class Server(ABC):
@@ -10,8 +11,8 @@ class Server(ABC):
     """The address for the store. Known after `start`, and the same until `stop`."""
 
     @abstractmethod
-    def start(self) -> None:
-        """Return once it answers. A missing program is a UsageError that says how to get it."""
+    def start(self, extensions: Sequence[str] = ()) -> None:
+        """Return once it answers. What is not installed is a UsageError that says how to get it."""
 
     @abstractmethod
     def copy(self) -> object:

@@ -1,0 +1,22 @@
+name: langgraph-postgres
+description: LangGraph's PostgresSaver checkpointer, with the text in a string channel
+claims:
+  tamper_evidence: false
+  text: >-
+    Its README advises strict msgpack so that a compromised database cannot run code, and makes no
+    promise to notice edits.
+  source: README of langgraph-checkpoint-postgres 3.2.0
+package: langgraph-checkpoint-postgres
+install: [langgraph-checkpoint-postgres==3.2.0, "psycopg[binary]"]
+system_packages: [postgresql, libnss-wrapper]
+adapter: adapter.py:Checkpoints
+env:
+  LANGGRAPH_STRICT_MSGPACK: "true"
+  LANGSMITH_TRACING: "false"
+storage:
+  kind: postgres
+  table: checkpoints
+  context: thread_id
+  order: checkpoint_id
+  content: checkpoint
+  metadata: [metadata]

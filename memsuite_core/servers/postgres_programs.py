@@ -1,0 +1,95 @@
+"""Finds PostgreSQL on this machine, and makes an empty cluster with it."""
+
+import base64
+import hashlib
+import hmac
+import os
+import pwd
+import shutil
+from pathlib import Path
+
+from memsuite_core.errors import UsageError
+from memsuite_core.servers.host import Host, anyone_can_run
+from memsuite_core.storage.values import natural_key
+
+USER = "memsuite"
+DEBIAN_RELEASES = Path("/usr/lib/postgresql")
+
+
+def find_programs() -> Path:
+    """The folder of `postgres` and `initdb`: from PATH, or else Debian's newest."""
+    on_path = [shutil.which("postgres", path=folder) for folder in os.get_exec_path()]
+    debian = sorted(map(str, DEBIAN_RELEASES.glob("*/bin/postgres")), key=natural_key, reverse=True)
+    programs = [Path(program).resolve() for program in on_path + debian if program]
+    complete = [program for program in programs if program.with_name("initdb").exists()]
+    if not complete:
+        raise UsageError(
+            "this target needs PostgreSQL, and `postgres` and `initdb` are not on PATH. Install "
+            "them with `apt-get install postgresql`, or `micromamba install -c conda-forge "
+            "postgresql pgvector`. For the Action, add `system_packages: [postgresql]` to the "
+            "target file."
+        )
+    for program in complete:
+        if os.geteuid() != 0 or anyone_can_run(program):
+            return program.parent
+    raise UsageError(
+        f"PostgreSQL refuses to run as root, and no other user may run {complete[0]}. Install it "
+        "in a folder that all users can enter, or run memsuite as an ordinary user."
+    )
+
+
+def missing_extension(name: str, programs: Path) -> UsageError:
+    title, package = ("pgvector (`vector`)", "pgvector") if name == "vector" else (name, name)
+    return UsageError(
+        f"this target needs the PostgreSQL extension {title}, which the server in {programs} "
+        f"lacks. Install it with `apt-get install postgresql-VERSION-{package}` where your release "
+        f"has that, or `micromamba install -c conda-forge postgresql {package}` and put that "
+        "`postgres` first on PATH. For the Action, list the Debian package in `system_packages`."
+    )
+
+
+def make_cluster(host: Host, programs: Path, password: str) -> str:
+    """Returns the data folder."""
+    data = f"{host.folder}/data"
+    nameless = _name_this_user(host)
+    try:
+        host.run(
+            [
+                programs / "initdb",
+                f"--pgdata={data}",
+                f"--username={USER}",
+                f"--pwfile={host.write('password', _quick_verifier(password))}",
+                *("--auth=password", "--encoding=UTF8", "--locale=C", "--no-sync"),
+            ]
+        )
+    except UsageError as error:
+        if not nameless:
+            raise
+        raise UsageError(
+            f"{error}\nPostgreSQL needs user {os.geteuid()} to have a name. Add it to /etc/passwd, "
+            "or install libnss-wrapper (for the Action, in `system_packages`)."
+        ) from None
+    return data
+
+
+def _name_this_user(host: Host) -> bool:
+    """In a container a uid may have no name, which initdb refuses. True if this one has none."""
+    try:
+        pwd.getpwuid(os.geteuid())
+    except KeyError:
+        account = f"{USER}:x:{os.geteuid()}:{os.getegid()}::/:/bin/sh\n"
+        host.env["NSS_WRAPPER_PASSWD"] = host.write("passwd", account)
+        host.env["NSS_WRAPPER_GROUP"] = host.write("group", f"{USER}:x:{os.getegid()}:\n")
+        host.env["LD_PRELOAD"] = "libnss_wrapper.so"
+        return True
+    return False
+
+
+def _quick_verifier(password: str) -> str:
+    """A random password needs no stretching, and the usual 4,096 rounds slow every connection."""
+    salt = os.urandom(16)
+    salted = hashlib.pbkdf2_hmac("sha256", password.encode(), salt, 1)
+    stored_key = hashlib.sha256(hmac.digest(salted, b"Client Key", "sha256")).digest()
+    server_key = hmac.digest(salted, b"Server Key", "sha256")
+    parts = (base64.b64encode(part).decode() for part in (salt, stored_key, server_key))
+    return "SCRAM-SHA-256$1:{}${}:{}".format(*parts)
