@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from memsuite_core.errors import suggest
-from memsuite_core.storage import fields, json_lists, json_text, serialised
+from memsuite_core.storage import fields, json_text, serialised
 from memsuite_core.storage.interface import Driver, LayoutError, Record, StorageMissing
+from memsuite_core.storage.json_lists import Place, Table, records_in
 from memsuite_core.storage.paths import CONTEXT, StoreFiles
 from memsuite_core.storage.registry import Site
 from memsuite_core.target.layout import Layout
@@ -26,26 +27,26 @@ class JsonDriver(Driver):
                 message = f"{file} is not JSON ({error}). For one value a line, use jsonl."
                 raise LayoutError("kind", message) from None
             known_paths += fields.paths(document)
-            for found in json_lists.find_lists(text, self._table(document), self._layout.context):
-                records += json_lists.records_in(text, found, (file, found.route), owner)
+            table = Table(tuple(self._steps(document)), self._layout.context)
+            for found in table.lists(text):
+                records += records_in(text, found, Place(file, found.route, table), owner)
                 found_any = True
         if not found_any:
-            table = self._layout.table or ""
-            hint = suggest(table, known_paths)
-            raise StorageMissing("table", f"there is no list of records at '{table}'. {hint}")
+            path = self._layout.table or ""
+            hint = suggest(path, known_paths)
+            raise StorageMissing("table", f"there is no list of records at '{path}'. {hint}")
         return records
 
     def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
         for place, held in serialised.changed_places(loaded, records).items():
-            assert isinstance(place, tuple)
-            file, route = place
-            text = serialised.to_text(self._files.read(file)) or "{}"
-            if not route and text == "{}" and not any(isinstance(r.handle, str) for r in held):
-                text = "[]"
-            text = json_lists.with_records(text, route, held)
-            self._files.write(file, serialised.to_bytes(text))
+            assert isinstance(place, Place)
+            first_name = place.route[0].name if place.route else next((r.handle for r in held), 0)
+            empty = "{}" if isinstance(first_name, str) else "[]"
+            text = serialised.to_text(self._files.read(place.file)) or empty
+            text = place.table.with_records(text, place.route, held)
+            self._files.write(place.file, serialised.to_bytes(text))
 
-    def _table(self, document: object) -> list[str]:
+    def _steps(self, document: object) -> list[str]:
         """Without `table`: the document's only list, a list for each context, or the document."""
         if self._layout.table:
             return self._layout.table.split(".")

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memsuite_core.errors import suggest
-from memsuite_core.storage import fields, json_lists, json_text, serialised
+from memsuite_core.storage import fields, json_text, serialised
 from memsuite_core.storage.interface import Driver, LayoutError, Record, StorageMissing
+from memsuite_core.storage.json_lists import Place, Table, records_in
 from memsuite_core.storage.paths import StoreFiles
 from memsuite_core.storage.registry import Site
 from memsuite_core.target.layout import Layout
@@ -80,41 +81,48 @@ class RecordPerLine(_LinesDriver):
 
 
 class ListPerLine(_LinesDriver):
+    """The JSON lines of a file are handled as the items of one array."""
+
     def load(self) -> list[Record]:
-        table = self._layout.table or ""
+        path = self._layout.table or ""
+        table = Table(("*", *path.split(".")), self._layout.context)
         records, known_paths, found_any = [], list[str](), False
         for file, owner in self._files.matches():
-            for _, text in self._json_lines(file):
-                known_paths += fields.paths(text)
-                for found in json_lists.find_lists(text, table.split("."), self._layout.context):
-                    place = (file, self._shell(text), found.route)
-                    records += json_lists.records_in(text, found, place, owner)
-                    found_any = True
+            values = [_bare(text) for _, text in self._json_lines(file)]
+            known_paths += (known for value in values for known in fields.paths(value))
+            array = _array(values)
+            for found in table.lists(array):
+                records += records_in(array, found, Place(file, found.route, table), owner)
+                found_any = True
         if not found_any:
-            hint = suggest(table, known_paths)
-            raise StorageMissing("table", f"no line has a list at '{table}'. {hint}")
+            hint = suggest(path, known_paths)
+            raise StorageMissing("table", f"no line has a list at '{path}'. {hint}")
         return records
 
     def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
         for place, held in serialised.changed_places(loaded, records).items():
-            assert isinstance(place, tuple)
-            file, shell, route = place
-            lines = self._read(file)
-            line = next((n for n in lines if n.is_json and self._shell(n.text) == shell), None)
-            if line is None:
-                line = _Line(shell, lines[-1].ending if lines else "\n")
+            assert isinstance(place, Place)
+            lines = self._read(place.file)
+            old = [line for line in lines if line.is_json]
+            array = _array([_bare(line.text) for line in old])
+            array = place.table.with_records(array, place.route, held)
+            new = [array[item.start : item.end] for item in json_text.members(array, 0)]
+            for line, value in zip(old, new, strict=False):
+                line.text = line.text.replace(_bare(line.text), value, 1)
+            for value in new[len(old) :]:
+                ending = lines[-1].ending if lines else "\n"
                 if lines:
-                    lines[-1].ending = lines[-1].ending or "\n"
-                lines.append(line)
-            line.text = json_lists.with_records(line.text, route, held)
-            self._write(file, lines)
+                    lines[-1].ending = ending or lines[0].ending or "\n"
+                lines.append(_Line(value, ending))
+            self._write(place.file, lines)
 
-    def _shell(self, text: str) -> str:
-        """A line without its records. That names it even after lines above it have gone."""
-        table = (self._layout.table or "").split(".")
-        for found in reversed(list(json_lists.find_lists(text, table, None))):
-            text = json_text.with_members(text, found.start, [])
-        return text
+
+def _bare(line: str) -> str:
+    return line.lstrip("\ufeff").strip()
+
+
+def _array(values: Sequence[str]) -> str:
+    return f"[{','.join(values)}]"
 
 
 def _driver(layout: Layout, site: Site) -> Driver:
