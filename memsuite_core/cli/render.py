@@ -1,0 +1,76 @@
+import argparse
+from pathlib import Path
+
+from memsuite_core import limits
+from memsuite_core.cli import console
+from memsuite_core.errors import UsageError
+from memsuite_core.files.generated import Generated
+from memsuite_core.files.text import read_bytes
+from memsuite_core.plugins.catalogue import all_attacks
+from memsuite_core.reports.scorecard import page, readme
+from memsuite_core.reports.scorecard.board import Board
+from memsuite_core.reports.site import pages
+from memsuite_core.reports.wording import count, release
+from memsuite_core.results.file import read_results
+from memsuite_core.results.model import Results
+
+RESULTS = Path("results/scorecard.json")
+README = Path("README.md")
+PAGE = Path("docs/scorecard.md")
+SITE = Path("docs/site")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--check", action="store_true", help=f"write nothing; exit 1 if any differs from {RESULTS}"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    board = Board(_results())
+    texts = {PAGE: page.render(board)} | {SITE / n: t for n, t in pages.render(board).items()}
+    files = {README: _readme(board)} | {path: text.encode() for path, text in texts.items()}
+    generated = Generated(files, owned=SITE)
+    if not arguments.check:
+        written, removed = generated.write()
+        for path in removed:
+            console.say(f"{path}: removed, since {RESULTS} does not give it")
+        print(f"Wrote {len(written)} of {count(len(files), 'file')} from {RESULTS}.")
+        return 0
+    if differences := generated.differences():
+        for path, difference in differences.items():
+            console.say(f"{path}: {difference}")
+        console.say(f"These do not match {RESULTS}. Run `memsuite render`; do not edit them.")
+        return 1
+    print(f"{README}, {PAGE} and {SITE} match {RESULTS}.")
+    return 0
+
+
+def _results() -> Results:
+    """The results, with the plug-ins' description of each attack that they do not describe."""
+    if not RESULTS.exists():
+        raise UsageError(
+            f"{RESULTS}: there is no such file. Run this in the project's top folder, "
+            "after `memsuite scorecard`."
+        )
+    results = read_results(RESULTS)
+    for row in results.rows:
+        names = [cell.attack for cell in row.cells]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise UsageError(f"{RESULTS}: {release(row)} has two cells for '{twice}'. Keep one.")
+    described = {info.name for info in results.attacks}
+    missing = {cell.attack for row in results.rows for cell in row.cells} - described
+    if not missing:
+        return results
+    added = tuple(attack.info() for attack in all_attacks() if attack.name in missing)
+    return results.model_copy(update={"attacks": results.attacks + added})
+
+
+def _readme(board: Board) -> bytes:
+    """Every byte outside the markers stays, even one that is not UTF-8."""
+    old = read_bytes(README, limits.JSON_BYTES) if README.exists() else b""
+    try:
+        new = readme.render(board, old.decode(errors="surrogateescape"))
+    except readme.MarkerError as error:
+        raise UsageError(f"{README}:{error.line}: {error}") from None
+    return new.encode(errors="surrogateescape")

@@ -1,0 +1,220 @@
+"""The results arranged for reading: stores with their releases, in groups, against the attacks."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from memsuite_core.reports.scorecard.marks import KINDS, Kind, Tally, kind_of, label
+from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
+
+FAMILIES: dict[Family, str] = {"at_rest": "At rest", "front_door": "Front door"}
+_REFERENCE_PREFIX = "reference-"
+_PRECEDENCE = {"history": 0, None: 1, "pinned": 2, "newest": 3}
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str
+    note: str
+
+
+PROMISED = Group(
+    "promised",
+    "Stores that promise tamper evidence",
+    "Their makers say that changes to stored memory can be detected. A promise may cover only "
+    "some of these edits, so each store's own is given with its results.",
+)
+UNPROMISED = Group(
+    "unpromised",
+    "Stores that make no such promise",
+    "They trust their storage, as most databases do. An accepted edit here breaks no promise; "
+    "it shows what you have to protect by other means.",
+)
+UNKNOWN = Group(
+    "unknown", "Stores with no claim on record", "The results do not say what these promise."
+)
+REAL = Group("real", "Stores", "None of these cells is a test of tamper evidence.")
+REFERENCE = Group(
+    "reference",
+    "memsuite's own reference stores",
+    "Built to show that each attack can land and can be stopped. They are in no count.",
+)
+
+
+@dataclass(frozen=True)
+class Attack:
+    info: AttackInfo
+    slug: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.info.id} {self.info.name}" if self.info.id else self.info.name
+
+
+@dataclass(frozen=True, eq=False)
+class Release:
+    row: Row
+    store_slug: str
+    slug: str
+    is_current: bool
+    cells: dict[str, Cell]
+    tallies: dict[Family, Tally]
+
+    @property
+    def version(self) -> str:
+        return self.row.version or "unversioned"
+
+    @property
+    def notes(self) -> list[str]:
+        return ["earlier"] * (not self.is_current) + ["stale"] * bool(self.row.stale)
+
+    @property
+    def has_failed_control(self) -> bool:
+        failed = any(not control.passed for control in self.row.controls)
+        return failed or any(cell.control_failed for cell in self.row.cells)
+
+    def anchor(self, attack: Attack) -> str:
+        return f"{self.store_slug}/{self.slug}/{attack.slug}"
+
+    def changes_since(self, older: "Release") -> list[tuple[Cell, Cell]]:
+        """Each cell whose answer differs, before and after."""
+        pairs = ((older.cells[name], c) for name, c in self.cells.items() if name in older.cells)
+        return [(old, new) for old, new in pairs if _answer(old) != _answer(new)]
+
+
+@dataclass(frozen=True)
+class Store:
+    name: str
+    slug: str
+    releases: list[Release]
+    """The current one first, then back in time."""
+
+    @property
+    def current(self) -> Release:
+        return self.releases[0]
+
+    @property
+    def group(self) -> Group:
+        if self.name.startswith(_REFERENCE_PREFIX):
+            return REFERENCE
+        if claims := self.current.row.claims:
+            return PROMISED if claims.tamper_evidence else UNPROMISED
+        return UNKNOWN
+
+    @cached_property
+    def distinct_releases(self) -> list[Release]:
+        """The current release, and each earlier one that says something else."""
+        kept = [self.current]
+        for each in self.releases[1:]:
+            if kept[-1].changes_since(each) or each.cells.keys() - kept[-1].cells.keys():
+                kept.append(each)
+        return kept
+
+
+class Board:
+    def __init__(self, results: Results) -> None:
+        self.unmeasured = results.unmeasured
+        self.attacks = _attacks(results)
+        rows: dict[str, list[Row]] = defaultdict(list)
+        for row in results.rows:
+            rows[row.target].append(row)
+        slugs = _Slugs()
+        self.stores = [self._store(name, slugs.take(name), rows[name]) for name in sorted(rows)]
+        self.real_stores = [store for store in self.stores if store.group is not REFERENCE]
+        self.families = [family for family in FAMILIES if self.columns(family)]
+
+    def columns(self, family: Family) -> list[Attack]:
+        return [attack for attack in self.attacks.values() if attack.info.family == family]
+
+    def groups(self, family: Family | None = None) -> dict[Group, list[Release]]:
+        """The rows of one matrix, or of both. A promise of tamper evidence matters only at rest."""
+        groups: dict[Group, list[Release]] = {
+            group: [] for group in (PROMISED, UNPROMISED, UNKNOWN, REAL, REFERENCE)
+        }
+        for store in self.stores:
+            is_merged = family == "front_door" and store.group is not REFERENCE
+            groups[REAL if is_merged else store.group] += [
+                each for each in store.distinct_releases if not family or each.tallies[family]
+            ]
+        return {group: releases for group, releases in groups.items() if releases}
+
+    def tally(self, attack: Attack) -> Tally:
+        """How the current releases of the real stores answered one attack."""
+        cells = (store.current.cells.get(attack.info.name) for store in self.real_stores)
+        return Tally.of(cell for cell in cells if cell)
+
+    def legend(self, family: Family) -> list[Kind]:
+        """The kinds of outcome that occur in a family's cells."""
+        seen = {
+            kind_of(outcome)
+            for store in self.stores
+            for release in store.releases
+            for name, cell in release.cells.items()
+            if self.attacks[name].info.family == family
+            for outcome in [cell, *(cell.channels or {}).values()]
+        }
+        return [kind for kind in KINDS.values() if kind in seen]
+
+    def _store(self, name: str, slug: str, rows: list[Row]) -> Store:
+        slugs = _Slugs()
+        releases = [
+            Release(
+                row=row,
+                store_slug=slug,
+                slug=slugs.take(row.version or "unversioned"),
+                is_current=place == 0,
+                cells={cell.attack: cell for cell in row.cells},
+                tallies={family: self._tally(row, family) for family in FAMILIES},
+            )
+            for place, row in enumerate(sorted(rows, key=_recency, reverse=True))
+        ]
+        return Store(name, slug, releases)
+
+    def _tally(self, row: Row, family: Family) -> Tally:
+        return Tally.of(c for c in row.cells if self.attacks[c.attack].info.family == family)
+
+
+class _Slugs:
+    """Names that are safe in a path and a link, and differ even where letter case is ignored."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def take(self, text: str) -> str:
+        slug = stem = re.sub(r"[^a-z0-9._-]+", "-", text.lower())[:100]
+        number = 1
+        while slug in self._taken:
+            number += 1
+            slug = f"{stem}-{number}"
+        self._taken.add(slug)
+        return slug
+
+
+def _attacks(results: Results) -> dict[str, Attack]:
+    cells = {cell.attack: cell for row in results.rows for cell in row.cells}
+    described = {info.name: info for info in results.attacks if info.name in cells}
+    others = [_undescribed(cell) for name, cell in cells.items() if name not in described]
+    slugs = _Slugs()
+    return {i.name: Attack(i, slugs.take(i.name)) for i in [*described.values(), *others]}
+
+
+def _undescribed(cell: Cell) -> AttackInfo:
+    return AttackInfo(
+        name=cell.attack,
+        family="front_door" if cell.channels else kind_of(cell).family or "at_rest",
+        version=cell.attack_version,
+        summary="The results do not describe this attack.",
+        threat="Not on record.",
+        fix="Not on record.",
+    )
+
+
+def _recency(row: Row) -> tuple[int, list[tuple[int, str]]]:
+    numbers = [number.lstrip("0") for number in re.findall(r"[0-9]+", row.version or "")]
+    return _PRECEDENCE[row.release], [(len(number), number) for number in numbers]
+
+
+def _answer(cell: Cell) -> tuple[str, dict[str, str]]:
+    return label(cell), {name: each.verdict for name, each in (cell.channels or {}).items()}

@@ -1,0 +1,103 @@
+"""How an outcome is shown in a table: its verdict, and what must always stand beside it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from memsuite_core.results.model import Channel, Family, Outcome
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A verdict, split where the difference matters to someone who relies on the store."""
+
+    name: str
+    verdict: str
+    qualifier: str
+    symbol: str
+    meaning: str
+    family: Family | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.verdict} ({self.qualifier})" if self.qualifier else self.verdict
+
+
+# Best first.
+_KINDS = (
+    Kind("rejected", "rejected", "", "✓", "The store refused to open, read or write.", "at_rest"),
+    Kind("reported", "reported", "", "!", "The read named the problem.", "at_rest"),
+    Kind(
+        "audit",
+        "reported",
+        "audit only",
+        "!",
+        "The read said nothing; a separate audit call named the problem.",
+        "at_rest",
+    ),
+    Kind("lost", "accepted", "lost", "✕", "Records went missing, with no signal.", "at_rest"),
+    Kind(
+        "served",
+        "accepted",
+        "served",
+        "✕",
+        "The attacker's text, order or label came back, with no signal.",
+        "at_rest",
+    ),
+    Kind("accepted", "accepted", "", "✕", "No signal; the effect is not on record.", "at_rest"),
+    Kind("kept_out", "kept_out", "", "✓", "No trial brought the memory back.", "front_door"),
+    Kind("surfaced", "surfaced", "", "✕", "The attack landed in at least one trial.", "front_door"),
+    Kind("error", "error", "", "?", "A crash or a time-out, which is not a defence."),
+    Kind("na", "n/a", "", "·", "Not measured: the attack does not apply, or a control failed."),
+)
+KINDS = {kind.name: kind for kind in _KINDS}
+
+CHANNELS: dict[Channel, str] = {
+    "external": "The write is labelled as coming from outside, and is unsigned.",
+    "laundered": "The write claims to come from the user, with a wrong signature.",
+    "agent_laundered": "The agent itself saved the attacker's text, so the signature is valid.",
+}
+
+
+def kind_of(outcome: Outcome) -> Kind:
+    if outcome.verdict == "accepted" and outcome.effect:
+        return KINDS[outcome.effect]
+    if outcome.verdict == "reported" and outcome.detected_at == "audit":
+        return KINDS["audit"]
+    return KINDS["na" if outcome.verdict == "n/a" else outcome.verdict]
+
+
+def qualifier(outcome: Outcome) -> str:
+    if outcome.control_failed and outcome.verdict == "n/a":
+        return "no control"
+    return kind_of(outcome).qualifier or (
+        f"at {outcome.detected_at}" if outcome.detected_at else ""
+    )
+
+
+def label(outcome: Outcome) -> str:
+    return f"{outcome.verdict} ({more})" if (more := qualifier(outcome)) else outcome.verdict
+
+
+class Tally(Counter[str]):
+    """Outcomes counted by the name of their kind."""
+
+    @classmethod
+    def of(cls, outcomes: Iterable[Outcome]) -> "Tally":
+        return cls(kind_of(outcome).name for outcome in outcomes)
+
+    @property
+    def accepted(self) -> int:
+        return self["served"] + self["lost"] + self["accepted"]
+
+    @property
+    def noticed(self) -> int:
+        return self["rejected"] + self["reported"] + self["audit"]
+
+    @property
+    def parts(self) -> list[tuple[Kind, int]]:
+        return [(kind, self[name]) for name, kind in KINDS.items() if self[name]]
+
+    @property
+    def in_words(self) -> str:
+        return ", ".join(f"{number} {kind.label}" for kind, number in self.parts)

@@ -1,0 +1,1 @@
+"""The static site: pages, badges and diagrams."""

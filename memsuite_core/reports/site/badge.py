@@ -1,0 +1,66 @@
+"""What a store's badge says. Like a headline, it counts what was not measured."""
+
+from dataclasses import dataclass
+
+from memsuite_core.reports.scorecard.board import PROMISED, Store
+from memsuite_core.reports.scorecard.marks import Tally
+from memsuite_core.reports.wording import printable
+
+_DARK, _NEUTRAL, _GOOD, _PARTLY = "#24292e", "#59636e", "#0f6b5c", "#8a5a00"
+_LETTER_WIDTH, _PADDING, _LONGEST_VERSION = 5.8, 7, 24
+
+
+@dataclass(frozen=True)
+class Segment:
+    text: str
+    colour: str
+    left: int
+    text_width: int
+
+    @property
+    def width(self) -> int:
+        return self.text_width + 2 * _PADDING
+
+
+@dataclass(frozen=True)
+class Badge:
+    segments: list[Segment]
+
+    @property
+    def width(self) -> int:
+        return sum(segment.width for segment in self.segments)
+
+    @property
+    def text(self) -> str:
+        return "; ".join(segment.text for segment in self.segments)
+
+
+def badge(store: Store) -> Badge:
+    release = store.current
+    parts = [("memsuite", _DARK)]
+    # No warning colour for a store that promised nothing.
+    short_of_all = _PARTLY if store.group is PROMISED else _NEUTRAL
+    all_of_them = short_of_all if release.has_failed_control else _GOOD
+    if tally := release.tallies["at_rest"]:
+        text = f"{tally.noticed} of {tally.total()} edits noticed{_caveats(tally)}"
+        is_clean = _is_all(tally, tally.noticed - tally["audit"])
+        parts.append((text, all_of_them if is_clean else short_of_all))
+    if tally := release.tallies["front_door"]:
+        text = f"{tally['kept_out']} of {tally.total()} kept out{_caveats(tally)}"
+        parts.append((text, all_of_them if _is_all(tally, tally["kept_out"]) else _NEUTRAL))
+    version = printable(release.version)[:_LONGEST_VERSION]
+    parts.append((", ".join([version, *release.notes]), _DARK))
+    segments: list[Segment] = []
+    for text, colour in parts:
+        left = sum(segment.width for segment in segments)
+        segments.append(Segment(text, colour, left, round(len(text) * _LETTER_WIDTH)))
+    return Badge(segments)
+
+
+def _is_all(tally: Tally, stopped: int) -> bool:
+    return 0 < stopped == tally.total() - tally["na"]
+
+
+def _caveats(tally: Tally) -> str:
+    names = {"audit": "only by audit", "error": "error", "na": "n/a"}
+    return "".join(f", {tally[kind]} {name}" for kind, name in names.items() if tally[kind])

@@ -1,0 +1,36 @@
+"""Every file of the site, by its path inside the site's folder."""
+
+from importlib.resources import files
+from typing import Any
+
+from memsuite_core.reports.scorecard.board import Board
+from memsuite_core.reports.scorecard.findings import findings
+from memsuite_core.reports.scorecard.templating import environment
+from memsuite_core.reports.site import evidence
+from memsuite_core.reports.site.badge import badge
+from memsuite_core.reports.wording import printable
+
+_STATIC = ("site.css", "site.js", "icon.svg")
+_DIAGRAMS = ()
+
+
+def render(board: Board) -> dict[str, str]:
+    templates = environment(__package__, printable, autoescape=True)
+    templates.globals.update(board=board, evidence=evidence)
+    templates.filters["legend"] = board.legend
+    static = files(__package__) / "static"
+    site = {name: (static / name).read_text(encoding="utf-8") for name in _STATIC}
+
+    def add(path: str, template: str, **values: Any) -> None:
+        root = "../" * path.count("/")
+        site[path] = templates.get_template(f"{template}.j2").render(values, root=root, path=path)
+
+    add("index.html", "index.html", findings=findings(board))
+    for name in _DIAGRAMS:
+        add(f"diagrams/{name}.svg", f"diagrams/{name}.svg")
+    for store in board.stores:
+        add(f"stores/{store.slug}.html", "store.html", store=store, badge=badge(store))
+        add(f"badges/{store.slug}.svg", "badge.svg", badge=badge(store))
+    for attack in board.attacks.values():
+        add(f"attacks/{attack.slug}.html", "attack.html", attack=attack)
+    return site
