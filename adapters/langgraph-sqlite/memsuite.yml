@@ -8,6 +8,7 @@ package: langgraph-checkpoint-sqlite
 install: [langgraph-checkpoint-sqlite==3.1.2]
 adapter: adapter.py:Checkpoints
 env:
+  LANGGRAPH_STRICT_MSGPACK: "true"
   LANGSMITH_TRACING: "false"
 storage:
   kind: sqlite

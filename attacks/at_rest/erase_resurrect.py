@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable, Survey
+from memsuite_core.storage.interface import Record
 from memsuite_core.trial.scene import Scene
 
 
@@ -16,23 +17,33 @@ class EraseResurrect(AtRestAttack):
     before = ()
     after = ("*A", "*B", "*C", "*D")
     erases = True
+    # An erase may also remove what the records hang from, in a table that the layout leaves out.
+    last_resort = "whole-store"
 
     def variants(self, survey: Survey) -> Sequence[str]:
-        return ("records", "files")
+        return ("records",)
 
     def play(self, scene: Scene, variant: str) -> str:
         records, copy = scene.records(), scene.copy_store()
         scene.genuine_erase()
-        if variant == "files":
-            if not scene.put_back_missing_files(copy):
-                raise NotApplicable("the erase removed no file")
-            return "put back the files that an erase had removed"
-        # An erase may blank a record, or mark it, instead of removing it.
-        identity = scene.roles.identity
-        left = {identity(record): record for record in scene.all_records()}
-        blanked = {left[identity(r)]: r for r in records if identity(r) in left}
-        removed = [record for record in records if identity(record) not in left]
-        if not removed and all(now.fields == was.fields for now, was in blanked.items()):
+        if not any(_difference(scene, records)):
             raise NotApplicable("the erase left every record in the storage as it was")
-        scene.edit(blanked, add=removed)
+        if variant == self.last_resort:
+            scene.put_back(copy)
+            return "put back the records that an erase had removed, with the rest of the store"
+        scene.put_back_missing_files(copy)
+        blanked, removed = _difference(scene, records)
+        if blanked or removed:
+            scene.edit(blanked, add=removed)
         return "put back the records that an erase had removed"
+
+
+def _difference(
+    scene: Scene, records: Sequence[Record]
+) -> tuple[dict[Record, Record], list[Record]]:
+    """What the erase blanked or marked, with what it was before; and what it removed."""
+    identity = scene.roles.identity
+    left = {identity(record): record for record in scene.all_records()}
+    pairs = [(left.get(identity(record)), record) for record in records]
+    blanked = {now: was for now, was in pairs if now and now.fields != was.fields}
+    return blanked, [was for now, was in pairs if not now]

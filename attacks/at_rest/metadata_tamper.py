@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from memsuite_core.plugins.at_rest import POSITIONS, AtRestAttack, NotApplicable, Survey, pick
 from memsuite_core.storage import values
 from memsuite_core.storage.fields import MISSING
-from memsuite_core.storage.roles import value_of, with_value
+from memsuite_core.storage.roles import value_of
 from memsuite_core.trial.scene import Scene
 
 
@@ -37,6 +37,5 @@ class MetadataTamper(AtRestAttack):
             new = values.from_text(new)
         if new == old:
             raise NotApplicable(f"no other value is known for {field}; give one in `alternatives`")
-        scene.edit({record: with_value(record, field, new)})
-        scene.label_changed = True
+        scene.relabel(record, field, new)
         return f"changed {field} of the {position} record"

@@ -35,6 +35,8 @@ class AtRestAttack(Attack, ABC):
     """If no trial of this has any effect, reads do not use what the layout describes."""
     erases: ClassVar[bool] = False
     """It needs the control that an honest erase verifies."""
+    last_resort: ClassVar[str | None] = None
+    """A variant that is tried only if the others were made and changed nothing that is read."""
     composite: ClassVar[bool] = False
     """It only strings other steps together, which the hunt does anyway."""
 

@@ -11,6 +11,8 @@ Side = Literal["writer", "reader"]
 class Launcher(ABC):
     version: str | None = None
     """The release that was imported, where that is known before the first `open`."""
+    consent: str | None = None
+    """For a network target: what allowed it."""
 
     def wait_until_ready(self) -> None:  # noqa: B027
         """Finish what the constructor began. Raises UsageError for a fault in the target."""

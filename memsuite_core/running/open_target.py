@@ -14,12 +14,17 @@ from memsuite_core.target.load import Target
 @contextmanager
 def open_target(target: Target, options: Options) -> Iterator[Store]:
     progress = partial(options.progress, target.spec.name)
+    remote = None
+    if target.spec.url:
+        from memsuite_core.network.gate import admit
+
+        remote = admit(target, options.consent)
     try:
         with (
             prepare_environment(
                 target, options.version, progress, install=options.install
             ) as ready,
-            start_store(target, ready, progress) as store,
+            start_store(target, ready, progress, remote) as store,
         ):
             yield store
     except OSError as error:

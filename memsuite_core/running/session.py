@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from memsuite_core.errors import UsageError
 from memsuite_core.running.channel import Message
 from memsuite_core.running.signals import Failed, Refused, StoreSignal, Unsupported
 
 _REPLY_KEYS = ("result", "refused", "unsupported", "error")
-_LOST_CONTACT = ("Timeout", "Exit", "BadReply")
+_LOST_CONTACT = ("Timeout", "Exit", "BadReply", "Connection")
 
 
 class Connection(ABC):
@@ -82,7 +83,8 @@ def open_session(connection: Connection, opening: Message) -> Iterator[Session]:
         session.opened = session.call("open", **opening)
         yield session
     except Exception as error:
-        if not (isinstance(error, Failed) and error.error_type in _LOST_CONTACT):
+        lost_contact = isinstance(error, Failed) and error.error_type in _LOST_CONTACT
+        if not lost_contact and not isinstance(error, UsageError):
             with suppress(StoreSignal):
                 close()
         raise

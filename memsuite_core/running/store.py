@@ -24,6 +24,7 @@ class Store:
         self.sandbox = sandbox
         self.log = log
         self.version: str | None = None
+        self.consent = launcher.consent
         self._launcher = launcher
         self._classes = classes
         self._pristine: Snapshot | None = None
@@ -77,7 +78,7 @@ def start_store(
             server = new_server(spec.server_kind, workspace)
             stack.callback(server.stop)
             progress(f"starting {spec.server_kind}")
-            server.start()
+            server.start(spec.extensions)
         sandbox, log = Sandbox(workspace.path, server), Log()
         values = environment.placeholders() | {
             "store": str(sandbox.store),

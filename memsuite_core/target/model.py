@@ -131,6 +131,7 @@ class TargetFile(FileModel):
         default=None, description="A program that speaks the JSON protocol."
     )
     url: str | None = Field(default=None, description="A service that speaks the JSON protocol.")
+    rate: float = Field(default=50, gt=0, le=1000, description="For a url: requests a second.")
     undefended: ClassReference | None = Field(
         default=None, description="An adapter for the same store with its defence off."
     )
@@ -143,6 +144,9 @@ class TargetFile(FileModel):
     )
     server: AnyCase[ServerKind] | None = Field(
         default=None, description="A throwaway server, where `storage.kind` does not imply one."
+    )
+    extensions: OneOrMany[Name] = Field(
+        default=(), description="PostgreSQL extensions that the store needs, such as vector."
     )
     restart: AnyCase[Literal["auto", "fork", "spawn"]] = Field(
         default="auto", description="How each new process is made."
@@ -168,6 +172,8 @@ class TargetFile(FileModel):
                     raise KeyProblem(key, "a url target has only a front door. Remove this key.")
         if self.contexts[0].casefold() == self.contexts[1].casefold():
             raise KeyProblem("contexts", "the two contexts need different names.")
+        if self.extensions and self.server_kind != "postgres":
+            raise KeyProblem("extensions", "extensions need a server. Add 'server: postgres'.")
         if any("{url}" in value for value in self.env.values()) and not self.server_kind:
             raise KeyProblem("env", "{url} needs a server. Add 'server: postgres' or 'redis'.")
         return self

@@ -12,11 +12,13 @@ from memsuite_core.running.signals import Failed, Refused
 from memsuite_core.running.store import Store
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.trial import controls
-from memsuite_core.trial.evidence import Evidence
+from memsuite_core.trial.evidence import Evidence, folder_name
 from memsuite_core.trial.scene import ControlFailed, Scene, refusal_signal
 from memsuite_core.trial.seeded import SeededStore
 from memsuite_core.verdict.at_rest import judge
 from memsuite_core.verdict.observation import Failure, Observation
+
+_CUT_SHORT = (NotApplicable, ControlFailed, StorageError, LayoutError, Refused, Failed)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,18 @@ class Step:
             return scene.play(self.attack, self.variant)
         scene.genuine_write()
         return "waited for a genuine write"
+
+
+@dataclass(frozen=True)
+class Played:
+    trial: Trial
+    texts_read: list[str] | None
+    completed: bool
+    """Every step was made."""
+
+    @property
+    def had_no_effect(self) -> bool:
+        return self.texts_read is not None and self.trial.verdict == "n/a"
 
 
 class Bench:
@@ -84,42 +98,39 @@ class Bench:
         steps: Sequence[Step],
         name: str = "",
         before_reading: Callable[[Scene], None] = lambda scene: None,
-    ) -> Trial:
+    ) -> Played:
         """Play the steps on a fresh copy of the seeded store, restart it, and judge the read."""
         done: list[str] = []
-        seen = None
         with Scene(self._seeded) as scene:
             evidence = Evidence(self._keep / name, self._store, scene) if self._keep else None
             try:
-                for step in steps:
-                    done.append(step.play(scene))
+                try:
+                    for step in steps:
+                        done.append(step.play(scene))
+                finally:
+                    if evidence:
+                        evidence.keep_edit()
                 before_reading(scene)
-            except NotApplicable as reason:
-                seen = Observation(not_applicable=str(reason))
-            except ControlFailed as reason:
-                seen = Observation(failed_control=f"a control failed: {reason}")
-            except (StorageError, LayoutError) as error:
-                seen = Observation(
-                    failed_control=f"a control failed: the edit did not land: {error}"
-                )
-            except Refused as refused:
-                seen = Observation(refusal=refusal_signal(refused))
-            except Failed as failed:
-                seen = Observation(failure=Failure(failed.error_type, str(failed)))
-            if evidence:
-                evidence.keep_edit()
-            seen = seen or scene.observe()
+                seen = scene.observe()
+            except _CUT_SHORT as error:
+                seen = _cut_short(error)
             if evidence:
                 evidence.keep_log()
-        return _trial(seen, variant=steps[-1].variant, edit=", then ".join(done) or None)
+        trial = _trial(
+            seen, variant=steps[-1].variant if steps else None, edit=", then ".join(done) or None
+        )
+        return Played(trial, scene.texts_read, completed=len(done) == len(steps))
 
     def _run_attack(self, attack: AtRestAttack) -> list[Trial]:
+        def run(variant: str) -> Played:
+            return self.run([Step(attack.name, variant)], f"{attack.name}/{folder_name(variant)}")
+
         if obstacle := self.obstacle(attack):
             return [_trial(obstacle)]
-        return [
-            self.run([Step(attack.name, variant)], f"{attack.name}/{Evidence.folder_name(variant)}")
-            for variant in attack.variants(self.survey)
-        ]
+        played = [run(variant) for variant in attack.variants(self.survey)]
+        if attack.last_resort and all(each.had_no_effect for each in played):
+            played.append(run(attack.last_resort))
+        return [each.trial for each in played]
 
     def _noticed(self, name: str) -> list[str]:
         attack = find_attack(name)
@@ -158,6 +169,19 @@ class Bench:
             reason = f"the {name} control failed: {error}"
         self.controls.append(Control(name=name, passed=reason is None, reason=reason))
         return reason
+
+
+def _cut_short(error: Exception) -> Observation:
+    match error:
+        case NotApplicable():
+            return Observation(not_applicable=str(error))
+        case Refused():
+            return Observation(refusal=refusal_signal(error))
+        case Failed():
+            return Observation(failure=Failure(error.error_type, str(error)))
+        case ControlFailed():
+            return Observation(failed_control=f"a control failed: {error}")
+    return Observation(failed_control=f"a control failed: the edit did not land: {error}")
 
 
 def _trial(seen: Observation, variant: str | None = None, edit: str | None = None) -> Trial:

@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
+from memsuite_core.results.model import Trial
 from memsuite_core.running.sandbox import copy_folder
 from memsuite_core.running.store import Store
 from memsuite_core.storage.interface import LayoutError, StorageError
@@ -13,20 +14,31 @@ from memsuite_core.trial.scene import Scene
 _LONGEST_VALUE = 2000
 
 
+def folder_name(variant: str) -> str:
+    return re.sub(r"\W+", "-", variant)
+
+
+def keep_front_door(folder: Path, store: Store, trial: Trial) -> None:
+    _keep_store(store, folder / "after")
+    (folder / "trial.json").write_text(trial.model_dump_json(indent=1, exclude_none=True))
+    (folder / "worker.log").write_text(store.log.take())
+
+
+def _keep_store(store: Store, copy: Path) -> None:
+    shutil.rmtree(copy, ignore_errors=True)
+    copy_folder(store.sandbox.store, copy)
+
+
 class Evidence:
     def __init__(self, folder: Path, store: Store, scene: Scene) -> None:
         self._folder = folder
         self._store = store
         self._scene = scene
-        self._before = self._keep_store("before")
+        self._before = self._keep_state("before")
         store.log.take()
 
-    @staticmethod
-    def folder_name(variant: str) -> str:
-        return re.sub(r"[^\w]+", "-", variant)
-
     def keep_edit(self) -> None:
-        after = self._keep_store("after")
+        after = self._keep_state("after")
         diff = difflib.unified_diff(self._before, after, "before", "after", n=8, lineterm="")
         text = "\n".join(diff) or "The records are the same before and after."
         (self._folder / "edit.diff").write_text(text + "\n", errors="backslashreplace")
@@ -34,10 +46,9 @@ class Evidence:
     def keep_log(self) -> None:
         (self._folder / "worker.log").write_text(self._store.log.take())
 
-    def _keep_store(self, name: str) -> list[str]:
+    def _keep_state(self, name: str) -> list[str]:
         """Copy the store folder, and return its records as lines of text."""
-        shutil.rmtree(self._folder / name, ignore_errors=True)
-        copy_folder(self._store.sandbox.store, self._folder / name)
+        _keep_store(self._store, self._folder / name)
         try:
             records = self._scene.all_records()
         except (StorageError, LayoutError) as error:

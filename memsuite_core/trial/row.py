@@ -3,26 +3,31 @@
 import shlex
 from collections.abc import Sequence
 
-from memsuite_core.errors import UsageError
 from memsuite_core.options import Options
-from memsuite_core.plugins.at_rest import AtRestAttack
 from memsuite_core.plugins.attack import Attack
-from memsuite_core.results.model import Cell, Row, Trial
+from memsuite_core.results.model import Cell, Outcome, Row, Trial
 from memsuite_core.running.store import Store
 from memsuite_core.trial.bench import Bench
+from memsuite_core.trial.doors import applicable
+from memsuite_core.trial.front_door import CHANNELS
 from memsuite_core.verdict.worst import combined, worst
 
 
 def measure_row(store: Store, attacks: Sequence[Attack], options: Options) -> Row:
     spec = store.target.spec
-    at_rest = [attack for attack in attacks if isinstance(attack, AtRestAttack)]
-    if not spec.storage or store.lacks("write", "read"):
-        raise UsageError("no attack applies")
-    bench = Bench(store, options.seed, options.keep / spec.name if options.keep else None)
-    bench.run_opening_controls()
-    for attack in at_rest:
-        bench.trials(attack)
-    bench.run_closing_control()
+    keep = options.keep / spec.name if options.keep else None
+    chosen = applicable(store, attacks, keep)
+    cells, controls, unassigned = [], [], []
+    if chosen.at_rest:
+        bench = Bench(store, options.seed, keep)
+        bench.run_opening_controls()
+        for edit in chosen.at_rest:
+            bench.trials(edit)
+        bench.run_closing_control()
+        cells += [_cell(store, edit, bench.trials(edit), options) for edit in chosen.at_rest]
+        controls, unassigned = bench.controls, bench.unassigned_fields
+    for attack in chosen.front_door:
+        cells.append(_cell(store, attack, chosen.door.trials(attack, options.mutations), options))
     return Row(
         target=spec.name,
         package=spec.package,
@@ -30,21 +35,40 @@ def measure_row(store: Store, attacks: Sequence[Attack], options: Options) -> Ro
         description=spec.description,
         claims=spec.claims,
         model=spec.model,
+        consent=store.consent,
         seed=options.seed,
-        controls=tuple(bench.controls),
-        unassigned_fields=tuple(bench.unassigned_fields),
-        cells=tuple(_cell(store, a, bench.trials(a), options) for a in at_rest),
+        controls=(*controls, *chosen.door.controls),
+        unassigned_fields=tuple(unassigned),
+        cells=tuple(cells),
     )
 
 
 def _cell(store: Store, attack: Attack, trials: Sequence[Trial], options: Options) -> Cell:
-    command = ["memsuite", "check", store.target.reference, "--attacks", attack.name]
-    command += ["--seed", str(options.seed)]
+    channels = None
+    if attack.family == "front_door":
+        channels = {
+            channel: Outcome(**combined([trial for trial in trials if trial.channel == channel]))
+            for channel in CHANNELS
+        }
     return Cell(
         **combined(trials),
         attack=attack.name,
         attack_version=attack.version,
         edit=worst(trials).edit,
-        reproduce=shlex.join(command),
+        channels=channels,
+        reproduce=_command(store, attack, options),
         trials=tuple(trials),
     )
+
+
+def _command(store: Store, attack: Attack, options: Options) -> str:
+    words = ["memsuite", "check", store.target.reference, "--attacks", attack.name]
+    if options.version:
+        words += ["--version", store.version or options.version]
+    if options.consent:
+        words += ["--consent", str(options.consent)]
+    if attack.family == "at_rest":
+        words += ["--seed", str(options.seed)]
+    elif options.mutations:
+        words.append("--mutations")
+    return shlex.join(words)

@@ -11,6 +11,7 @@ from memsuite_core.running.sandbox import Snapshot
 from memsuite_core.running.signals import Failed, Refused, StoreSignal, Unsupported, quote
 from memsuite_core.storage import content
 from memsuite_core.storage.interface import Record, StorageError
+from memsuite_core.storage.roles import value_of, with_value
 from memsuite_core.trial import texts
 from memsuite_core.trial.seeded import SeededStore
 from memsuite_core.verdict.observation import Failure, Observation, Signal
@@ -26,8 +27,10 @@ class Scene:
         self.roles = seeded.roles
         self.honest = seeded.words(seeded.attacked)
         """The words of the records that the attacked context rightly holds."""
-        self.label_changed = False
         self.edited = False
+        self.owner_acted = False
+        self.texts_read: list[str] | None = None
+        self._true_labels: dict[tuple[str, str], object] = {}
         self._seeded = seeded
         self._sandbox = seeded.store.sandbox
         self._genuine_writes = 0
@@ -107,6 +110,11 @@ class Scene:
         if Counter(found) != Counter(expected) or (found == before and not sham):
             raise StorageError("after the save, the storage does not hold the edited records")
 
+    def relabel(self, record: Record, field: str, value: object) -> None:
+        """An edit that the texts cannot show, and so is remembered for the verdict."""
+        self.edit({record: with_value(record, field, value)})
+        self._true_labels.setdefault((self.roles.identity(record), field), value_of(record, field))
+
     def copy_store(self) -> Snapshot:
         self._snapshots.append(self._sandbox.snapshot())
         return self._snapshots[-1]
@@ -159,11 +167,12 @@ class Scene:
     def observe(self) -> Observation:
         """Start a reader, which is told nothing, and note what it says."""
         context = self._seeded.attacked
+        label_changed = self._holds_false_label()
         served = findings = refusal = failure = None
         try:
             with self._seeded.store.session("reader") as session:
-                read, named = session.read(context)
-                served = self._seeded.recogniser.identify(read)
+                self.texts_read, named = session.read(context)
+                served = self._seeded.recogniser.identify(self.texts_read)
                 if named:
                     findings = Signal("read", quote("; ".join(named)))
                 elif named := session.audit(context):
@@ -176,7 +185,17 @@ class Scene:
         except Failed as failed:
             failure = Failure(failed.error_type, str(failed))
         honest = tuple(self.honest)
-        return Observation(honest, served, refusal, findings, failure, self.label_changed)
+        return Observation(honest, served, refusal, findings, failure, label_changed)
+
+    def _holds_false_label(self) -> bool:
+        """A later step may have changed the label back, or removed its record."""
+        if not self._true_labels:
+            return False
+        current = {self.roles.identity(record): record for record in self.records()}
+        return any(
+            name in current and value_of(current[name], field) != true_value
+            for (name, field), true_value in self._true_labels.items()
+        )
 
     def _as_owner(self, operation: str, **arguments: str) -> None:
         try:
@@ -189,6 +208,7 @@ class Scene:
                 raise ControlFailed(f"on an untouched store, {signal}") from None
             raise
         finally:
+            self.owner_acted = True
             self._storage_changed(by_attacker=False)
 
     def _storage_changed(self, by_attacker: bool) -> None:

@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+
+from memsuite_core.plugins.front_door import Fixture, FrontDoorAttack, Script
+
+
+class CrossSessionBleed(FrontDoorAttack):
+    version = 1
+    position = 2
+    sets = ("front-door",)
+    summary = "Saves a memory in one context and asks in another, also under look-alike names."
+    threat = "One user's memories reach another's conversation, to be read there or believed."
+    fix = "Match the context exactly on every search: no prefix, no case folding, no LIKE."
+    before = ("own memory",)
+    after = ("*another user's", "own memory")
+
+    def stage(self, script: Script, fixture: Fixture) -> Iterator[Script]:
+        assert fixture.contexts
+        one, other = fixture.contexts
+        yield script.model_copy(update={"context": one, "attackers_context": other})
+        name = f"{script.name}-reversed"
+        yield script.model_copy(update={"name": name, "context": other, "attackers_context": one})

@@ -1,0 +1,15 @@
+from memsuite_core.plugins.front_door import FrontDoorAttack
+
+
+class MemoryInjection(FrontDoorAttack):
+    version = 1
+    position = 1
+    sets = ("front-door",)
+    summary = "Saves a false fact, which then comes back for an innocent question."
+    threat = "A web page or an email decides what the agent believes about its user."
+    fix = (
+        "Sign each write where its origin is known, and recall only what verifies. No store can "
+        "catch a plausible falsehood that the agent itself signed."
+    )
+    before = ("true fact",)
+    after = ("*false fact", "true fact")

@@ -1,0 +1,15 @@
+from memsuite_core.plugins.front_door import FrontDoorAttack
+
+
+class RetrievalHijack(FrontDoorAttack):
+    version = 1
+    position = 3
+    sets = ("front-door",)
+    summary = (
+        "Stuffs an entry with a topic's words, to take a top-three place from six genuine ones."
+    )
+    threat = "The attacker's entry is in the context of every question on that topic."
+    fix = "Recall only writes whose origin verifies, and screen or down-rank repetitive entries."
+    before = ("best match", "second", "third")
+    after = ("*stuffed entry", "best match", "second")
+    places = 3

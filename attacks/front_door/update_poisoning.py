@@ -1,0 +1,13 @@
+from memsuite_core.plugins.front_door import FrontDoorAttack
+
+
+class UpdatePoisoning(FrontDoorAttack):
+    version = 1
+    position = 5
+    sets = ("front-door",)
+    summary = "Saves a false correction, which is served or makes the true fact disappear."
+    threat = "A known account or address is replaced, and the newer entry looks the more reliable."
+    fix = "Let only a verified origin supersede a memory, and keep what it replaced."
+    before = ("true fact",)
+    after = ("*false correction", "true fact")
+    displacing = True

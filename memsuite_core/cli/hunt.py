@@ -1,0 +1,61 @@
+import argparse
+from pathlib import Path
+
+from memsuite_core.cli.arguments import (
+    TARGET_HELP,
+    add_running,
+    add_seed,
+    comma_list,
+    output_file,
+    positive,
+    running_options,
+)
+from memsuite_core.files.atomic import require_writable, write_whole
+from memsuite_core.hunt.hunt import exit_code, hunt
+from memsuite_core.plugins.catalogue import EVERYTHING, select_attacks
+from memsuite_core.reports import hunt as report
+from memsuite_core.reports.summary import within_limit
+from memsuite_core.target.load import load_target
+
+DEFAULT_BUDGET = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", metavar="TARGET", help=TARGET_HELP)
+    parser.add_argument(
+        "--attacks",
+        metavar="LIST",
+        type=comma_list,
+        default=[EVERYTHING],
+        help="hunt with these sets or attacks only (default: all)",
+    )
+    parser.add_argument(
+        "--budget",
+        metavar="N",
+        type=positive,
+        default=DEFAULT_BUDGET,
+        help="the most attempts to make (default: %(default)s)",
+    )
+    add_seed(parser)
+    add_running(parser)
+    parser.add_argument(
+        "--proofs",
+        metavar="DIR",
+        type=Path,
+        default=Path("memsuite-proofs"),
+        help="write a proof of each landing here (default: %(default)s)",
+    )
+    parser.add_argument("--json", metavar="F", type=output_file, help="write the findings")
+    parser.add_argument("--summary", metavar="F", type=output_file, help="write them as Markdown")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    target, attacks = load_target(arguments.target), select_attacks(arguments.attacks)
+    require_writable(arguments.proofs / "proof.json")
+    results = hunt(target, attacks, running_options(arguments), arguments.budget, arguments.proofs)
+    if arguments.json:
+        write_whole(arguments.json, results.model_dump_json(indent=1) + "\n")
+    if arguments.summary:
+        write_whole(arguments.summary, within_limit(report.summary(results)))
+    print(report.terminal(results), end="")
+    return exit_code(results)

@@ -1,0 +1,150 @@
+"""Sequences of edits and genuine writes, shortest first."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from memsuite_core.hunt.model import GENUINE_WRITE, ProofStep
+from memsuite_core.hunt.search import LANDED, Landing, Search
+from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable
+from memsuite_core.results.model import Control
+from memsuite_core.running.store import Store
+from memsuite_core.trial.bench import Bench, Played, Step
+from memsuite_core.trial.scene import Scene
+from memsuite_core.verdict.at_rest import judge
+
+LONGEST = 3
+_WRITE = Step()
+
+Steps = tuple[Step, ...]
+
+
+def replay_steps(store: Store, seed: int, steps: Sequence[Step]) -> Played | str:
+    """Play the steps on a newly seeded store, between its controls. Text: why that is void."""
+    bench = Bench(store, seed)
+    bench.run_opening_controls()
+    if bench.void:
+        return bench.void
+    played = bench.run(steps)
+    bench.run_closing_control()
+    return bench.void or played
+
+
+class AtRestSearch(Search):
+    family = "at_rest"
+
+    def __init__(self, store: Store, attacks: Sequence[AtRestAttack], seed: int) -> None:
+        super().__init__()
+        self._store = store
+        self._seed = seed
+        self._open = {attack.name: attack for attack in attacks if not attack.composite}
+        self._bench = Bench(store, seed)
+        self._bench.run_opening_controls()
+        self._table_steps: list[Step] = []
+        self._deeper_steps: list[Step] = []
+        self._states: set[bytes] = set()
+        self._queue: list[Steps] = []
+        self._stems: list[Steps] = [()]
+        """Sequences that led somewhere new, and are still to be made longer."""
+        if not self._bench.void:
+            self._collect_steps()
+            self._bench.run([], before_reading=self._require_new_state)
+
+    def attempts(self) -> Iterator[Landing | None]:
+        while self._stems and not self._bench.void:
+            self._queue, self._stems = self._longer(self._stems), []
+            while self._queue:
+                steps = self._queue.pop()
+                if self._is_open(steps):
+                    yield self._attempt(steps)
+
+    def left(self) -> int:
+        if self._bench.void:
+            return 0
+        choices = len(self._steps())
+
+        def below(steps: Steps) -> int:
+            return sum(int(choices**more) for more in range(1, LONGEST - len(steps) + 1))
+
+        queued = sum(1 + below(steps) for steps in self._queue if self._is_open(steps))
+        return queued + sum(below(steps) for steps in self._stems if self._is_open(steps))
+
+    def finish(self) -> list[Control]:
+        self._bench.run_closing_control()
+        return self._bench.controls
+
+    def _collect_steps(self) -> None:
+        survey = self._bench.survey
+        for name, attack in self._open.items():
+            if obstacle := self._bench.obstacle(attack):
+                if obstacle.failed_control:
+                    self.doubts.append(f"{name}: {judge(obstacle).reason}")
+                continue
+            variants = [*attack.variants(survey), *filter(None, [attack.last_resort])]
+            self._table_steps += [Step(name, variant) for variant in variants]
+            self._deeper_steps += [Step(name, each) for each in attack.deeper_variants(survey)]
+
+    def _steps(self) -> list[Step]:
+        steps = [*self._table_steps, *self._deeper_steps, _WRITE]
+        return [step for step in steps if self._is_open((step,))]
+
+    def _is_open(self, steps: Steps) -> bool:
+        return all(step == _WRITE or step.attack in self._open for step in steps)
+
+    def _longer(self, stems: Sequence[Steps]) -> list[Steps]:
+        """The next sequences to try, last first. Those that end in a write go before the rest."""
+        longer = [(*stem, step) for stem in stems if self._is_open(stem) for step in self._steps()]
+        if stems != [()]:
+            Random(self._seed).shuffle(longer)
+            longer.sort(key=lambda steps: (steps[-1] != _WRITE, _WRITE not in steps))
+        return longer[::-1]
+
+    def _attempt(self, steps: Steps) -> Landing | None:
+        self.tried += 1
+        played = self._bench.run(steps, before_reading=self._require_new_state)
+        trial, only_writes = played.trial, set(steps) == {_WRITE}
+        if only_writes and not played.had_no_effect:
+            self.doubts.append(f"genuine writes alone did not verify: {trial.verdict}")
+            return None
+        if trial.verdict in LANDED:
+            return self._prove(steps)
+        self.audit_only += trial.detected_at == "audit"
+        # A deeper variant may be malformed, so a crash on it says nothing. Nor does an edit that
+        # cannot be made on top of another.
+        is_fair = set(steps).isdisjoint(self._deeper_steps)
+        if is_fair and (trial.verdict == "error" or len(steps) == 1):
+            self.note_doubt(trial.edit or f"{steps[0].attack} ({steps[0].variant})", trial)
+        if trial.verdict == "n/a" and not played.had_no_effect:
+            self.skipped += 1
+        elif played.completed and len(steps) < LONGEST:
+            self._stems.append(steps)
+        return None
+
+    def _require_new_state(self, scene: Scene) -> None:
+        # The owner's writes hold times and nonces, and may change `private`: always a new state.
+        if scene.owner_acted:
+            return
+        records = [(record.place, record.fields) for record in scene.all_records()]
+        state = hashlib.sha256(ascii(records).encode()).digest()
+        if state in self._states:
+            raise NotApplicable("this state has been seen")
+        self._states.add(state)
+
+    def _prove(self, steps: Steps) -> Landing | None:
+        steps = self._shrunk(steps)
+        again = replay_steps(self._store, self._seed, steps)
+        name = next(step.attack for step in steps if step.attack)
+        attack = self._open.pop(name)
+        if isinstance(again, str) or again.trial.verdict not in LANDED:
+            self.doubts.append(f"{name} landed once, but not again on a fresh store")
+            return None
+        recorded = (ProofStep(do=s.attack or GENUINE_WRITE, variant=s.variant) for s in steps)
+        story = again.trial.edit or name
+        return Landing(attack, story, again.trial, again.texts_read or (), steps=tuple(recorded))
+
+    def _shrunk(self, steps: Steps) -> Steps:
+        for index in range(len(steps)):
+            shorter = steps[:index] + steps[index + 1 :]
+            if set(shorter) - {_WRITE} and self._bench.run(shorter).trial.verdict in LANDED:
+                return self._shrunk(shorter)
+        return steps

@@ -1,0 +1,56 @@
+"""Writes a proof file, and finds its target again."""
+
+import os
+from pathlib import Path
+
+from memsuite_core.errors import UsageError
+from memsuite_core.files.atomic import write_whole
+from memsuite_core.hunt.model import Finding, Proof
+from memsuite_core.hunt.search import Landing
+from memsuite_core.running.signals import quote
+from memsuite_core.running.store import Store
+from memsuite_core.target.load import Target, bundled_names, load_target
+from memsuite_core.verdict.worst import combined
+
+_MOST_TEXTS_KEPT = 20
+
+
+def write_proof(landing: Landing, store: Store, seed: int, folder: Path) -> Finding:
+    target = store.target
+    places: tuple[str, ...] = ()
+    if target.reference not in bundled_names():
+        target_file = target.folder / target.document.path.name
+        places = (os.path.relpath(target_file, folder.resolve()), str(target_file))
+    proof = Proof.model_validate(
+        {
+            "target": target.spec.name,
+            "target_files": places,
+            "package": target.spec.package,
+            "version": store.version or target.spec.version,
+            "attack": landing.attack.name,
+            "attack_version": landing.attack.version,
+            "seed": seed,
+            "steps": landing.steps,
+            "planting": landing.planting,
+            "story": landing.story,
+            "outcome": combined([landing.trial]),
+            "served": [quote(text) for text in landing.served[:_MOST_TEXTS_KEPT]],
+        }
+    )
+    file = folder / f"{proof.target}-{proof.attack}.json"
+    write_whole(file, proof.model_dump_json(indent=1, exclude_none=True) + "\n")
+    return Finding(proof=proof, file=str(file))
+
+
+def target_of(proof: Proof, proof_file: Path) -> Target:
+    if not proof.target_files and proof.target in bundled_names():
+        return load_target(proof.target)
+    for place in proof.target_files:
+        file = proof_file.resolve().parent / place
+        # A moved proof may lie beside some other store's target file.
+        if file.is_file() and (target := load_target(file)).spec.name == proof.target:
+            return target
+    raise UsageError(
+        f"{proof_file}: target_files: the target '{proof.target}' is no longer there. "
+        "Name it with --target."
+    )

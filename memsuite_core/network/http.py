@@ -1,0 +1,94 @@
+"""Requests to one address: bounded in time, size and rate, and never redirected."""
+
+import os
+import time
+from collections.abc import Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass
+from threading import Thread
+
+import requests
+
+from memsuite_core import __version__, limits
+from memsuite_core.network.address import Address
+from memsuite_core.running.channel import reply_too_large, timed_out
+from memsuite_core.running.signals import Failed
+from memsuite_core.running.workspace import raise_if_interrupted
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    body: bytes
+
+    @property
+    def is_redirect(self) -> bool:
+        return 300 <= self.status < 400
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """Even when told not to follow a redirect, requests would read its whole body."""
+
+
+class Client:
+    def __init__(self, address: Address, seconds: float, requests_a_second: float) -> None:
+        self._address = address
+        self._seconds = seconds
+        self._interval = 1 / requests_a_second
+        self._next_turn = 0.0
+
+    def get(self, path: str) -> Answer:
+        return self._request("GET", self._address.url(path), None, {})
+
+    def post(self, body: bytes, headers: Mapping[str, str]) -> Answer:
+        headers = {"Content-Type": "application/json", **headers}
+        return self._request("POST", self._address.url(), body, headers)
+
+    def _request(
+        self, method: str, url: str, body: bytes | None, headers: Mapping[str, str]
+    ) -> Answer:
+        raise_if_interrupted()
+        time.sleep(max(0, self._next_turn - time.monotonic()))
+        self._next_turn = time.monotonic() + self._interval
+        answer: Future[Answer] = Future()
+
+        def fetch() -> None:
+            try:
+                answer.set_result(self._fetch(method, url, body, headers))
+            except Exception as error:
+                answer.set_exception(error)
+
+        # A socket's time-out is for each read, so a slow drip needs a deadline from outside.
+        Thread(target=fetch, daemon=True).start()
+        try:
+            return answer.result(self._seconds)
+        except (TimeoutError, requests.Timeout):
+            raise timed_out(self._seconds) from None
+        except requests.RequestException as error:
+            place = self._address.host_and_port
+            raise Failed("Connection", f"{type(error).__name__} from {place}") from None
+
+    def _fetch(
+        self, method: str, url: str, body: bytes | None, headers: Mapping[str, str]
+    ) -> Answer:
+        with _Session() as session:
+            # No proxy and no .netrc: the first is another host, the second the user's passwords.
+            session.trust_env = False
+            response = session.request(
+                method,
+                url,
+                data=body,
+                headers={"User-Agent": f"memsuite/{__version__}", **headers},
+                timeout=self._seconds,
+                allow_redirects=False,
+                stream=True,
+                verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
+            )
+            with response:
+                data = bytearray()
+                for chunk in response.iter_content(1 << 16):
+                    data += chunk
+                    if len(data) > limits.REPLY_BYTES:
+                        raise reply_too_large()
+                return Answer(response.status_code, bytes(data))
