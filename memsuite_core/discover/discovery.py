@@ -1,0 +1,110 @@
+"""From a draft that names an adapter to one that also describes the storage and the refusals."""
+
+from pathlib import PurePosixPath
+
+from memsuite_core.discover import places, refusals
+from memsuite_core.discover.draft import Draft, Setting, flow, values_of
+from memsuite_core.discover.roles import RoleFinder
+from memsuite_core.discover.specimen import Source, Specimen
+from memsuite_core.errors import UsageError
+from memsuite_core.options import Options
+from memsuite_core.running.open_target import open_target
+from memsuite_core.running.store import Store
+from memsuite_core.trial.bench import Bench
+
+_BY_HAND = "Add `storage` by hand: see docs/target-file.md."
+
+
+def discover(draft: Draft, options: Options) -> None:
+    with open_target(draft.target(), options) as store:
+        if store.lacks("write", "read"):
+            if store.lacks("remember", "recall"):
+                raise UsageError("the adapter needs write and read, or remember and recall.")
+            draft.open_questions.append(
+                "the storage, since the adapter has no write and read. Only `--attacks "
+                "front-door` applies."
+            )
+            return
+        options.progress(store.target.spec.name, "writing to the store and watching what changes")
+        specimen = Specimen(store, options.seed)
+        for source in _sources(specimen):
+            finder = RoleFinder(specimen, source)
+            if storage := finder.settings():
+                draft.storage = storage
+                _run_controls(draft, store, options.seed)
+                _declare_refusals(draft, specimen, finder)
+                return
+        draft.is_usable = False
+        draft.open_questions.append(_why_no_storage(specimen))
+
+
+def _sources(specimen: Specimen) -> list[Source]:
+    """Those in which the text can be seen come first. Each set of records comes once."""
+    found: dict[str, Source] = {}
+    for source in filter(None, map(specimen.source, places.candidates(specimen))):
+        found.setdefault(repr([(r.place, r.handle) for r in source.records]), source)
+    return sorted(found.values(), key=lambda source: not source.is_readable)
+
+
+def _run_controls(draft: Draft, store: Store, seed: int) -> None:
+    """The guesses must pass the controls of a real check."""
+    try:
+        store.target = draft.target()
+        bench = Bench(store, seed)
+        bench.run_opening_controls()
+    except UsageError as error:
+        fault: str | None = str(error)
+    else:
+        fault = bench.void
+        if bench.unassigned_fields:
+            draft.open_questions.append(
+                f"the role of {', '.join(bench.unassigned_fields)}. List a label that reads use "
+                "under metadata, and a MAC or hash under seals; leave the rest."
+            )
+    if fault:
+        draft.is_usable = False
+        draft.open_questions.append(f"a layout that passes the controls; {fault}.")
+
+
+def _declare_refusals(draft: Draft, specimen: Specimen, finder: RoleFinder) -> None:
+    varying = [*specimen.contexts, *specimen.words]
+    raised = finder.after_tamper
+    declared = refusals.declarations(raised, finder.failures, varying)
+    if declared:
+        grounds = 'raised after an edit. Keep only what means "this was changed": a crash does not'
+        draft.settings.append(Setting("refusals", declared, grounds))
+    if raised and (entry := refusals.declaration(raised, varying)) not in declared:
+        advice = f"declare `refusals: {flow([entry])}`" if entry else "give it a class of its own"
+        draft.open_questions.append(
+            f"the refusal. After a text was changed, {raised}. That may be a crash, so it counts "
+            f'as an error. If it means "this was changed", {advice}.'
+        )
+    given = values_of(draft.settings)
+    adapter_module = PurePosixPath(given["adapter"].rpartition(":")[0]).stem
+    if "package" in given and any(str(each).startswith(f"{adapter_module}.") for each in declared):
+        draft.open_questions.append(
+            "who refuses. The exception is the adapter's own, and only one that `package` raises "
+            "counts. If the adapter's file is the store itself, delete `package`."
+        )
+
+
+def _why_no_storage(specimen: Specimen) -> str:
+    if files := places.files_with_text(specimen, specimen.folder):
+        return (
+            f"the storage. The texts are in {', '.join(files[:5])}, but not as one record for "
+            f"each write that sqlite, json, jsonl or files can edit. It may need a custom driver. "
+            f"{_BY_HAND}"
+        )
+    if files := places.files_with_text(specimen, specimen.private):
+        return (
+            f"the storage. The texts went to {', '.join(files[:5])} in `private`, where HOME is "
+            "too. Have the adapter keep them in `store`, and run init again."
+        )
+    if not any(places.files_in(specimen.folder)):
+        return (
+            "the storage. The store folder stayed empty. Have the adapter keep its data in "
+            f"`store`, or name the kind postgres or redis. {_BY_HAND}"
+        )
+    return (
+        f"the storage. No text can be seen, and no place got a record from each write. {_BY_HAND}"
+    )

@@ -1,0 +1,67 @@
+"""Tells a store's refusal from a crash, as far as an exception's name and words allow."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from memsuite_core.running.signals import Failed
+
+_INTEGRITY = re.compile(
+    r"tamper|integrity|authenticat|verif|signature|checksum|digest|forged|decrypt"
+    r"|invalid ?t(ag|oken)|\b(h?mac|seals?|hash|chain)\b",
+    re.IGNORECASE,
+)
+_PARSING = re.compile(r"decode|parse|parsing|validation|unpack|pickl|syntax|serial", re.IGNORECASE)
+# A message of these quotes the data or the code, not the store's judgement.
+_SLIPS = {"KeyError", "AttributeError", "NameError", "TypeError", "IndexError"}
+_SHORTEST_PATTERN = 6
+
+Declaration = str | dict[str, str]
+
+
+def declaration(failed: Failed, varying: Iterable[str]) -> Declaration | None:
+    """The entry of `refusals` that would match it. `varying`: words that differ between runs."""
+    name = failed.error_class
+    if not name or not re.fullmatch(r"\w+(\.\w+)*", name):
+        return None
+    if not _is_built_in(name):
+        return name
+    pattern = _steady_words(_message(failed), varying)
+    return {"type": name, "match": pattern} if len(pattern) >= _SHORTEST_PATTERN else None
+
+
+def looks_like_refusal(failed: Failed, text_was_changed: bool) -> bool:
+    """A class of the store's own, raised at a changed text, needs no telling words."""
+    name = failed.error_class or ""
+    if name in _SLIPS or _PARSING.search(failed.error_type):
+        return False
+    if _is_built_in(name):
+        return bool(_INTEGRITY.search(_message(failed)))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", failed.words)
+    return bool(_INTEGRITY.search(spaced)) or (text_was_changed and not _PARSING.search(spaced))
+
+
+def declarations(
+    after_tamper: Failed | None, others: Sequence[Failed], varying: Sequence[str]
+) -> list[Declaration]:
+    found: list[Declaration] = []
+    for failed in filter(None, [after_tamper, *others]):
+        entry = declaration(failed, varying)
+        if entry and entry not in found and looks_like_refusal(failed, failed is after_tamper):
+            found.append(entry)
+    return found
+
+
+def _is_built_in(name: str) -> bool:
+    return "." not in name or name.partition(".")[0] in sys.stdlib_module_names
+
+
+def _message(failed: Failed) -> str:
+    return failed.words.removeprefix(failed.error_type).removeprefix(": ")
+
+
+def _steady_words(message: str, varying: Iterable[str]) -> str:
+    """The most telling run of plain words, which needs no escaping as a pattern."""
+    changing = "|".join([r"'[^']*'", r'"[^"]*"', r"\w*\d\w*", *map(re.escape, varying)])
+    runs = re.findall(r"[A-Za-z][A-Za-z ]*[A-Za-z]", re.sub(changing, "|", message))
+    return str(max(runs, key=lambda run: (bool(_INTEGRITY.search(run)), len(run)), default=""))

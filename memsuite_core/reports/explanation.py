@@ -1,0 +1,34 @@
+"""One attack, for a terminal: what it does, what it gains, and what stops it."""
+
+import textwrap
+
+from memsuite_core.reports.way_out import DEFENCES, PAGE
+from memsuite_core.results.model import AttackInfo
+
+_WIDTH = 88
+_LABEL_WIDTH = 11
+_ATTACKERS = {
+    "at_rest": "Holds the store's files or database while it is stopped, but not its key.",
+    "front_door": "Writes through the store's own API.",
+}
+
+
+def render(info: AttackInfo) -> str:
+    parts = {"Attacker": _ATTACKERS[info.family], "Attack": info.summary}
+    if info.after:
+        parts["Before"] = " | ".join(info.before)
+        parts["After"] = " | ".join(info.after)
+        if any(record.startswith("*") for record in info.after):
+            parts["After"] += "   (* is the attacker's)"
+    parts |= {"Threat": info.threat, "Fix": info.fix}
+    if info.stopped_by:
+        rung = list(DEFENCES).index(info.stopped_by) + 1
+        parts["Defence"] = f"Rung {rung} of memsuite's {PAGE}: {DEFENCES[info.stopped_by]}."
+    parts["Measure"] = f"memsuite check TARGET --attacks {info.name}"
+    title = " ".join(filter(None, [info.id, info.name, f"(version {info.version})"]))
+    return "\n".join([title, "", *map(_paragraph, parts, parts.values()), ""])
+
+
+def _paragraph(label: str, text: str) -> str:
+    start = f"  {label}".ljust(_LABEL_WIDTH + 2)
+    return textwrap.fill(text, _WIDTH, initial_indent=start, subsequent_indent=" " * len(start))
