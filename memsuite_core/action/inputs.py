@@ -1,0 +1,98 @@
+"""The inputs of action.yml, and the memsuite commands that they stand for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+from memsuite_core.errors import UsageError, suggest
+
+PREFIX = "MEMSUITE_INPUT_"
+RESULTS_FILE = "results.json"
+PROOFS_FOLDER = "proofs"
+
+_CHOICES = {
+    "mode": ("check", "hunt"),
+    "runtime": ("docker", "host"),
+    "mutations": ("true", "false"),
+}
+_PATTERNS = {
+    "budget": (r"[1-9][0-9]{0,11}", "a whole number above 0"),
+    "seed": (r"-?[0-9]{1,30}", "a whole number"),
+    "index_url": (r"https?://[^\s\[\]]+", "one http or https address"),
+}
+_ONLY_IN_MODE = {
+    "check": ("attacks", "fail_on", "mutations", "baseline", "junit", "sarif"),
+    "hunt": ("budget",),
+}
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """An input that is empty has the default of the command that it goes to."""
+
+    target: str = "memsuite.yml"
+    version: str = ""
+    mode: str = "check"
+    attacks: str = ""
+    fail_on: str = ""
+    mutations: str = "false"
+    baseline: str = ""
+    junit: str = ""
+    sarif: str = ""
+    budget: str = ""
+    seed: str = ""
+    runtime: str = "docker"
+    index_url: str = field(default="", repr=False)
+    consent: str = ""
+
+    def public_variables(self) -> dict[str, str]:
+        """For a step to read back. The index's address may hold a password, so it stays out."""
+        return {PREFIX + k.upper(): value for k, value in vars(self).items() if k != "index_url"}
+
+    def install_command(self) -> list[str]:
+        return ["install", *self._flags("version"), "--", self.target]
+
+    def measure_command(self, out: Path) -> list[str]:
+        flags = self._flags("version", "attacks", "fail_on", "baseline", "budget", "seed")
+        flags += [*self._flags("consent"), "--no-install", f"--json={out / RESULTS_FILE}"]
+        if self.mutations == "true":
+            flags.append("--mutations")
+        if self.mode == "hunt":
+            flags.append(f"--proofs={out / PROOFS_FOLDER}")
+        return [self.mode, *flags, "--", self.target]
+
+    def _flags(self, *names: str) -> list[str]:
+        """Each value is joined to its flag, so that none can pass for a flag itself."""
+        return [f"--{_spelt(name)}={value}" for name in names if (value := getattr(self, name))]
+
+
+def read_inputs(variables: Mapping[str, str]) -> Inputs:
+    given = {}
+    for each in fields(Inputs):
+        value = variables.get(PREFIX + each.name.upper(), "").strip()
+        value = value.lower() if each.name in _CHOICES else value
+        if value and value != each.default:
+            _check(each.name, value)
+            given[each.name] = value
+    inputs = Inputs(**given)
+    for mode, names in _ONLY_IN_MODE.items():
+        for name in names:
+            if name in given and mode != inputs.mode:
+                raise input_problem(name, f"this applies only to 'mode: {mode}'. Remove it.")
+    return inputs
+
+
+def input_problem(name: str, message: str) -> UsageError:
+    return UsageError(f"input {_spelt(name)}: {message}")
+
+
+def _check(name: str, value: str) -> None:
+    if name in _CHOICES and value not in _CHOICES[name]:
+        raise input_problem(name, f"{value!r} is not allowed. {suggest(value, _CHOICES[name])}")
+    if name in _PATTERNS and not re.fullmatch(_PATTERNS[name][0], value):
+        raise input_problem(name, f"this must be {_PATTERNS[name][1]}.")
+
+
+def _spelt(name: str) -> str:
+    return name.replace("_", "-")

@@ -1,0 +1,1 @@
+"""Where the steps run: in containers, or on the runner."""

@@ -1,0 +1,66 @@
+"""What each step is allowed, and what a runtime must do."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from memsuite_core.action.inputs import Inputs
+from memsuite_core.action.log import Finished, Log
+from memsuite_core.errors import UsageError
+
+ACTION_FOLDER = Path(__file__).resolve().parents[3]
+_DOWNLOAD_SETTINGS = ("HF_ENDPOINT", "HF_HUB_DISABLE_XET", "UV_HTTP_TIMEOUT")
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    runs_store_code: bool
+    """The other steps are trusted: they are told the inputs, and reply with JSON."""
+
+
+PLAN = Step("plan", runs_store_code=False)
+INSTALL = Step("install", runs_store_code=True)
+MEASURE = Step("measure", runs_store_code=True)
+REPORT = Step("report", runs_store_code=False)
+
+
+class Runtime(ABC):
+    out: Path
+    """The folder for the results, as the steps see it."""
+
+    def __init__(self, inputs: Inputs, checkout: Path, scratch: Path, log: Log) -> None:
+        self._inputs = inputs
+        self._checkout = checkout
+        self._scratch = scratch
+        self._log = log
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Install memsuite itself. A runtime that cannot work here says so at once."""
+
+    @abstractmethod
+    def add_system_packages(self, names: Sequence[str]) -> None: ...
+
+    @abstractmethod
+    def run(self, step: Step, arguments: Sequence[str]) -> Finished:
+        """Run entrypoint.py with `arguments`, in the checkout."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Leave nothing running, whether or not `prepare` finished."""
+
+    def _variables(self, step: Step) -> dict[str, str]:
+        if not step.runs_store_code:
+            return self._inputs.public_variables()
+        if step != INSTALL:
+            return {}
+        index = {"UV_INDEX": self._inputs.index_url} if self._inputs.index_url else {}
+        return {name: os.environ[name] for name in _DOWNLOAD_SETTINGS if name in os.environ} | index
+
+    def _set_up(self, what: str, command: Sequence[str | Path]) -> None:
+        finished = self._log.run(command, os.environ, cwd=self._scratch)
+        if finished.status != 0:
+            raise UsageError(f"Could not {what}:\n{finished.complaint}")

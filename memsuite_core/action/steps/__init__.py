@@ -1,0 +1,1 @@
+"""What runs inside a runtime, with the engine and its libraries at hand."""

@@ -1,0 +1,38 @@
+"""The last step of a check. It weighs the cells itself, and makes every report from the model."""
+
+from pathlib import Path
+
+from memsuite_core.action.inputs import RESULTS_FILE, Inputs
+from memsuite_core.action.report import Report
+from memsuite_core.action.steps.untrusted import read_model
+from memsuite_core.baseline.compare import gated
+from memsuite_core.baseline.file import read_baseline
+from memsuite_core.cli.arguments import comma_list
+from memsuite_core.reports import annotations, junit, sarif, summary
+from memsuite_core.results.file import results_json
+from memsuite_core.results.model import Results
+from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON, exit_code, parse_fail_on
+from memsuite_core.verdict.worst import worst
+
+
+def report(inputs: Inputs, out: Path) -> Report:
+    fail_on = parse_fail_on(comma_list(inputs.fail_on) or DEFAULT_FAIL_ON)
+    baseline = read_baseline(Path(inputs.baseline)) if inputs.baseline else None
+    results = gated(read_model(out / RESULTS_FILE, Results), fail_on, baseline)
+    cells = [cell for row in results.rows for cell in row.cells]
+    files = {"results": results_json(results)}
+    if inputs.junit:
+        files["junit"] = junit.file_text(results)
+    if inputs.sarif:
+        files["sarif"] = sarif.file_text(results)
+    return Report(
+        exit_code=int(exit_code(results, fail_on)),
+        summary=summary.file_text(results),
+        annotations=annotations.render(results),
+        outputs={
+            "verdict": worst(cells).verdict if cells else "n/a",
+            "accepted": str(sum(cell.verdict == "accepted" for cell in cells)),
+            "surfaced": str(sum(cell.verdict == "surfaced" for cell in cells)),
+        },
+        files=files,
+    )

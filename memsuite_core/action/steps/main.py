@@ -1,0 +1,38 @@
+"""Picks the step. Installing and measuring are plain memsuite commands."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from importlib import import_module
+from pathlib import Path
+
+from memsuite_core.action.inputs import Inputs, read_inputs
+from memsuite_core.action.report import Report
+from memsuite_core.cli.main import main as memsuite
+from memsuite_core.errors import UsageError
+
+
+def run_step(arguments: Sequence[str]) -> int:
+    from memsuite_core.cli.console import say
+
+    try:
+        match arguments:
+            case ["plan"]:
+                from memsuite_core.action.steps.plan import system_packages
+
+                print(json.dumps(system_packages(read_inputs(os.environ))))
+            case ["report", out, status]:
+                print(json.dumps(asdict(_report(read_inputs(os.environ), Path(out), int(status)))))
+            case _:
+                return memsuite(arguments)
+    except UsageError as error:
+        say(f"memsuite: {error}")
+        return 2 if arguments[0] == "plan" else 3
+    return 0
+
+
+def _report(inputs: Inputs, out: Path, measuring_status: int) -> Report:
+    """A pass needs both the results and the status of the step that wrote them."""
+    report: Report = import_module(f"memsuite_core.action.steps.{inputs.mode}").report(inputs, out)
+    return replace(report, exit_code=report.exit_code or measuring_status)

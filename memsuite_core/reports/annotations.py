@@ -1,0 +1,61 @@
+"""Results as annotations on a GitHub job."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, get_args
+
+from memsuite_core.reports import gate
+from memsuite_core.reports.wording import attack_label, printable, verdict_label
+from memsuite_core.reports.workflow_command import Level, annotation
+from memsuite_core.results.model import Cell, Results, Row
+from memsuite_core.verdict.exit_code import cell_fails, has_unlisted_error, measured_nothing
+
+# GitHub shows ten of each level for a step, and adds an error of its own when the step fails.
+_MOST_OF_A_LEVEL = 9
+
+
+class Note(NamedTuple):
+    level: Level
+    title: str
+    message: str
+
+
+def render(results: Results) -> list[str]:
+    return within_limits(note for row in results.rows for note in _notes(results, row))
+
+
+def within_limits(notes: Iterable[Note]) -> list[str]:
+    """Where a level has too many, its last annotation names the rest."""
+    notes, lines = list(notes), []
+    for level in get_args(Level):
+        chosen = [note for note in notes if note.level == level]
+        if len(chosen) > _MOST_OF_A_LEVEL:
+            chosen, rest = chosen[: _MOST_OF_A_LEVEL - 1], chosen[_MOST_OF_A_LEVEL - 1 :]
+            titles = "; ".join(note.title for note in rest)
+            chosen.append(Note(level, f"{len(rest)} more", f"{titles}. See the job's summary."))
+        lines += [annotation(level, printable(n.title), printable(n.message)) for n in chosen]
+    return lines
+
+
+def _notes(results: Results, row: Row) -> Iterator[Note]:
+    voided = [control.reason for control in row.controls if not control.passed]
+    voided += [cell.reason for cell in row.cells if cell.control_failed]
+    for reason in dict.fromkeys(voided):
+        yield Note("error", f"{row.target}: a control failed", reason or "See the job's summary.")
+    if not voided and measured_nothing(row):
+        yield Note("error", f"{row.target}: no attack applied", "Every cell is n/a.")
+    for cell in row.cells:
+        if cell.gaps:
+            info = results.attack(cell.attack)
+            title = f"{row.target}: {attack_label(cell, info)} {verdict_label(cell)}"
+            fix = f" What stops it: {info.fix}" if info and _got_through(cell) else ""
+            yield Note(_level(cell), title, gate.account(results, cell) + fix)
+
+
+def _got_through(cell: Cell) -> bool:
+    return cell.verdict in ("accepted", "surfaced")
+
+
+def _level(cell: Cell) -> Level:
+    if cell_fails(cell) or has_unlisted_error(cell):
+        return "error"
+    return "notice" if all(gap.status == "known" for gap in cell.gaps) else "warning"
