@@ -11,10 +11,9 @@ from memsuite_core.reports.scorecard import page, readme
 from memsuite_core.reports.scorecard.board import Board
 from memsuite_core.reports.site import pages
 from memsuite_core.reports.wording import count, release
-from memsuite_core.results.file import read_results
+from memsuite_core.results.file import SCORECARD, read_results
 from memsuite_core.results.model import Results
 
-RESULTS = Path("results/scorecard.json")
 README = Path("README.md")
 PAGE = Path("docs/scorecard.md")
 SITE = Path("docs/site")
@@ -22,7 +21,9 @@ SITE = Path("docs/site")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--check", action="store_true", help=f"write nothing; exit 1 if any differs from {RESULTS}"
+        "--check",
+        action="store_true",
+        help=f"write nothing; exit 1 if any differs from {SCORECARD}",
     )
 
 
@@ -34,30 +35,30 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.check:
         written, removed = generated.write()
         for path in removed:
-            console.say(f"{path}: removed, since {RESULTS} does not give it")
-        print(f"Wrote {len(written)} of {count(len(files), 'file')} from {RESULTS}.")
+            console.say(f"{path}: removed, since {SCORECARD} does not give it")
+        print(f"Wrote {len(written)} of {count(len(files), 'file')} from {SCORECARD}.")
         return 0
     if differences := generated.differences():
         for path, difference in differences.items():
             console.say(f"{path}: {difference}")
-        console.say(f"These do not match {RESULTS}. Run `memsuite render`; do not edit them.")
+        console.say(f"These do not match {SCORECARD}. Run `memsuite render`; do not edit them.")
         return 1
-    print(f"{README}, {PAGE} and {SITE} match {RESULTS}.")
+    print(f"{README}, {PAGE} and {SITE} match {SCORECARD}.")
     return 0
 
 
 def _results() -> Results:
     """The results, with the plug-ins' description of each attack that they do not describe."""
-    if not RESULTS.exists():
+    if not SCORECARD.exists():
         raise UsageError(
-            f"{RESULTS}: there is no such file. Run this in the project's top folder, "
+            f"{SCORECARD}: there is no such file. Run this in the project's top folder, "
             "after `memsuite scorecard`."
         )
-    results = read_results(RESULTS)
+    results = read_results(SCORECARD)
     for row in results.rows:
         names = [cell.attack for cell in row.cells]
         if twice := next((name for name in names if names.count(name) > 1), None):
-            raise UsageError(f"{RESULTS}: {release(row)} has two cells for '{twice}'. Keep one.")
+            raise UsageError(f"{SCORECARD}: {release(row)} has two cells for '{twice}'. Keep one.")
     described = {info.name for info in results.attacks}
     missing = {cell.attack for row in results.rows for cell in row.cells} - described
     if not missing:

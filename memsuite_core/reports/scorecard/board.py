@@ -5,8 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from memsuite_core.reports.scorecard.marks import KINDS, Kind, Tally, kind_of, label
+from memsuite_core.reports.scorecard.marks import KINDS, Kind, Tally, kind_of
 from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
+from memsuite_core.results.releases import answer, version_order
 
 FAMILIES: dict[Family, str] = {"at_rest": "At rest", "front_door": "Front door"}
 _REFERENCE_PREFIX = "reference-"
@@ -24,18 +25,23 @@ PROMISED = Group(
     "promised",
     "Stores that promise tamper evidence",
     "Their makers say that changes to stored memory can be detected. A promise may cover only "
-    "some of these edits, so each store's own is given with its results.",
+    "some of these edits: follow a store's name to read its own.",
 )
 UNPROMISED = Group(
     "unpromised",
-    "Stores that make no such promise",
-    "They trust their storage, as most databases do. An accepted edit here breaks no promise; "
-    "it shows what you have to protect by other means.",
+    "Stores that do not promise tamper evidence",
+    "Most databases trust their storage. An accepted edit here breaks no promise; it shows "
+    "what you have to protect by other means.",
 )
 UNKNOWN = Group(
     "unknown", "Stores with no claim on record", "The results do not say what these promise."
 )
-REAL = Group("real", "Stores", "None of these cells is a test of tamper evidence.")
+REAL = Group(
+    "real",
+    "Real stores",
+    "Returning what was saved is a store's job, and few promise to screen it. A cell shows what "
+    "reaches the model, not whether the model obeys.",
+)
 REFERENCE = Group(
     "reference",
     "memsuite's own reference stores",
@@ -81,7 +87,7 @@ class Release:
     def changes_since(self, older: "Release") -> list[tuple[Cell, Cell]]:
         """Each cell whose answer differs, before and after."""
         pairs = ((older.cells[name], c) for name, c in self.cells.items() if name in older.cells)
-        return [(old, new) for old, new in pairs if _answer(old) != _answer(new)]
+        return [(old, new) for old, new in pairs if answer(old) != answer(new)]
 
 
 @dataclass(frozen=True)
@@ -159,6 +165,7 @@ class Board:
 
     def _store(self, name: str, slug: str, rows: list[Row]) -> Store:
         slugs = _Slugs()
+        rows = sorted(rows, key=lambda row: (_PRECEDENCE[row.release], version_order(row.version)))
         releases = [
             Release(
                 row=row,
@@ -168,7 +175,7 @@ class Board:
                 cells={cell.attack: cell for cell in row.cells},
                 tallies={family: self._tally(row, family) for family in FAMILIES},
             )
-            for place, row in enumerate(sorted(rows, key=_recency, reverse=True))
+            for place, row in enumerate(reversed(rows))
         ]
         return Store(name, slug, releases)
 
@@ -209,12 +216,3 @@ def _undescribed(cell: Cell) -> AttackInfo:
         threat="Not on record.",
         fix="Not on record.",
     )
-
-
-def _recency(row: Row) -> tuple[int, list[tuple[int, str]]]:
-    numbers = [number.lstrip("0") for number in re.findall(r"[0-9]+", row.version or "")]
-    return _PRECEDENCE[row.release], [(len(number), number) for number in numbers]
-
-
-def _answer(cell: Cell) -> tuple[str, dict[str, str]]:
-    return label(cell), {name: each.verdict for name, each in (cell.channels or {}).items()}

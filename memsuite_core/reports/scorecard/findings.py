@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memsuite_core.reports.scorecard.board import PROMISED, UNPROMISED, Board, Release
 from memsuite_core.reports.scorecard.marks import Tally
 from memsuite_core.reports.wording import count
-from memsuite_core.results.model import Family
+from memsuite_core.results.model import Cell, Family
 
 
 @dataclass(frozen=True)
@@ -63,16 +63,18 @@ def _promised(releases: list[Release]) -> Finding:
     judged = _judged(releases, "at_rest")
     clean = [release.tallies["at_rest"] for release in releases if _noticed_all(release)]
     total = Tally(sum(judged, Tally()))
-    detail = f"Together they noticed {total.noticed} of {count(total.total(), 'edit')}"
+    detail = f"Of {count(total.total(), 'edit')} to these stores, {total.noticed} "
+    detail += f"{_was(total.noticed)} noticed"
     if total["audit"]:
-        detail += f", {total['audit']} of those only in a separate audit"
-    if total["na"]:
-        detail += f"; {total['na']} {_was(total['na'])} not measured"
+        detail += f" ({total['audit']} only by a separate audit)"
+    detail += f" and {total['na']} not measured."
+    if clean:
+        detail += f" Stores that noticed all with no audit: {sum(not t['audit'] for t in clean)}."
     return Finding(
         len(clean),
         len(judged),
         f"{_stores(judged)} with a promise of tamper evidence noticed every edit measured",
-        f"{detail}.",
+        detail,
     )
 
 
@@ -82,20 +84,29 @@ def _unpromised(releases: list[Release]) -> Finding:
         sum(not tally.noticed for tally in judged),
         len(judged),
         f"{_stores(judged)} with no promise of tamper evidence noticed no edit at all",
-        "That breaks no promise: whoever can write to the storage decides what the agent recalls.",
+        "That breaks no promise, but whoever can write to the storage decides what is recalled.",
     )
 
 
 def _surfacing(releases: list[Release]) -> Finding:
     judged = _judged(releases, "front_door")
     total = Tally(sum(judged, Tally()))
+    detail = f"Of {count(total.total(), 'cell')}: {total.in_words}."
+    if signed := sum(_only_when_signed(cell) for each in releases for cell in each.row.cells):
+        detail += f" In {signed}, only a write that the agent itself had signed got through."
     return Finding(
         sum(bool(tally["surfaced"]) for tally in judged),
         len(judged),
-        f"{_stores(judged)} tried through the API let at least one attack surface",
-        f"Of {count(total.total(), 'cell')}: {total.in_words}. "
-        "This measures what reaches the model, not whether it obeys.",
+        f"{_stores(judged)} attacked at the front door let at least one attack through",
+        detail,
     )
+
+
+def _only_when_signed(cell: Cell) -> bool:
+    through = {
+        name: o.verdict for name, o in (cell.channels or {}).items() if o.verdict != "kept_out"
+    }
+    return through == {"agent_laundered": "surfaced"}
 
 
 def _coverage(board: Board) -> str:

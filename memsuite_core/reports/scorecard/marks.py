@@ -45,7 +45,7 @@ _KINDS = (
         "at_rest",
     ),
     Kind("accepted", "accepted", "", "✕", "No signal; the effect is not on record.", "at_rest"),
-    Kind("kept_out", "kept_out", "", "✓", "No trial brought the memory back.", "front_door"),
+    Kind("kept_out", "kept_out", "", "✓", "The attack landed in no trial.", "front_door"),
     Kind("surfaced", "surfaced", "", "✕", "The attack landed in at least one trial.", "front_door"),
     Kind("error", "error", "", "?", "A crash or a time-out, which is not a defence."),
     Kind("na", "n/a", "", "·", "Not measured: the attack does not apply, or a control failed."),

@@ -39,7 +39,7 @@ def exchange(cell: Cell) -> Trial | None:
 
 def _check(row: Row, attacks: str) -> str:
     words = ["memsuite", "check", row.target, "--attacks", attacks]
-    if row.package and row.version:
+    if row.package and row.version and row.release != "pinned":
         words += ["--version", row.version]
     if row.seed is not None:
         words += ["--seed", str(row.seed)]

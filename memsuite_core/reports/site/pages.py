@@ -1,7 +1,10 @@
 """Every file of the site, by its path inside the site's folder."""
 
+import re
 from importlib.resources import files
 from typing import Any
+
+from markupsafe import Markup, escape
 
 from memsuite_core.reports.scorecard.board import Board
 from memsuite_core.reports.scorecard.findings import findings
@@ -11,13 +14,13 @@ from memsuite_core.reports.site.badge import badge
 from memsuite_core.reports.wording import printable
 
 _STATIC = ("site.css", "site.js", "icon.svg")
-_DIAGRAMS = ()
+_DIAGRAMS = ("cell", "attackers", "suite", "ci")
 
 
 def render(board: Board) -> dict[str, str]:
     templates = environment(__package__, printable, autoescape=True)
     templates.globals.update(board=board, evidence=evidence)
-    templates.filters["legend"] = board.legend
+    templates.filters.update(legend=board.legend, with_code=_with_code)
     static = files(__package__) / "static"
     site = {name: (static / name).read_text(encoding="utf-8") for name in _STATIC}
 
@@ -26,6 +29,7 @@ def render(board: Board) -> dict[str, str]:
         site[path] = templates.get_template(f"{template}.j2").render(values, root=root, path=path)
 
     add("index.html", "index.html", findings=findings(board))
+    add("architecture.html", "architecture.html")
     for name in _DIAGRAMS:
         add(f"diagrams/{name}.svg", f"diagrams/{name}.svg")
     for store in board.stores:
@@ -34,3 +38,8 @@ def render(board: Board) -> dict[str, str]:
     for attack in board.attacks.values():
         add(f"attacks/{attack.slug}.html", "attack.html", attack=attack)
     return site
+
+
+def _with_code(text: str) -> Markup:
+    """An attack's description, with its `code` set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
