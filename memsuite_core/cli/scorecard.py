@@ -12,6 +12,8 @@ from memsuite_core.results.scorecard import measure_releases, updated_scorecard
 from memsuite_core.target.load import Target, bundled_names, load_target
 from memsuite_core.verdict.exit_code import ExitCode, has_failed_control
 
+_SERVER_PACKAGES = {"postgres": "postgresql", "redis": "redis-server"}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -38,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     targets = _targets(arguments.targets or bundled_names())
     if arguments.system_packages:
-        print(*sorted({name for target in targets for name in target.spec.system_packages}))
+        print(*sorted({name for target in targets for name in _system_packages(target)}))
         return ExitCode.PASSED
     output = arguments.output or output_file(str(SCORECARD))
     _last_results(output)  # a file that cannot be updated is refused before the work
@@ -73,6 +75,11 @@ def _targets(references: list[str]) -> list[Target]:
                 "Change the `name` of one."
             )
     return list(by_name.values())
+
+
+def _system_packages(target: Target) -> list[str]:
+    server = target.spec.server_kind
+    return [*target.spec.system_packages, *([_SERVER_PACKAGES[server]] if server else [])]
 
 
 def _last_results(path: Path) -> Results:

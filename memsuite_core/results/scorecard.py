@@ -61,10 +61,12 @@ def as_published(row: Row, target: Target) -> Row:
     for cell in row.cells:
         command = ["memsuite", "check", target.reference, *version, "--attacks", cell.attack]
         reproduce = shlex.join([*command, "--seed", str(SEED)])
-        cells.append(cell.model_copy(update={"reproduce": reproduce}))
+        cells.append(cell.model_copy(update={"reproduce": reproduce, "gaps": ()}))
     described = {"package": spec.package, "description": spec.description, "claims": spec.claims}
-    model = spec.model if row.model else None
-    return row.model_copy(update={**described, "model": model, "seed": SEED, "cells": tuple(cells)})
+    not_for_publishing = {"stale": None, "target_file": None}
+    return row.model_copy(
+        update={**described, **not_for_publishing, "seed": SEED, "cells": tuple(cells)}
+    )
 
 
 def updated_scorecard(

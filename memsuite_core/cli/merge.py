@@ -1,0 +1,43 @@
+import argparse
+from pathlib import Path
+
+from memsuite_core.cli import console
+from memsuite_core.cli.arguments import output_file
+from memsuite_core.errors import UsageError
+from memsuite_core.results.file import read_results, results_json, write_results
+from memsuite_core.results.handed_in import JOB_FILE, collect
+from memsuite_core.results.merge import merge
+from memsuite_core.results.model import Results
+from memsuite_core.results.scorecard import updated_scorecard
+from memsuite_core.target.load import bundled_names, load_target
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help="results; later wins")
+    parser.add_argument(
+        "--handed-in",
+        metavar="DIR",
+        type=Path,
+        help=f"then add DIR/{JOB_FILE.format(target='NAME')} for each bundled target, untrusted",
+    )
+    parser.add_argument(
+        "--output", metavar="F", type=output_file, help="where to write (default: standard output)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    results = Results(rows=())
+    for file in arguments.files:
+        results = merge(results, read_results(file))
+    if folder := arguments.handed_in:
+        if not folder.is_dir():
+            raise UsageError(f"--handed-in: {folder} is not a folder. Check the path.")
+        fresh = collect(folder, [load_target(name) for name in bundled_names()])
+        for each in fresh.unmeasured:
+            console.say(f"{each.target} was not measured: {each.reason}")
+        results = updated_scorecard(results, fresh, sought_newest=True, roster=bundled_names())
+    if arguments.output:
+        write_results(arguments.output, results)
+    else:
+        print(results_json(results), end="")
+    return 0
