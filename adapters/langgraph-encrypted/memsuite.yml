@@ -1,0 +1,25 @@
+name: langgraph-encrypted
+description: LangGraph's SqliteSaver with EncryptedSerializer (AES in EAX mode)
+claims:
+  tamper_evidence: false
+  text: >-
+    Its reference says that the serializer encrypts and decrypts data. The cipher also
+    authenticates each checkpoint, but the page makes no promise about edits.
+  source: https://reference.langchain.com/python/langgraph.checkpoint/serde/encrypted/EncryptedSerializer
+package: langgraph-checkpoint-sqlite
+install: [langgraph-checkpoint-sqlite==3.1.2, pycryptodome]
+adapter: adapter.py:EncryptedCheckpoints
+undefended: ../langgraph-sqlite/adapter.py:Checkpoints
+refusals:
+  - {type: ValueError, match: MAC check failed}
+env:
+  LANGGRAPH_STRICT_MSGPACK: "true"  # as its README advises
+  LANGSMITH_TRACING: "false"
+storage:
+  kind: sqlite
+  path: checkpoints.db
+  table: checkpoints
+  context: thread_id
+  order: checkpoint_id
+  content: checkpoint  # nonce, tag and ciphertext in one value, so there is no seal to name
+  metadata: [metadata]

@@ -1,0 +1,23 @@
+"""A context is a session, and each record is one user message in it."""
+
+from contextlib import closing
+from pathlib import Path
+
+from agents import SQLiteSession
+
+
+class Sessions:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.database = store / "sessions.db"
+
+    async def write(self, context: str, text: str) -> None:
+        with closing(SQLiteSession(context, self.database)) as session:
+            await session.add_items([{"role": "user", "content": text}])
+
+    async def read(self, context: str) -> list[str]:
+        with closing(SQLiteSession(context, self.database)) as session:
+            return [item["content"] for item in await session.get_items()]
+
+    async def erase(self, context: str) -> None:
+        with closing(SQLiteSession(context, self.database)) as session:
+            await session.clear_session()
