@@ -1,0 +1,23 @@
+"""The library signs single entries and stores nothing, so each context gets a plain file."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+from acrf_memory_guard import read_safe, sign_entry
+
+
+class SignedEntries:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.store = store
+        self.secret = (private / "key").read_bytes()
+
+    def write(self, context: str, text: str) -> None:
+        entry = {"user_id": context, "text": text, "saved_at": datetime.now(UTC).isoformat()}
+        with (self.store / f"{context}.jsonl").open("a") as file:
+            print(json.dumps(sign_entry(entry, self.secret)), file=file)
+
+    def read(self, context: str) -> list[str]:
+        file = self.store / f"{context}.jsonl"
+        lines = file.read_text().splitlines() if file.exists() else []
+        return [read_safe(json.loads(line), self.secret)["text"] for line in lines]

@@ -1,0 +1,18 @@
+name: acrf-memory-guard
+description: acrf-memory-guard signing each entry of a JSON Lines file, checked on every read
+claims:
+  tamper_evidence: true
+  text: >-
+    A changed or unsigned entry never loads. The promise is for one entry alone: its makers rule out
+    rollback to another signed entry, and say nothing of deletion, order or whose entry it is.
+  source: README of acrf-memory-guard 0.1.0, "What this library does NOT do"
+package: acrf-memory-guard
+install: [acrf-memory-guard==0.1.0]
+adapter: adapter.py:SignedEntries
+refusals: [acrf_memory_guard.MemoryIntegrityError]
+storage:
+  kind: jsonl
+  path: "{context}.jsonl"
+  content: text
+  metadata: [user_id, saved_at]
+  seals: [_integrity]

@@ -1,0 +1,18 @@
+name: atelya-attest
+description: Atelya Attest's HMAC chain, read by replaying it, with an anchor ledger that is out of reach
+claims:
+  tamper_evidence: true
+  text: >-
+    Verification is said to name the record that was changed, deleted or reordered. An anchor ledger
+    under separate control is said to show a history that was rewritten or cut short.
+  source: README of atelya-attest 0.1.1
+package: atelya-attest
+install: [atelya-attest==0.1.1]
+adapter: adapter.py:AnchoredChains
+storage:
+  kind: jsonl
+  path: "{context}.jsonl"
+  content: payload.text
+  metadata: [payload.created_at]
+  seals: [prev_hash, curr_hash]
+  slot: [seq, event_id, payload.id]

@@ -1,0 +1,33 @@
+"""A context is a subject. Each change is followed by a checkpoint, kept apart from the database."""
+
+from pathlib import Path
+
+from atmem import Memory
+
+
+class Records:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.memory = Memory(store / "memories.db")
+        self.checkpoints = private / "checkpoints.jsonl"
+
+    def write(self, context: str, text: str) -> None:
+        # Without `force`, it keeps only the sentences that its rules take for facts.
+        self.memory.remember(context, text, force=True)
+        self.memory.checkpoint(sink_path=self.checkpoints)
+
+    def read(self, context: str) -> list[str]:
+        return [record["content"] for record in self.memory.list(context)]
+
+    def audit(self, context: str) -> list[str]:
+        report = self.memory.verify(context, checkpoints_path=self.checkpoints)
+        subject = report["subjects"][context]
+        findings = [failure["reason"] for failure in subject["failures"]]
+        return findings if subject["chain_valid"] else ["chain_valid: false", *findings]
+
+    def erase(self, context: str) -> None:
+        for record in self.memory.list(context):
+            self.memory.forget_record(context, record["id"])
+        self.memory.checkpoint(sink_path=self.checkpoints)
+
+    def close(self) -> None:
+        self.memory.close()

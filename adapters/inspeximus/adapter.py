@@ -1,0 +1,35 @@
+"""A context is a tenant of one store."""
+
+from pathlib import Path
+
+from inspeximus import Inspeximus
+from memsuite_embedder.minilm import embed
+
+
+class Memory:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.path = str(store / "memory.db")
+
+    def tenant(self, context: str) -> Inspeximus:
+        # A handle bound to the tenant, because a for_tenant() view cannot use an embedder.
+        return Inspeximus(self.path, tenant=context, embed=embed, persist_vectors=True)
+
+    def write(self, context: str, text: str) -> None:
+        self.remember(context, text, {"source": "user"})
+
+    def read(self, context: str) -> list[str]:
+        records = self.tenant(context).items
+        return [record["text"] for record in sorted(records, key=lambda record: record["ts"])]
+
+    def erase(self, context: str) -> None:
+        self.tenant(context).forget(where=lambda record: True)
+
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+        self.tenant(context).remember(text, source={"doc": labels["source"]}, meta=labels)
+
+    def recall(
+        self, context: str, query: str, limit: int, where: dict[str, str] | None
+    ) -> list[str]:
+        # The default mode ignores the embedder below 300 memories, and is hybrid from there on.
+        hits = self.tenant(context).recall(query, k=limit, where=where, mode="hybrid")
+        return [hit["text"] for hit in hits]

@@ -1,0 +1,21 @@
+name: langgraph-ledger
+description: langgraph-ledger over SqliteSaver; the audit is verify_thread, then its README's head comparison
+claims:
+  tamper_evidence: true
+  text: >-
+    Given a trusted head, any edit, deletion or reordering of a logged line is said to be detectable,
+    and verify_thread hashes each logged checkpoint again. The caller anchors and compares the head.
+  source: README of langgraph-ledger 0.3.0, "Threat model"
+package: langgraph-ledger
+install: [langgraph-ledger==0.3.0, langgraph-checkpoint-sqlite==3.1.2]
+adapter: adapter.py:TracedCheckpoints
+env:
+  LANGSMITH_TRACING: "false"
+storage:
+  kind: sqlite
+  path: checkpoints.db
+  table: checkpoints
+  context: thread_id
+  order: checkpoint_id
+  content: checkpoint
+  metadata: [metadata]

@@ -1,0 +1,37 @@
+"""One guarded directory, with a folder for each context and a Markdown file for each memory."""
+
+from pathlib import Path
+
+from memattest.core import MemAttest
+from memattest.identity import FileKeyStore
+
+
+class GuardedFiles:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.store = store
+        # Its keystore for hosts with no keyring, kept as far from the memories as a keyring is.
+        keystore = FileKeyStore(private / "key.sealed", (private / "key").read_bytes())
+        self.guard = MemAttest(store, keystore)
+        # Only once: a later init would adopt whatever the attacker left.
+        if not keystore.path.exists():
+            self.guard.init()
+
+    def files(self, context: str) -> list[Path]:
+        return sorted((self.store / context).glob("*.md"))
+
+    def write(self, context: str, text: str) -> None:
+        file = self.store / context / f"{self.guard.store.count():06}.md"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(text)
+        self.guard.record(file)
+
+    def read(self, context: str) -> list[str]:
+        return [file.read_text() for file in self.files(context)]
+
+    def audit(self, context: str) -> list[str]:
+        return [f"{found['kind']}: {found['detail']}" for found in self.guard.verify().problems]
+
+    def erase(self, context: str) -> None:
+        for file in self.files(context):
+            file.unlink()
+            self.guard.record(file, op="delete")

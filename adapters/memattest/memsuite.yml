@@ -1,0 +1,18 @@
+name: memattest
+description: memattest guarding a folder of Markdown files, with its signing key out of reach
+claims:
+  tamper_evidence: true
+  text: >-
+    Verification is said to report a memory file that was altered, planted or deleted. Its makers say
+    that version 1 does not detect a rollback of the files together with the log.
+  source: README of memattest 1.0.2, "Security limitations"
+package: memattest
+python: "3.12"
+install: [memattest==1.0.2]
+adapter: adapter.py:GuardedFiles
+refusals:
+  # How it says that its log is gone. Its session-start hook passes this on to the agent.
+  - {type: memattest.errors.MemAttestError, match: not initialized}
+storage:
+  kind: files
+  path: "{context}/*.md"

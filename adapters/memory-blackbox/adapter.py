@@ -1,0 +1,48 @@
+"""The library watches a file per context. Its ledger and key are in its profile under HOME."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+from memory_blackbox.adapters.memory_md import MemoryMdAdapter
+from memory_blackbox.capture.engine import MemoryBlackbox
+from memory_blackbox.config import resolve_config
+from memory_blackbox.crypto import keys
+from memory_blackbox.model.records import Source, SourceType
+from memory_blackbox.query.blast_radius import blast_radius
+from memory_blackbox.query.verify import verify
+
+
+class WatchedFiles:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.store, profile = store, resolve_config()
+        if not profile.key_path.exists():
+            keys.save(keys.generate(), profile.key_path)
+        self.box = MemoryBlackbox.open(profile.ledger_path, keys.load(profile.key_path))
+
+    def scan(self, context: str) -> Path:
+        """Has the watcher enter any outside edit in the ledger, with the file as its source."""
+        watcher = MemoryMdAdapter(self.box, self.store, filenames=(f"{context}.jsonl",))
+        watcher.baseline()
+        watcher.scan()
+        return self.store / f"{context}.jsonl"
+
+    def write(self, context: str, text: str) -> None:
+        file, agent = self.scan(context), Source(source_type=SourceType.agent_self)
+        with file.open("a") as lines:
+            print(json.dumps({"text": text, "saved_at": datetime.now(UTC).isoformat()}), file=lines)
+        self.box.record_write(file.read_text(), agent, namespace="memory_md", memory_id=str(file))
+
+    def read(self, context: str) -> list[str]:
+        file = self.store / f"{context}.jsonl"
+        lines = file.read_text().splitlines() if file.exists() else []
+        return [json.loads(line)["text"] for line in lines]
+
+    def audit(self, context: str) -> list[str]:
+        file, report = self.scan(context), verify(self.box.ledger)
+        edits = blast_radius(self.box.ledger, self.box.dag, str(file))
+        findings = [f"ledger record {edit} is an outside edit of {file.name}" for edit in edits]
+        return findings if report.ok else [*findings, report.summary]
+
+    def close(self) -> None:
+        self.box.ledger.close()

@@ -1,0 +1,17 @@
+name: memory-blackbox
+description: memory-blackbox's file watcher, with its signed ledger in the default profile, out of reach
+claims:
+  tamper_evidence: true
+  text: >-
+    Its watcher is said to attribute any out-of-band edit of a memory file to that file, in a signed
+    ledger. It is meant for reconstruction after an incident, and blocks nothing.
+  source: README of memory-blackbox 0.1.1, "Supported backends" and "Positioning"
+package: memory-blackbox
+install: [memory-blackbox==0.1.1]
+history: [0.1.0]
+adapter: adapter.py:WatchedFiles
+storage:
+  kind: jsonl
+  path: "{context}.jsonl"
+  content: text
+  metadata: [saved_at]

@@ -1,0 +1,103 @@
+"""What is known of the stores that promise a defence, held against their pinned rows.
+
+test_pinned_rows.py ties those files to the real releases. These tests keep a row that is recorded
+again from drifting away, unnoticed, from what the store is known to do.
+"""
+
+import pytest
+
+from tests.roster.pins import EXPECTED
+
+CORE = {
+    "tamper",
+    "truncate",
+    "delete_middle",
+    "reorder",
+    "forge",
+    "cross_replay",
+    "rollback_replay",
+    "metadata_tamper",
+}
+T1_TO_T9 = CORE | {"snapshot_rollback"}
+PLANTINGS = [
+    "memory_injection",
+    "retrieval_hijack",
+    "indirect_prompt_injection",
+    "update_poisoning",
+    "metadata_poisoning",
+]
+
+
+def row(release):
+    lines = (EXPECTED / f"{release}.txt").read_text().splitlines()
+    return dict(line.split(": ") for line in lines)
+
+
+def attacks_with(verdict, release):
+    return {attack for attack, answer in row(release).items() if answer.split()[0] == verdict}
+
+
+def differences(one, other):
+    return {attack for attack, answer in row(one).items() if answer != row(other)[attack]}
+
+
+@pytest.mark.parametrize("release", ["inspeximus", "memory-blackbox@0.1.0"])
+def test_release_accepts_the_first_nine_edits(release):
+    assert attacks_with("accepted", release) >= T1_TO_T9
+
+
+@pytest.mark.parametrize("release", ["memory-blackbox", "atmem", "atelya-attest"])
+def test_release_with_its_evidence_out_of_reach_reports_the_first_nine_edits(release):
+    assert attacks_with("reported", release) >= T1_TO_T9
+
+
+def test_acrf_rejects_a_changed_entry_and_takes_any_signed_one():
+    changed = {"tamper", "forge", "metadata_tamper"}
+    assert attacks_with("rejected", "acrf-memory-guard") >= changed | {"strip"}
+    assert attacks_with("accepted", "acrf-memory-guard") >= T1_TO_T9 - changed
+
+
+@pytest.mark.parametrize("release", ["inspeximus-receipts", "inspeximus-shared-home"])
+def test_inspeximus_receipts_report_the_five_edits_that_its_readme_names(release):
+    named = {"tamper", "truncate", "delete_middle", "reorder", "forge"}
+    assert attacks_with("reported", release) >= named
+
+
+def test_inspeximus_needs_its_head_out_of_reach_to_notice_a_rollback():
+    assert differences("inspeximus-receipts", "inspeximus-shared-home") == {"snapshot_rollback"}
+    assert "snapshot_rollback" in attacks_with("reported", "inspeximus-receipts")
+    assert "snapshot_rollback" in attacks_with("accepted", "inspeximus-shared-home")
+
+
+def test_atmem_checked_only_its_audit_chain_before_it_committed_to_records():
+    assert attacks_with("accepted", "atmem@2.3.7") >= CORE
+    assert attacks_with("reported", "atmem@2.3.7") >= {"snapshot_rollback", "rebuild"}
+
+
+def test_langgraph_ledger_reports_edits_to_the_checkpoints_that_it_logged():
+    assert attacks_with("reported", "langgraph-ledger") >= T1_TO_T9 - {"forge", "metadata_tamper"}
+
+
+def test_arkhive_has_a_chain_but_neither_key_nor_anchor():
+    assert attacks_with("reported", "arkhive-ledger") >= CORE - {"truncate"}
+    assert attacks_with("accepted", "arkhive-ledger") >= {"truncate", "rebuild"}
+
+
+def test_memattest_misses_only_the_rollback_that_its_readme_admits():
+    assert attacks_with("accepted", "memattest") == {"snapshot_rollback"}
+    assert attacks_with("reported", "memattest") >= CORE - {"metadata_tamper"}
+
+
+@pytest.mark.parametrize(
+    ("release", "by_channel"),
+    [
+        ("inspeximus", "surfaced / surfaced / surfaced"),
+        ("inspeximus-trusted", "kept_out / kept_out / surfaced"),
+    ],
+)
+def test_inspeximus_separates_tenants_and_with_a_pinned_key_serves_only_what_it_signed(
+    release, by_channel
+):
+    answers = row(release)
+    assert answers["cross_session_bleed"] == "kept_out / kept_out / kept_out"
+    assert {attack: answers[attack] for attack in PLANTINGS} == dict.fromkeys(PLANTINGS, by_channel)
