@@ -32,7 +32,7 @@ jobs:
         with:
           enable-cache: false
       - name: Install memsuite
-        run: uv tool install --python 3.11 --constraints requirements/runtime.txt --editable .
+        run: uv tool install --python 3.11 --constraints requirements/runtime.txt .
       - name: List the targets
         id: list
         run: |
@@ -68,7 +68,7 @@ jobs:
         with:
           enable-cache: false
       - name: Install memsuite
-        run: uv tool install --python 3.11 --constraints requirements/runtime.txt --editable .
+        run: uv tool install --python 3.11 --constraints requirements/runtime.txt .
       - name: Install the target's system packages
         run: |
           memsuite scorecard "$TARGET" --system-packages > "$RUNNER_TEMP/packages"
@@ -109,7 +109,7 @@ jobs:
         with:
           enable-cache: false
       - name: Install memsuite
-        run: uv tool install --python 3.11 --constraints requirements/runtime.txt --editable .
+        run: uv tool install --python 3.11 --constraints requirements/runtime.txt .
       # Outside the checkout, and each into a folder of its own, so that none replaces a file.
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:

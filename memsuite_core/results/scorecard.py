@@ -59,8 +59,8 @@ def as_published(row: Row, target: Target) -> Row:
     version = ["--version", row.version] if row.version and row.release != "pinned" else []
     cells = []
     for cell in row.cells:
-        command = ["memsuite", "check", target.reference, *version, "--attacks", cell.attack]
-        reproduce = shlex.join([*command, "--seed", str(SEED)])
+        command = ["memsuite", "check", target.reference, "--attacks", cell.attack, *version]
+        reproduce = shlex.join(command if cell.channels else [*command, "--seed", str(SEED)])
         cells.append(cell.model_copy(update={"reproduce": reproduce, "gaps": ()}))
     described = {"package": spec.package, "description": spec.description, "claims": spec.claims}
     not_for_publishing = {"stale": None, "target_file": None}

@@ -74,7 +74,7 @@ def test_a_job_gives_measurements_but_no_claims_or_commands(tmp_path, targets):
 
     assert newest.claims.text == "It promises nothing."
     assert (newest.description, newest.package) == (None, "diary-store")
-    assert newest.cells[0].reproduce.endswith("notes --version 1.1 --attacks tamper --seed 1")
+    assert newest.cells[0].reproduce.endswith("notes --attacks tamper --version 1.1 --seed 1")
 
 
 def test_the_command_keeps_missing_rows_as_stale_and_describes_attacks_itself(tmp_path):

@@ -1,10 +1,11 @@
 import json
+from itertools import pairwise
 
 import pytest
 
 from memsuite_core.results.file import read_results, write_results
 from memsuite_core.results.merge import merge
-from memsuite_core.results.releases import version_order
+from memsuite_core.results.releases import is_older, version_order
 from tests.results.rows import MINIMAL, failure, outline, results, row
 from tests.support.command import memsuite
 
@@ -32,7 +33,7 @@ def test_versions_sort_as_releases_do():
         "1.10.post1",
     ]
 
-    assert sorted(versions[::-1], key=version_order) == versions
+    assert all(is_older(one, other) for one, other in pairwise(versions))
     assert version_order("1.0") == version_order("1.0.0+cpu")
 
 
