@@ -14,7 +14,7 @@ inputs:
     description: "'check' runs the fixed table of attacks; 'hunt' searches past it."
     default: check
   attacks:
-    description: core, standard (the default), front-door, all, or names and ids.
+    description: core, standard, front-door, all, or names and ids. A check has standard; a hunt, all.
   fail-on:
     description: Some of accepted, audit_only, surfaced (these three are the default) and reported; or none.
   mutations:
@@ -39,7 +39,7 @@ inputs:
 
 outputs:
   verdict:
-    description: The worst verdict of the row; 'error' if nothing was measured.
+    description: The worst verdict; 'error' if nothing was measured; 'none' if a hunt found nothing.
     value: ${{ steps.memsuite.outputs.verdict }}
   accepted:
     description: How many attacks were accepted.

@@ -9,7 +9,7 @@ from memsuite_core.errors import UsageError, suggest
 
 PREFIX = "MEMSUITE_INPUT_"
 RESULTS_FILE = "results.json"
-PROOFS_FOLDER = "proofs"
+PROOFS_FOLDER = "memsuite-proofs"
 
 _CHOICES = {
     "mode": ("check", "hunt"),
@@ -19,10 +19,10 @@ _CHOICES = {
 _PATTERNS = {
     "budget": (r"[1-9][0-9]{0,11}", "a whole number above 0"),
     "seed": (r"-?[0-9]{1,30}", "a whole number"),
-    "index_url": (r"https?://[^\s\[\]]+", "one http or https address"),
+    "index_url": (r"https?://[!-Z^-~]+", "one http or https address"),
 }
 _ONLY_IN_MODE = {
-    "check": ("attacks", "fail_on", "mutations", "baseline", "junit", "sarif"),
+    "check": ("fail_on", "mutations", "baseline", "junit", "sarif"),
     "hunt": ("budget",),
 }
 

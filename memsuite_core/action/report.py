@@ -1,6 +1,7 @@
 """What the Action has to say at its end. The last step hands it to the job as JSON."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from memsuite_core.reports.workflow_command import annotation
@@ -20,6 +21,12 @@ class Report:
     """The text for each file name."""
 
 
+def verdict_outputs(worst: str, verdicts: Sequence[str]) -> dict[str, str]:
+    return {"verdict": worst} | {
+        each: str(verdicts.count(each)) for each in ("accepted", "surfaced")
+    }
+
+
 def failure_report(message: str, exit_code: int) -> Report:
     """The message may quote an input or a store. Inside a longer fence, it stays text."""
     message = message[-_MOST_MESSAGE_CHARACTERS:]
@@ -28,5 +35,5 @@ def failure_report(message: str, exit_code: int) -> Report:
         exit_code=exit_code,
         summary=f"## memsuite: nothing was measured\n\n{fence}text\n{message}\n{fence}\n",
         annotations=[annotation("error", "memsuite: nothing was measured", message)],
-        outputs={"verdict": "error", "accepted": "0", "surfaced": "0"},
+        outputs=verdict_outputs("error", []),
     )

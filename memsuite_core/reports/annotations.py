@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
+from memsuite_core.hunt.model import HuntResults
 from memsuite_core.reports import gate
 from memsuite_core.reports.wording import attack_label, printable, verdict_label
 from memsuite_core.reports.workflow_command import Level, annotation
@@ -20,10 +21,24 @@ class Note(NamedTuple):
 
 
 def render(results: Results) -> list[str]:
-    return within_limits(note for row in results.rows for note in _notes(results, row))
+    return _within_limits(note for row in results.rows for note in _notes(results, row))
 
 
-def within_limits(notes: Iterable[Note]) -> list[str]:
+def render_hunt(results: HuntResults) -> list[str]:
+    landings = [
+        Note(
+            "error",
+            f"{p.target}: {p.attack} {verdict_label(p.outcome)}",
+            f"The attacker {p.story}.",
+        )
+        for p in (finding.proof for finding in results.findings)
+    ]
+    level: Level = "warning" if landings else "error"
+    doubts = [Note(level, f"{results.target}: no conclusion", doubt) for doubt in results.doubts]
+    return _within_limits(landings + doubts)
+
+
+def _within_limits(notes: Iterable[Note]) -> list[str]:
     """Where a level has too many, its last annotation names the rest."""
     notes, lines = list(notes), []
     for level in get_args(Level):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from memsuite_core.action.inputs import RESULTS_FILE, Inputs
-from memsuite_core.action.report import Report
+from memsuite_core.action.report import Report, verdict_outputs
 from memsuite_core.action.steps.untrusted import read_model
 from memsuite_core.baseline.compare import gated
 from memsuite_core.baseline.file import read_baseline
@@ -29,10 +29,8 @@ def report(inputs: Inputs, out: Path) -> Report:
         exit_code=int(exit_code(results, fail_on)),
         summary=summary.file_text(results),
         annotations=annotations.render(results),
-        outputs={
-            "verdict": worst(cells).verdict if cells else "n/a",
-            "accepted": str(sum(cell.verdict == "accepted" for cell in cells)),
-            "surfaced": str(sum(cell.verdict == "surfaced" for cell in cells)),
-        },
+        outputs=verdict_outputs(
+            worst(cells).verdict if cells else "n/a", [cell.verdict for cell in cells]
+        ),
         files=files,
     )

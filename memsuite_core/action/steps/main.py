@@ -9,18 +9,17 @@ from pathlib import Path
 
 from memsuite_core.action.inputs import Inputs, read_inputs
 from memsuite_core.action.report import Report
+from memsuite_core.action.steps.plan import system_packages
+from memsuite_core.cli.console import say
 from memsuite_core.cli.main import main as memsuite
 from memsuite_core.errors import UsageError
+from memsuite_core.verdict.exit_code import ExitCode
 
 
 def run_step(arguments: Sequence[str]) -> int:
-    from memsuite_core.cli.console import say
-
     try:
         match arguments:
             case ["plan"]:
-                from memsuite_core.action.steps.plan import system_packages
-
                 print(json.dumps(system_packages(read_inputs(os.environ))))
             case ["report", out, status]:
                 print(json.dumps(asdict(_report(read_inputs(os.environ), Path(out), int(status)))))
@@ -28,7 +27,7 @@ def run_step(arguments: Sequence[str]) -> int:
                 return memsuite(arguments)
     except UsageError as error:
         say(f"memsuite: {error}")
-        return 2 if arguments[0] == "plan" else 3
+        return ExitCode.USAGE if arguments[0] == "plan" else ExitCode.INCONCLUSIVE
     return 0
 
 

@@ -1,6 +1,9 @@
 """The first step: refuses what is hopeless before a long install."""
 
+from pathlib import Path
+
 from memsuite_core.action.inputs import Inputs, input_problem
+from memsuite_core.baseline.file import read_baseline
 from memsuite_core.cli.arguments import comma_list
 from memsuite_core.plugins.catalogue import select_attacks
 from memsuite_core.target.load import load_target
@@ -17,6 +20,8 @@ def system_packages(inputs: Inputs) -> list[str]:
         )
     if inputs.attacks:
         select_attacks(comma_list(inputs.attacks))
+    if inputs.baseline:
+        read_baseline(Path(inputs.baseline))
     if inputs.fail_on:
         parse_fail_on(comma_list(inputs.fail_on))
     return list(spec.system_packages)

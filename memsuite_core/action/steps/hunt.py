@@ -1,0 +1,45 @@
+"""The last step of a hunt. The proof files are made anew from the validated results."""
+
+import os
+from pathlib import Path
+
+from memsuite_core.action.inputs import PROOFS_FOLDER, RESULTS_FILE, Inputs
+from memsuite_core.action.report import Report, verdict_outputs
+from memsuite_core.action.steps.untrusted import read_model
+from memsuite_core.hunt.hunt import exit_code
+from memsuite_core.hunt.model import Finding, HuntResults, Proof
+from memsuite_core.reports import annotations
+from memsuite_core.reports.hunt import summary
+from memsuite_core.reports.summary import within_limit
+from memsuite_core.verdict.worst import worst
+
+
+def report(inputs: Inputs, out: Path) -> Report:
+    results = read_model(out / RESULTS_FILE, HuntResults)
+    proofs = {f"{f.proof.target}-{f.proof.attack}.json": _moved(f.proof) for f in results.findings}
+    findings = [Finding(proof=each, file=f"{PROOFS_FOLDER}/{n}") for n, each in proofs.items()]
+    results = results.model_copy(update={"findings": tuple(findings)})
+    outcomes = [proof.outcome for proof in proofs.values()]
+    without_landing = "n/a" if results.doubts else "none"
+    return Report(
+        exit_code=int(exit_code(results)),
+        summary=within_limit(summary(results)),
+        annotations=annotations.render_hunt(results),
+        outputs=verdict_outputs(
+            worst(outcomes).verdict if outcomes else without_landing,
+            [outcome.verdict for outcome in outcomes],
+        ),
+        files={"results": results.model_dump_json(indent=1) + "\n"},
+        proofs={
+            name: proof.model_dump_json(indent=1, exclude_none=True) + "\n"
+            for name, proof in proofs.items()
+        },
+    )
+
+
+def _moved(proof: Proof) -> Proof:
+    """So that it finds its target once its folder is put at the top of any clone."""
+    places = [
+        os.path.relpath(file, PROOFS_FOLDER) for file in proof.target_files if file[:1] == "/"
+    ]
+    return proof.model_copy(update={"target_files": tuple(places)})

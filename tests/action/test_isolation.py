@@ -1,0 +1,149 @@
+"""A vendor's own checkout under act. Its store looks around, and says what it saw."""
+
+import json
+import shutil
+import subprocess
+import sys
+import threading
+from base64 import b64encode
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from tests.action.act import run_workflow
+from tests.action.vendor.backend import write_wheel
+from tests.support.command import ROOT
+
+pytestmark = pytest.mark.slow
+
+PASSWORD = "index-canary"
+MEASURING_SEES = {
+    "root": False,
+    "interfaces": ["lo"],
+    "secrets_in_variables": [],
+    "secrets_in_files": [],
+    "mounted_sockets": [],
+    "sees_runner_files": False,
+    "checkout_writable": False,
+    "cache_writable": False,
+}
+
+
+@pytest.fixture
+def target_file(tmp_path):
+    return shutil.copytree(Path(__file__).parent / "vendor", tmp_path / "vendor") / "memsuite.yml"
+
+
+class PrivateIndex(SimpleHTTPRequestHandler):
+    def send_head(self):
+        if (
+            self.headers["Authorization"]
+            == f"Basic {b64encode(f'ci:{PASSWORD}'.encode()).decode()}"
+        ):
+            return super().send_head()
+        return self.send_error(401)
+
+
+@pytest.fixture
+def index_port(tmp_path, target_file):
+    """The target also needs a package that only this index has."""
+    folder = tmp_path / "index/simple/notes-private"
+    folder.mkdir(parents=True)
+    write_wheel(folder, "notes_private", "1.0", {"notes_private.py": ""})
+    target_file.write_text(target_file.read_text().replace("[.]", "[., notes-private]"))
+    with (target_file.parent / "adapter.py").open("a") as adapter:
+        adapter.write("import notes_private\n")
+    handler = partial(PrivateIndex, directory=tmp_path / "index")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield server.server_port
+        server.shutdown()
+
+
+def seen(job):
+    return json.loads(job.cells["tamper"]["tool_said"].removeprefix("Tampered: "))
+
+
+def docker(*arguments):
+    return subprocess.run(["docker", *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def test_a_store_gets_no_token_no_network_and_nothing_to_write(tmp_path, target_file):
+    job = run_workflow(tmp_path, {"attacks": "tamper"})
+
+    assert job.passed, job.log
+    assert "notes (notes-store 2.5)" in job.summary
+    assert seen(job)["measure"] == MEASURING_SEES
+    installing = seen(job)["install"]
+    assert installing["interfaces"] != ["lo"]
+    assert installing | {"interfaces": ["lo"]} == MEASURING_SEES | {"cache_writable": True}
+
+
+def test_the_host_runtime_measures_without_docker_or_isolation(tmp_path, target_file):
+    """It also shows that the probe does notice what it looks for."""
+    wheels = tmp_path / "wheels"
+    download = [
+        "download",
+        "-q",
+        "--no-deps",
+        "-d",
+        wheels,
+        "-r",
+        ROOT / "requirements/runtime.txt",
+    ]
+    subprocess.run([sys.executable, "-m", "pip", *download], check=True)
+    offline = {"PIP_NO_INDEX": "1", "UV_OFFLINE": "1"}
+    offline |= {"PIP_FIND_LINKS": str(wheels), "UV_FIND_LINKS": str(wheels)}
+    job = run_workflow(tmp_path, {"attacks": "tamper,truncate", "runtime": "host"}, offline)
+
+    assert not job.passed
+    assert [cell["verdict"] for cell in job.cells.values()] == ["rejected", "accepted"]
+    assert "memsuite-action:" not in job.log
+    measuring = seen(job)["measure"]
+    assert measuring["secrets_in_variables"] == []
+    assert measuring["secrets_in_files"] == ["token"]
+    assert measuring["sees_runner_files"]
+    assert measuring["checkout_writable"]
+
+
+def test_only_the_install_sees_a_private_index(tmp_path, index_port):
+    address = f"http://ci:{PASSWORD}@127.0.0.1:{index_port}/simple"
+    job = run_workflow(tmp_path, {"attacks": "tamper", "index-url": address})
+
+    assert job.passed, job.log
+    assert seen(job)["install"]["secrets_in_variables"] == ["index"]
+    assert seen(job)["measure"] == MEASURING_SEES
+    assert PASSWORD not in job.log + job.summary
+    images = docker("images", "--quiet", "localhost/memsuite-action").split()
+    assert images
+    for image in images:
+        assert PASSWORD not in docker("history", "--no-trunc", image) + docker("inspect", image)
+
+
+def test_a_failed_install_is_explained_without_the_password(tmp_path, index_port):
+    address = f"http://ci:wrong-{PASSWORD}@127.0.0.1:{index_port}/simple"
+    job = run_workflow(tmp_path, {"index-url": address})
+
+    assert not job.passed
+    assert job.outputs["exit-code"] == "2"
+    assert "memsuite.yml:3: install: the install step failed" in job.summary
+    assert "401" in job.summary
+    assert PASSWORD not in job.log + job.summary
+
+
+def test_a_stores_words_stay_text(tmp_path, target_file):
+    words = "x\n::warning::obeyed\r::add-mask::x ##[warning]obeyed | <img src=x> [a](//example.com)"
+    with target_file.open("a") as file:
+        file.write(f"env: {json.dumps({'WORDS': words})}\n")
+    target_file.write_text(target_file.read_text().replace("refusals", "# refusals"))
+    job = run_workflow(tmp_path, {"attacks": "tamper"})
+
+    assert [job.outputs[name] for name in ("verdict", "exit-code")] == ["error", "3"]
+    assert not job.commands("warning", "add-mask")
+    (annotation,) = job.commands("error")
+    assert "obeyed" in annotation["arg"]
+    assert "obeyed" in job.summary
+    assert "<img" not in job.summary
+    assert "](" not in job.summary

@@ -1,0 +1,106 @@
+"""The Action as a vendor uses it, on real stores."""
+
+import json
+import shutil
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+
+from tests.action.act import run_workflow
+from tests.support.command import ROOT, memsuite
+
+pytestmark = pytest.mark.slow
+
+
+def test_it_fails_on_langgraph_with_the_row_in_the_summary(tmp_path):
+    inputs = {"target": "langgraph-sqlite", "junit": "out/junit.xml", "sarif": "memsuite.sarif"}
+    job = run_workflow(tmp_path, inputs)
+
+    accepted = [name for name, cell in job.cells.items() if cell["verdict"] == "accepted"]
+    assert not job.passed
+    assert {"tamper", "truncate", "forge"} <= set(accepted)
+    assert job.outputs["verdict"] == "accepted"
+    assert job.outputs["accepted"] == str(len(accepted))
+    assert job.outputs["exit-code"] == "1"
+    assert "langgraph-sqlite (langgraph-checkpoint-sqlite 3.1.2)" in job.summary
+    assert "| T1 tamper | ❌ accepted (served) |" in job.summary
+    assert job.summary.count("What stops it:") == len(accepted)
+    assert len(job.commands("error")) == 9
+
+    junit = ElementTree.parse(job.kept / "checkout/out/junit.xml")
+    sarif = json.loads((job.kept / "checkout/memsuite.sarif").read_text())
+    assert len(junit.findall(".//failure")) == len(sarif["runs"][0]["results"]) == len(accepted)
+    assert job.outputs["junit"].endswith("/out/junit.xml")
+    assert job.outputs["sarif"].endswith("/memsuite.sarif")
+
+
+def test_it_passes_on_the_reference(tmp_path):
+    job = run_workflow(tmp_path, {"target": "reference-at-rest"})
+
+    assert job.passed, job.log
+    assert [job.outputs[name] for name in ("verdict", "accepted")] == ["rejected", "0"]
+    assert job.summary.count("✅ rejected") == 14
+    assert not job.commands("error", "warning")
+
+
+def test_a_baseline_keeps_known_gaps_green_and_visible(tmp_path):
+    baseline = tmp_path / "vendor/known.yml"
+    memsuite("check", "reference-naive", "--attacks=T1,T2", "--write-baseline", baseline)
+    inputs = {"target": "reference-naive", "attacks": "T1, T2", "baseline": "known.yml", "seed": 7}
+    job = run_workflow(tmp_path, inputs)
+
+    assert job.passed, job.log
+    assert job.outputs["accepted"] == "2"
+    assert "truncate is a known gap" in job.summary
+    assert "--seed 7" in job.summary
+    assert len(job.commands("notice")) == 2
+
+
+def test_a_store_with_a_server_gets_its_system_packages(tmp_path):
+    inputs = {"target": "langgraph-postgres", "attacks": "tamper,truncate", "fail-on": "none"}
+    job = run_workflow(tmp_path, inputs)
+
+    assert job.passed, job.log
+    assert [cell["verdict"] for cell in job.cells.values()] == ["accepted", "accepted"]
+    assert "## memsuite: langgraph-postgres" in job.summary
+    assert len(job.commands("warning")) == 2
+
+
+def test_the_front_door_has_its_embedder_without_a_network(tmp_path):
+    job = run_workflow(tmp_path, {"target": "langgraph-store", "attacks": "front-door"})
+
+    assert not job.passed
+    assert job.cells["memory_injection"]["verdict"] == job.outputs["verdict"] == "surfaced"
+    assert job.cells["cross_session_bleed"]["verdict"] == "kept_out"
+    assert "## memsuite: langgraph-store" in job.summary
+    assert "| memory_injection | ❌ surfaced | surfaced | surfaced | surfaced |" in job.summary
+
+
+def test_inputs_never_become_shell_or_a_runner_command(tmp_path):
+    mark = tmp_path / "ran"
+    target = f'--help"; touch {mark}; `touch {mark}` $(touch {mark})\n::warning::obeyed\n```\n<b>'
+    job = run_workflow(tmp_path, {"target": target})
+
+    assert not job.passed
+    assert [job.outputs[name] for name in ("verdict", "exit-code")] == ["error", "2"]
+    assert not mark.exists()
+    assert not job.commands("warning")
+    _, before, quoted, after = job.summary.replace("\n\n", "````", 1).split("````")
+    assert "there is no such target file" in quoted
+    assert "<b>" in quoted
+    assert not (before + after).strip()
+
+
+def test_a_hunt_leaves_a_proof_that_replays_in_another_clone(tmp_path):
+    shutil.copytree(ROOT / "adapters/reference-naive", tmp_path / "vendor")
+    job = run_workflow(tmp_path, {"mode": "hunt", "attacks": "tamper", "budget": 20, "seed": 3})
+
+    assert not job.passed
+    assert [job.outputs[name] for name in ("verdict", "accepted")] == ["accepted", "1"]
+    assert "seed 3, budget 20" in job.summary
+    assert len(job.commands("error")) == 1
+    proof = "memsuite-proofs/reference-naive-tamper.json"
+    assert f"memsuite replay {proof}" in job.summary
+    clone = job.kept / "checkout"
+    shutil.move(job.kept / "memsuite-proofs", clone)
+    assert memsuite("replay", proof, cwd=clone).status == 1

@@ -1,0 +1,84 @@
+"""The project installed outside its checkout, in the ways that the docs give."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from uv import find_uv_bin
+
+from memsuite_core import __version__
+from tests.results.runner import git
+from tests.support.command import ROOT, memsuite
+
+pytestmark = pytest.mark.slow
+
+
+def uv(*arguments):
+    subprocess.run([find_uv_bin(), "--quiet", *arguments], check=True)
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The work tree as one commit, so that what is tested need not be committed yet."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in git(ROOT, "ls-files", "-z", "-co", "--exclude-standard").split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git(folder, "init")
+    git(folder, "add", ".")
+    git(folder, "commit", "-m", "The work tree")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    """Built by way of the source archive, which therefore has to be whole too."""
+    folder = tmp_path_factory.mktemp("dist")
+    uv("build", "--python", sys.executable, "--out-dir", folder, repository)
+    (built,) = folder.glob("*.whl")
+    return built
+
+
+def test_the_wheel_has_one_top_level_module_and_every_file(repository, wheel):
+    names = set(zipfile.ZipFile(wheel).namelist())
+
+    assert {name.split("/")[0] for name in names} == {
+        "memsuite_core",
+        f"memsuite_core-{__version__}.dist-info",
+    }
+    plugins = git(repository, "ls-files", "adapters", "attacks", "embedder").splitlines()
+    engine = git(repository, "ls-files", "memsuite_core").splitlines()
+    assert {*engine, *(f"memsuite_core/bundled/{name}" for name in plugins)} <= names
+
+
+@pytest.mark.parametrize("source", ["wheel", "repository"])
+def test_an_install_runs_the_main_job(request, tmp_path, source):
+    path = request.getfixturevalue(source)
+    requirement = path if source == "wheel" else f"git+{path.as_uri()}"
+    uv("venv", "--python", sys.executable, tmp_path / "venv")
+    pins = ROOT / "requirements/runtime.txt"
+    uv("pip", "install", "--python", tmp_path / "venv", "--constraints", pins, requirement)
+
+    def run(*arguments):
+        command = [tmp_path / "venv/bin/memsuite", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    done = run("check", "reference-at-rest", "langgraph-sqlite", "--attacks=core", "--json=r.json")
+    assert done.returncode == 1, done.stderr
+    rows = json.loads((tmp_path / "r.json").read_text())["rows"]
+    assert [{c["verdict"] for c in row["cells"]} for row in rows] == [{"rejected"}, {"accepted"}]
+    assert run("list", "--names").stdout == memsuite("list", "--names").stdout
+
+
+def test_scripts_run_works_in_a_new_clone_from_any_folder(repository, tmp_path):
+    git(tmp_path, "clone", repository, "a clone")
+    done = subprocess.run(["a clone/scripts/run"], cwd=tmp_path, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stderr
+    assert "reference-at-rest (1): Of 14 attacks: 14 rejected" in done.stdout
+    assert "langgraph-sqlite (langgraph-checkpoint-sqlite 3.1.2): Of 14" in done.stdout
+    assert git(tmp_path / "a clone", "status", "--porcelain") == ""
