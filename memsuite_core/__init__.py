@@ -13,6 +13,6 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from memsuite_core import checking
+        from memsuite_core import checking, errors
 
-        return getattr(checking, name)
+        return getattr(errors if name == "UsageError" else checking, name)

@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         const=[],
         help="run the store in memsuite's own interpreter",
     )
+    parser.add_argument("--python", metavar="V", help="the Python version to install into")
     parser.add_argument(
         "--env",
         metavar="NAME=VALUE",
@@ -81,7 +82,12 @@ def _first_draft(arguments: argparse.Namespace) -> Draft:
             raise UsageError(f"--adapter: there is no file {file}. Check the path.")
         adapter = f"{os.path.relpath(file)}:{name}"
     settings = identity(Path.cwd(), arguments.name, arguments.package, arguments.install)
-    given = {"adapter": adapter, "env": dict(arguments.env or ()), "contexts": arguments.contexts}
+    given = {
+        "python": arguments.python,
+        "adapter": adapter,
+        "env": dict(arguments.env or ()),
+        "contexts": arguments.contexts,
+    }
     settings += [Setting(key, value) for key, value in given.items() if value]
     draft = Draft(Path.cwd(), settings)
     draft.target()  # refuses a bad name or reference before any work

@@ -16,14 +16,10 @@ _BY_HAND = "Add `storage` by hand: see docs/target-file.md."
 
 
 def discover(draft: Draft, options: Options) -> None:
+    """Fills in the draft. Raises UsageError if the adapter itself does not work."""
     with open_target(draft.target(), options) as store:
         if store.lacks("write", "read"):
-            if store.lacks("remember", "recall"):
-                raise UsageError("the adapter needs write and read, or remember and recall.")
-            draft.open_questions.append(
-                "the storage, since the adapter has no write and read. Only `--attacks "
-                "front-door` applies."
-            )
+            _note_front_door_only(draft, store)
             return
         options.progress(store.target.spec.name, "writing to the store and watching what changes")
         specimen = Specimen(store, options.seed)
@@ -34,8 +30,24 @@ def discover(draft: Draft, options: Options) -> None:
                 _run_controls(draft, store, options.seed)
                 _declare_refusals(draft, specimen, finder)
                 return
-        draft.is_usable = False
-        draft.open_questions.append(_why_no_storage(specimen))
+        may_use_home = places.files_with_text(specimen, specimen.private)
+        if not may_use_home or store.target.spec.home == "store":
+            draft.is_usable = False
+            draft.open_questions.append(_why_no_storage(specimen))
+            return
+    home = Setting("home", "store", "the store keeps its records under HOME")
+    draft.settings.append(home)
+    discover(draft, options)
+    if not draft.storage:
+        draft.settings.remove(home)
+
+
+def _note_front_door_only(draft: Draft, store: Store) -> None:
+    if store.lacks("remember", "recall"):
+        raise UsageError("the adapter needs write and read, or remember and recall.")
+    draft.open_questions.append(
+        "the storage, since the adapter has no write and read. Only `--attacks front-door` applies."
+    )
 
 
 def _sources(specimen: Specimen) -> list[Source]:
@@ -97,8 +109,8 @@ def _why_no_storage(specimen: Specimen) -> str:
         )
     if files := places.files_with_text(specimen, specimen.private):
         return (
-            f"the storage. The texts went to {', '.join(files[:5])} in `private`, where HOME is "
-            "too. Have the adapter keep them in `store`, and run init again."
+            f"the storage. The texts went to {', '.join(files[:5])} in `private`. "
+            "Have the adapter keep them in `store`, and run init again."
         )
     if not any(places.files_in(specimen.folder)):
         return (

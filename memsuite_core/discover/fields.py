@@ -14,12 +14,14 @@ def _named(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?:^|[\W_]|(?<=[a-z])(?=[A-Z]))(?i:{words})(?![a-z])")
 
 
-_SEAL_NAME = _named("h?mac|sig|signature|seal|hash|digest|checksum|crc(32)?|sha\\d*|md5|tag|chain")
+_SEAL_NAME = _named(
+    "h?mac|sig|signature|seal|hash|digest|checksum|crc(32)?|sha\\d*|md5|tag|chain|integrity"
+)
 _LABEL_NAME = _named("role|source|author|speaker|sender|trust|labels?|tags|meta(data)?|status")
 _PLUMBING_NAME = _named(
     "u?u?id|key|kid|ns|type|v|version|format|encoding|nonce|iv|salt|embedding|vector|prev|parent"
 )
-_DIGEST = re.compile(r"[0-9a-fA-F]{32,}|[A-Za-z0-9+/_-]{40,}={0,2}")
+_DIGEST = re.compile(r"([\w-]+[:$])?([0-9a-fA-F]{32,}|[A-Za-z0-9+/_-]{40,}={0,2})")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LONGEST_LABEL = 60
 
@@ -88,6 +90,8 @@ class Fields:
         for path, column in self.columns.items():
             if any(value is MISSING or value is None for value in column):
                 continue
+            if content.words_in(column, self._specimen.words):
+                continue  # another copy of the text
             if _LABEL_NAME.search(path):
                 named.append(path)
             elif _is_short(column) and not _PLUMBING_NAME.search(path) and "__" not in path:

@@ -31,9 +31,9 @@ class RoleFinder:
         if not (text_field := self._content()):
             return None
         keys = self._source.key_fields
-        context, *more_contexts = self._fields.contexts() or [""]
+        context = self._context()
         order = self._order([path for path in self._fields.rising() if path != text_field])
-        taken = {*self._fields.contexts(), *keys, text_field, order.value if order else None}
+        taken = {context, *keys, text_field, order.value if order else None}
         seals = [p for p in self._fields.columns if p not in taken and self._fields.is_seal(p)]
         labels = [path for path in self._fields.labels() if path not in taken.union(seals)]
         labels = [path for path in labels[:_MOST_TRIED] if self._can_be_relabelled(path)]
@@ -41,7 +41,6 @@ class RoleFinder:
             self._try(_without(len(self._source.records) // 4))
             self._try(_without(-1))
 
-        slot = [path for path in more_contexts if path not in keys]
         settings = [
             *self._place(),
             Setting("context", context, "one value for each context"),
@@ -49,7 +48,6 @@ class RoleFinder:
             self._content_setting(text_field),
             Setting("metadata", labels, "keep only the labels that reads return or filter on"),
             Setting("seals", seals, "they look like MACs, hashes or signatures"),
-            Setting("slot", [*keys, *slot] if slot else [], "these say where a record belongs"),
         ]
         return [setting for setting in settings if setting and setting.value]
 
@@ -61,6 +59,17 @@ class RoleFinder:
             Setting("table", layout.table, "each write added a record here"),
             Setting("separator", layout.separator, "it stands between the records"),
         ]
+
+    def _context(self) -> str | None:
+        """None where each context has a place of its own.
+
+        A field that only repeats the place must move with a replayed record. Rewriting it would
+        break the record's seal, and the store would seem to notice a replay that it misses.
+        """
+        places = [record.place for record in self._source.records]
+        if set(places[::2]).isdisjoint(places[1::2]):
+            return None
+        return next(iter(self._fields.contexts()), None)
 
     def _content(self) -> str | None:
         for path in self._fields.contents()[:_MOST_TRIED]:

@@ -1,0 +1,43 @@
+"""From a bundled adapter alone, init must arrive at the row that its own target file gives."""
+
+import pytest
+import yaml
+
+from memsuite_core.results.model import Row
+from memsuite_core.target.load import load_target
+from tests.roster.pins import EXPECTED, answers
+from tests.support.command import check, memsuite
+
+QUICK = ["reference-at-rest", "reference-naive"]
+INSTALLED = [
+    "acrf-memory-guard",
+    "agent-framework",
+    "hermes",
+    "langgraph-encrypted",
+    "langgraph-sqlite",
+]
+NAMES = [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in INSTALLED)]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_rediscovers_the_layout(tmp_path, name):
+    target = load_target(name)
+    spec = target.spec
+    flags = ["--name", name, "--contexts", ",".join(spec.contexts)]
+    flags += [f"--install={requirement}" for requirement in spec.install or ()]
+    flags += [f"--env={variable}={value}" for variable, value in spec.env.items()]
+
+    run = memsuite("init", "--adapter", target.folder / spec.adapter, *flags, cwd=tmp_path)
+
+    assert run.status == 0, run.stdout + run.stderr
+    written = yaml.safe_load((tmp_path / "memsuite.yml").read_text())
+    assert (written["storage"]["kind"], written.get("package")) == (spec.storage.kind, spec.package)
+    row = Row.model_validate(check(".", "--attacks", "core", cwd=tmp_path).row)
+    pinned = (EXPECTED / f"{name}.txt").read_text().splitlines()
+    assert answers(row).splitlines() == pinned[:8]
+
+
+def test_they_are_at_least_six_and_of_three_kinds():
+    kinds = [load_target(name).spec.storage.kind for name in QUICK + INSTALLED]
+
+    assert len(kinds) >= 6 and len(set(kinds)) >= 3
