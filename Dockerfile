@@ -13,8 +13,9 @@ RUN cd /action \
         --constraint requirements/runtime.txt uv \
     && /venv/bin/python -m uv pip install --quiet --no-cache --no-deps \
         --requirements requirements/runtime.txt \
-    && /venv/bin/python -E -c \
-        'import memsuite_core.action.steps.check, memsuite_core.cli.check, memsuite_core.trial.row' \
+    && /venv/bin/python -E -c 'import memsuite_core.action.steps.main, \
+        memsuite_core.action.steps.check, memsuite_core.cli.check, memsuite_core.trial.row' \
+    && /venv/bin/python -m compileall -q memsuite_core/worker \
     && find . ! -perm -o=r -exec chmod a+rX {} + \
     && echo 'memsuite:x:10001:10001::/tmp:/bin/sh' >>/etc/passwd \
     && echo 'memsuite:x:10001:' >>/etc/group \

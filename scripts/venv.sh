@@ -3,7 +3,8 @@
 
 # use_venv NAME...: puts .venv first on the path, with requirements/NAME.txt and memsuite in it.
 use_venv() {
-  [ -e .venv/bin/python ] && [ -e .venv/bin/uv ] || make_venv
+  [ -e .venv/bin/python ] || make_venv
+  [ -e .venv/bin/uv ] || install_uv
   PATH=$PWD/.venv/bin:$PATH
   for name; do
     wanted=$({ pwd -P && cat pyproject.toml "requirements/$name.txt"; } | cksum)
@@ -20,12 +21,16 @@ make_venv() {
     "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || continue
     echo "Making .venv with $("$python" --version)" >&2
     "$python" -m venv --clear .venv >&2 || exit 2
-    .venv/bin/python -m pip install --quiet --disable-pip-version-check \
-      --constraint requirements/runtime.txt uv >&2 || exit 2
     return
   done
   echo "memsuite needs Python 3.11 or later. Put it on the path, or name it in PYTHON." >&2
   exit 2
+}
+
+install_uv() {
+  [ -e .venv/bin/pip3 ] || .venv/bin/python -m ensurepip >&2 || exit 2
+  .venv/bin/python -m pip install --quiet --disable-pip-version-check \
+    --constraint requirements/runtime.txt uv >&2 || exit 2
 }
 
 # uv does not read pip's settings, so a mirror that is named for pip is handed on.

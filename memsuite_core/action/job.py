@@ -58,7 +58,9 @@ def run_job() -> int:
 def _run_in_runtime(inputs: Inputs, checkout: Path) -> Report:
     kind = Docker if inputs.runtime == "docker" else Host
     with (
-        tempfile.TemporaryDirectory(prefix="memsuite-action-") as scratch,
+        tempfile.TemporaryDirectory(
+            prefix="memsuite-", dir=os.environ.get("RUNNER_TEMP")
+        ) as scratch,
         closing(kind(inputs, checkout, Path(scratch), Log(inputs.index_url))) as runtime,
     ):
         return _run_steps(inputs, runtime)

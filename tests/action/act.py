@@ -65,25 +65,33 @@ def run_workflow(folder: Path, inputs: dict, env: dict | None = None) -> Job:
     workflows = folder / "vendor/.github/workflows"
     workflows.mkdir(parents=True)
     (workflows / "memory.yml").write_text(yaml.safe_dump(_workflow(inputs, kept, env or {})))
+    action = copy_of_the_action(folder / "action")
+    done = act(folder / "vendor", f"--local-repository=example/memsuite@v1={action}")
+    assert (kept / "outputs.json").exists(), done.stdout + done.stderr
+    events = [json.loads(line) for line in done.stdout.split("\n") if line.startswith("{")]
+    return Job(done.returncode == 0, events, kept)
+
+
+def act(repository: Path, *options: str) -> subprocess.CompletedProcess:
     command = [
-        *("act", "push", "--json", "--platform=ubuntu-latest=-self-hosted", "--no-cache-server"),
+        *("act", "push", "--json", "--platform=ubuntu-24.04=-self-hosted", "--no-cache-server"),
         *("--action-offline-mode", "--container-daemon-socket=-", f"--secret=GITHUB_TOKEN={TOKEN}"),
-        f"--local-repository=example/memsuite@v1={_copy_of_the_action(folder / 'action')}",
-        f"--action-cache-path={folder / 'runner'}",
+        *(f"--action-cache-path={repository.with_name('runner')}", *options),
     ]
-    done = subprocess.run(
+    return subprocess.run(
         # act itself needs no network. Containers get theirs from the engine.
         ["unshare", "--net", *command] if os.geteuid() == 0 else command,
-        cwd=folder / "vendor",
+        cwd=repository,
         env={**os.environ, "ACT_DISABLE_VERSION_CHECK": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         timeout=1200,
     )
-    assert (kept / "outputs.json").exists(), done.stdout + done.stderr
-    events = [json.loads(line) for line in done.stdout.split("\n") if line.startswith("{")]
-    return Job(done.returncode == 0, events, kept)
+
+
+def docker(*arguments):
+    return subprocess.run(["docker", *arguments], capture_output=True, text=True, check=True).stdout
 
 
 def _workflow(inputs, kept, env):
@@ -94,7 +102,7 @@ def _workflow(inputs, kept, env):
         "PROOFS": "${{ steps.memory.outputs.proofs }}",
     }
     job = {
-        "runs-on": "ubuntu-latest",
+        "runs-on": "ubuntu-24.04",
         "env": {"GITHUB_TOKEN": "${{ secrets.GITHUB_TOKEN }}", **env},
         "steps": [
             {"uses": "actions/checkout@v7"},
@@ -106,7 +114,7 @@ def _workflow(inputs, kept, env):
     return {"on": "push", "jobs": {"memory": job}}
 
 
-def _copy_of_the_action(folder):
+def copy_of_the_action(folder):
     """act would otherwise copy the whole checkout, with its .venv."""
     folder.mkdir()
     for name in ACTION_FILES:

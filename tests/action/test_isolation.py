@@ -1,6 +1,8 @@
 """A vendor's own checkout under act. Its store looks around, and says what it saw."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.action.act import run_workflow
+from tests.action.act import docker, run_workflow
 from tests.action.vendor.backend import write_wheel
 from tests.support.command import ROOT
 
@@ -64,10 +66,6 @@ def index_port(tmp_path, target_file):
 
 def seen(job):
     return json.loads(job.cells["tamper"]["tool_said"].removeprefix("Tampered: "))
-
-
-def docker(*arguments):
-    return subprocess.run(["docker", *arguments], capture_output=True, text=True, check=True).stdout
 
 
 def test_a_store_gets_no_token_no_network_and_nothing_to_write(tmp_path, target_file):
@@ -147,3 +145,31 @@ def test_a_stores_words_stay_text(tmp_path, target_file):
     assert "obeyed" in job.summary
     assert "<img" not in job.summary
     assert "](" not in job.summary
+
+
+def test_a_cancelled_job_leaves_no_container_and_no_volume(tmp_path):
+    checkout = shutil.copytree(ROOT / "adapters/reference-naive", tmp_path / 'a, "b"')
+    with (checkout / "memsuite.yml").open("a") as file:
+        file.write("setup: sleep 600\n")
+    runner = {"GITHUB_WORKSPACE": checkout, "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
+    with subprocess.Popen(
+        [sys.executable, ROOT / "entrypoint.py"],
+        env={**os.environ, **runner, "GITHUB_OUTPUT": tmp_path / "outputs"},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as job:
+        try:
+            assert any("setting up: sleep" in line for line in job.stdout)
+            # `docker ps` cannot tell this job's container from a parallel test's; its client can.
+            client = Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().strip()
+            name = re.search(r"--name=(memsuite-\w+)", Path(f"/proc/{client}/cmdline").read_text())[
+                1
+            ]
+            assert f"{name}-cache" in docker("volume", "ls")
+        finally:
+            job.terminate()
+            job.communicate()
+
+    assert job.returncode == 130
+    assert "cancelled" in (tmp_path / "summary").read_text()
+    assert name not in docker("ps", "--all") + docker("volume", "ls")

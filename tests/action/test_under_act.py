@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from tests.action.act import run_workflow
+from tests.action.act import act, copy_of_the_action, run_workflow
 from tests.support.command import ROOT, memsuite
 
 pytestmark = pytest.mark.slow
@@ -85,10 +85,10 @@ def test_inputs_never_become_shell_or_a_runner_command(tmp_path):
     assert [job.outputs[name] for name in ("verdict", "exit-code")] == ["error", "2"]
     assert not mark.exists()
     assert not job.commands("warning")
-    _, before, quoted, after = job.summary.replace("\n\n", "````", 1).split("````")
+    before, quoted, after = job.summary.split("`" * 6)
     assert "there is no such target file" in quoted
     assert "<b>" in quoted
-    assert not (before + after).strip()
+    assert (before + after).strip() == "## memsuite: nothing was measured"
 
 
 def test_a_hunt_leaves_a_proof_that_replays_in_another_clone(tmp_path):
@@ -104,3 +104,11 @@ def test_a_hunt_leaves_a_proof_that_replays_in_another_clone(tmp_path):
     clone = job.kept / "checkout"
     shutil.move(job.kept / "memsuite-proofs", clone)
     assert memsuite("replay", proof, cwd=clone).status == 1
+
+
+def test_the_projects_own_self_test_passes(tmp_path):
+    workflow = f"--workflows={ROOT / '.github/workflows/ci.yml'}"
+    done = act(copy_of_the_action(tmp_path / "project"), workflow, "--job=self-test")
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "success rejected; failure accepted 1" in done.stdout
