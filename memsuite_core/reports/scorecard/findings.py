@@ -66,10 +66,11 @@ def _promised(releases: list[Release]) -> Finding:
     detail = f"Of {count(total.total(), 'edit')} to these stores, {total.noticed} "
     detail += f"{_was(total.noticed)} noticed"
     if total["audit"]:
-        detail += f" ({total['audit']} only by a separate audit)"
+        detail += f" ({total['audit']} only by an audit)"
     detail += f" and {total['na']} not measured."
     if clean:
-        detail += f" Stores that noticed all with no audit: {sum(not t['audit'] for t in clean)}."
+        unaided = sum(not tally["audit"] for tally in clean)
+        detail = f"{unaided or 'None'} did so without an audit call. {detail}"
     return Finding(
         len(clean),
         len(judged),

@@ -7,7 +7,8 @@ from memsuite_core.reports.scorecard.marks import Tally
 from memsuite_core.reports.wording import printable
 
 _DARK, _NEUTRAL, _GOOD, _PARTLY = "#24292e", "#59636e", "#0f6b5c", "#8a5a00"
-_LETTER_WIDTH, _PADDING, _LONGEST_VERSION = 5.8, 7, 24
+_PADDING, _LONGEST_VERSION = 7, 24
+_LETTER_WIDTHS = dict.fromkeys(" ,./fijlrt", 3.2) | dict.fromkeys("mw", 9.5)
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,13 @@ def badge(store: Store) -> Badge:
     segments: list[Segment] = []
     for text, colour in parts:
         left = sum(segment.width for segment in segments)
-        segments.append(Segment(text, colour, left, round(len(text) * _LETTER_WIDTH)))
+        segments.append(Segment(text, colour, left, _width(text)))
     return Badge(segments)
+
+
+def _width(text: str) -> int:
+    """Near enough for 12px Helvetica. The picture stretches the text to exactly this."""
+    return round(sum(_LETTER_WIDTHS.get(letter, 6.5) for letter in text))
 
 
 def _is_all(tally: Tally, stopped: int) -> bool:

@@ -15,7 +15,7 @@ function setUpDrawer() {
     if (!dialog.open) opener?.scrollIntoView({ block: "nearest", inline: "nearest" });
     const copy = drawer.cloneNode(true);
     copy.removeAttribute("id");
-    all("pre", copy).forEach(addCopyButton);
+    all("pre", copy).forEach(setUpCommand);
     dialog.replaceChildren(copy);
     dialog.setAttribute("aria-label", drawer.querySelector("h2").textContent);
     if (!dialog.open) dialog.showModal();
@@ -98,7 +98,11 @@ function setUpFilter(form) {
   addEventListener("pageshow", apply);
 }
 
-function addCopyButton(block) {
+function setUpCommand(block) {
+  // A box for each word, so that no line ends inside an --option.
+  const box = (word) => Object.assign(document.createElement("span"), { textContent: word });
+  const parts = block.textContent.split(/( )/);
+  block.replaceChildren(...parts.map((part) => (part === " " ? part : box(part))));
   if (!navigator.clipboard) return;
   const button = Object.assign(document.createElement("button"), { textContent: "Copy" });
   button.className = "copy";
@@ -120,7 +124,7 @@ function completeAddresses(block) {
 
 document.documentElement.classList.add("scripted");
 all("[data-relative-to]").forEach(completeAddresses);
-all("main pre").forEach(addCopyButton);
+all("main pre").forEach(setUpCommand);
 all(".matrix").forEach(setUpArrows);
 all(".filter").forEach(setUpFilter);
 if (document.querySelector(".drawer")) setUpDrawer();

@@ -1,0 +1,122 @@
+"""The site's files, read as a parser reads them."""
+
+import posixpath
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+from memsuite_core.plugins.catalogue import all_attacks
+from memsuite_core.reports.scorecard.board import Board
+from memsuite_core.reports.site import pages
+from memsuite_core.reports.site.badge import badge
+from memsuite_core.results.model import Results
+from tests.support import scorecards as s
+
+LOOK_ALIKES = s.results(
+    *(s.row(name, version, tamper=s.SERVED) for name in ("a", "A") for version in ("1+x", "1!x")),
+    s.row("index", None, tamper=s.SERVED, Tamper=s.LOST),
+)
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+    def values(self, *names):
+        return [found[name] for _, found in self.tags for name in names if name in found]
+
+
+def site_of(data):
+    return pages.render(Board(Results.model_validate(data)))
+
+
+def html_of(site):
+    return {name: Page(text) for name, text in site.items() if name.endswith(".html")}
+
+
+@pytest.mark.parametrize("data", [s.sample(), s.hostile(), LOOK_ALIKES, s.results()])
+def test_every_link_leads_to_one_place_inside_the_site(data):
+    site = site_of(data)
+    html = html_of(site)
+    assert len({name.lower() for name in site}) == len(site)
+    for name, page in html.items():
+        assert len(set(page.values("id"))) == len(page.values("id"))
+        for link in set(page.values("href", "src")) - {"#!"}:
+            path, _, fragment = link.partition("#")
+            file = posixpath.normpath(posixpath.join(name, "..", path)) if path else name
+            assert file in site, (name, link)
+            assert not fragment or fragment in html[file].values("id"), (name, link)
+
+
+def test_every_cell_has_a_drawer_of_its_own():
+    index = Page(site_of(LOOK_ALIKES)["index.html"])
+    assert index.values("class").count("drawer") == 6
+
+
+def test_hostile_words_add_no_element_and_no_attribute():
+    def vocabulary(site):
+        markup = (Page(text) for name, text in site.items() if name.endswith((".html", ".svg")))
+        return [(tag, *attributes) for page in markup for tag, attributes in page.tags]
+
+    site = site_of(s.hostile())
+    found = vocabulary(site)
+    assert sum(each[0] == "script" for each in found) == len(html_of(site))
+    assert not any("onerror" in each for each in found)
+    assert "<script>window.hacked=1</script>" in Page(site["stores/plain.html"]).text
+    for name, text in site.items():
+        assert not {"\x00", "\x1b", "\u202e"} & set(text)
+        if name.endswith(".svg"):
+            ElementTree.fromstring(text)
+
+
+def test_a_stores_page_tells_its_history_and_an_attacks_page_draws_it():
+    tamper = {"name": "tamper", "family": "at_rest", "version": 1, "before": ["A", "B"]}
+    tamper |= {"after": ["A", "*B2"], "summary": "Edits.", "threat": "Lies.", "fix": "Seal it."}
+    html = html_of(site_of(s.sample() | {"attacks": [tamper]}))
+    history = html["stores/sealed.html"].text
+    assert "From 1.0 to 2.0" in history
+    assert "tamper accepted (served) became rejected (at read)" in history
+    assert history.count("became") == 1
+    assert "no wheel" in html["stores/shaky.html"].text
+    attack = html["attacks/tamper.html"]
+    assert "B2 (the attacker's doing)" in attack.text
+    assert "Of 3 stores: 1 rejected, 1 reported, 1 accepted (served)." in attack.text
+
+
+def test_a_badge_admits_what_was_not_measured_and_what_only_an_audit_saw():
+    stores = Board(Results.model_validate(s.sample())).stores
+    texts = {store.name: badge(store).text for store in stores}
+    assert texts["sealed"] == "memsuite; 2 of 3 edits noticed, 1 only by audit, 1 n/a; 2.0"
+    assert texts["shaky"] == "memsuite; 1 of 2 edits noticed, 1 error; 3.0, stale"
+    assert texts["vectors"] == "memsuite; 1 of 2 kept out; 1.0"
+
+
+def test_only_a_row_that_stops_everything_on_the_read_path_gets_the_clean_colour():
+    seconds = [s.REJECTED, s.AUDIT, s.NO_CONTROL, s.ERROR, s.LOST]
+    rows = [s.row(f"s{n}", tamper=s.REJECTED, wipe=cell) for n, cell in enumerate(seconds)]
+    clean, *others = [badge(store).segments[1].colour for store in Board(s.model(*rows)).stores]
+    assert clean not in others
+
+
+def test_forty_full_rows_make_a_small_site():
+    door = s.front_door("kept_out", "surfaced", "surfaced")
+    at_rest = s.REJECTED | {"trials": [s.REJECTED] * 3}
+    cells = {
+        attack.name: at_rest
+        if attack.family == "at_rest"
+        else door | {"trials": door["trials"] * 8}
+        for attack in all_attacks()
+    }
+    rows = [s.row(f"store-{number}", promises=True, **cells) for number in range(40)]
+    site = site_of(s.results(*rows, attacks=[a.info().model_dump() for a in all_attacks()]))
+    assert len(site["index.html"]) < 1_500_000
+    assert sum(map(len, site.values())) < 5_000_000
