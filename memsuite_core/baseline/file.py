@@ -33,7 +33,12 @@ def read_baseline(path: Path) -> Baseline:
     document = read_yaml(path)
     entries: dict[Place, Entry] = {}
     lines: dict[Place, int | None] = {}
-    for number, entry in enumerate(document.validate(BaselineFile).gaps):
+    listed = document.validate(BaselineFile).gaps
+    for key in document.lines:
+        # Between braces, YAML takes the words after a comma for a key with no value.
+        if len(key) == 3 and key[2] not in (*Entry.model_fields, "<<"):
+            raise document.problem(key, "unknown key. Put quotes around a reason with a comma.")
+    for number, entry in enumerate(listed):
         if entry.place in entries:
             raise document.problem(
                 ("gaps", number), f"line {lines[entry.place]} lists this gap already. Keep one."

@@ -86,13 +86,14 @@ def _first_steps(results: Results) -> _Block:
 
 
 def _detail(cell: Cell) -> str:
-    reasons = (f"known: {gap.reason}" for gap in cell.gaps if gap.status == "known" and gap.reason)
+    reasons = (gap.reason for gap in cell.gaps if gap.status == "known" and gap.reason)
     return "; ".join(dict.fromkeys(reasons)) or cell.tool_said or cell.reason or cell.edit or ""
 
 
 def _verdict(cell: Cell, channel: Channel | None) -> _Span:
     outcome = cell.outcome(channel)
-    label = verdict_label(outcome) + gate.status_mark(cell, channel)
+    label = outcome.verdict if cell.channels and not channel else verdict_label(outcome)
+    label += gate.status_mark(cell, channel)
     return _Span(label, _VERDICT_COLOURS.get(outcome.verdict))
 
 

@@ -44,6 +44,7 @@ def test_reads_the_file_however_it_was_saved(tmp_path, data):
     [
         (entry("tampr", SERVED), "Did you mean 'tamper'"),
         (entry("forge", SERVED, resaon="x"), "Did you mean 'reason'"),
+        (entry("forge", SERVED, reason="no MAC, not yet"), "quotes around a reason"),
         (entry("T13", SERVED), "there is no attack"),
         (entry("T2", SERVED), "line 3 lists this gap already"),
         (entry("forge", {"verdict": "error"}), "error_type: 'error' needs this key"),

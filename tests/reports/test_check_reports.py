@@ -76,6 +76,7 @@ def test_changes_known_gaps_and_the_way_out_are_shown(mixed, report):
     assert "forge has closed" in text and "Delete the entry on line 4 of known.yml" in text
     assert "Next defence: a MAC on each record's content" in text
     assert "It would close tamper." in text
+    assert "Only if the store raises KeyError" in text
     assert "Failed (exit 1): 2 new gaps, 1 closed gap, 1 error, 2 known gaps in known.yml." in text
 
 
