@@ -1,0 +1,25 @@
+name: mem0-qdrant
+description: Mem0's Memory on a local Qdrant, with `infer=False` and without the keyword-search extras
+claims:
+  tamper_evidence: false
+  text: Its README describes a memory layer and makes no promise about edits to its storage.
+  source: README of mem0ai 2.2.1
+model: Xenova/all-MiniLM-L6-v2
+package: mem0ai
+install: [mem0ai==2.2.1, ../../embedder]
+setup: python -m memsuite_embedder.fetch {cache}
+adapter: adapter.py:Memories
+env:
+  MEMSUITE_EMBEDDER: "{cache}"
+  MEM0_TELEMETRY: "False"
+# The import writes ~/.mem0/config.json, which holds only an id for telemetry.
+restart: fork
+storage:
+  kind: custom
+  driver: driver.py:Points
+  context: payload.user_id
+  order: payload.created_at
+  content: payload.data
+  metadata: [payload.role, payload.created_at, payload.updated_at]
+  seals: [payload.hash]
+  slot: [id]
