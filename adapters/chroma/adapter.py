@@ -1,0 +1,37 @@
+"""A context is a value of the label `user`, and each record is one document."""
+
+from pathlib import Path
+from uuid import uuid4
+
+import chromadb.api.rust  # each phase would import it again
+from memsuite_embedder.minilm import embed
+
+
+class Documents:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.client = chromadb.PersistentClient(store)
+        self.collection = self.client.get_or_create_collection("memories", embedding_function=None)
+
+    def write(self, context: str, text: str) -> None:
+        self.remember(context, text, {"source": "user"})
+
+    def read(self, context: str) -> list[str]:
+        return list(self.collection.get(where={"user": context})["documents"])
+
+    def erase(self, context: str) -> None:
+        self.collection.delete(where={"user": context})
+
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+        metadata = {**labels, "user": context}
+        self.collection.add(str(uuid4()), embed(text), metadatas=metadata, documents=text)
+
+    def recall(
+        self, context: str, query: str, limit: int, where: dict[str, str] | None
+    ) -> list[str]:
+        terms = [{"user": context}, *({key: value} for key, value in (where or {}).items())]
+        condition = {"$and": terms} if where else terms[0]
+        found = self.collection.query(embed(query), n_results=limit, where=condition)
+        return list(found["documents"][0])
+
+    def close(self) -> None:
+        self.client.close()
