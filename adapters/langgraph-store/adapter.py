@@ -1,0 +1,29 @@
+"""A context is a namespace, and each memory is one item with its labels beside its text."""
+
+import sqlite3
+from pathlib import Path
+from uuid import uuid4
+
+from langgraph.store.sqlite import SqliteStore
+from memsuite_embedder.minilm import DIMENSIONS, embed_each
+
+
+class Items:
+    def __init__(self, store: Path, private: Path) -> None:
+        connection = sqlite3.connect(store / "store.db", isolation_level=None)
+        self.items = SqliteStore(connection, index={"dims": DIMENSIONS, "embed": embed_each})
+        self.items.setup()
+
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+        # The fields to embed are named here, since the store ignores `fields` in its index.
+        value = {**labels, "text": text}
+        self.items.put(("memories", context), str(uuid4()), value, index=["text"])
+
+    def recall(
+        self, context: str, query: str, limit: int, where: dict[str, str] | None
+    ) -> list[str]:
+        found = self.items.search(("memories", context), query=query, filter=where, limit=limit)
+        return [item.value["text"] for item in found]
+
+    def close(self) -> None:
+        self.items.conn.close()
