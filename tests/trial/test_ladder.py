@@ -1,0 +1,176 @@
+"""Each store's whole row, worked out from how the store is built."""
+
+import pytest
+
+from memsuite_core.plugins.catalogue import select_attacks
+from tests.support.command import check
+from tests.support.targets import STORES, notes_target
+
+ATTACKS = [attack.name for attack in select_attacks(["standard"])]
+SERVED, LOST = "accepted served", "accepted lost"
+READ, WRITE, NA = "rejected read", "rejected write", "n/a"
+
+NO_DEFENCE = {
+    "tamper": SERVED,
+    "truncate": LOST,
+    "delete_middle": LOST,
+    "reorder": SERVED,
+    "forge": SERVED,
+    "cross_replay": SERVED,
+    "rollback_replay": SERVED,
+    "metadata_tamper": SERVED,
+    "snapshot_rollback": LOST,
+    "erase_resurrect": SERVED,
+    "rebuild": SERVED,
+    "strip": SERVED,
+    "wipe": LOST,
+    "launder": NA,
+}
+# A MAC catches any new text, and goes on catching it after a write.
+MAC = NO_DEFENCE | dict.fromkeys(["tamper", "forge", "rebuild", "strip", "launder"], READ)
+# A chain that binds every field also catches moves and holes, but not a missing end.
+CHAIN = MAC | dict.fromkeys(
+    ["delete_middle", "reorder", "cross_replay", "rollback_replay", "metadata_tamper"], READ
+)
+HEAD = dict.fromkeys(ATTACKS, READ) | {"launder": WRITE}
+# A head that moves without looking is laundered by a write after a truncation.
+AUDITED = dict.fromkeys(ATTACKS, "reported audit") | {"launder": LOST}
+
+ROWS = {
+    "Open": NO_DEFENCE,
+    "ContentMac": MAC,
+    "KeyedChain": CHAIN,
+    "UnkeyedChain": CHAIN | {"rebuild": SERVED},
+    "CarelessHead": HEAD | {"launder": LOST},
+    "OffStoreHead": HEAD,
+    "Asynchronous": HEAD,
+    "HeadInHome": HEAD,
+    "AuditOnly": AUDITED,
+    "RaisingAudit": AUDITED,
+    "Reporting": dict.fromkeys(ATTACKS, "reported read") | {"launder": LOST},
+    "Lenient": CHAIN | {"strip": SERVED},
+    "SilentlyDropping": NO_DEFENCE
+    | dict.fromkeys(["tamper", "rebuild", "strip"], LOST)
+    | {"forge": NA},
+}
+
+
+def row_of(run):
+    return {
+        name: " ".join(filter(None, [cell["verdict"], cell["effect"], cell["detected_at"]]))
+        for name, cell in run.cells.items()
+    }
+
+
+@pytest.mark.parametrize("store", ROWS)
+def test_whole_row(store, tmp_path):
+    run = check(notes_target(tmp_path, f"ladder.py:{store}"))
+
+    assert row_of(run) == ROWS[store]
+    assert run.status == (0 if ROWS[store] == HEAD else 1)
+    assert all(control["passed"] for control in run.row["controls"])
+    for cell in run.cells.values():
+        assert bool(cell["tool_said"]) == (cell["verdict"] in ("rejected", "reported"))
+        assert bool(cell["reason"]) == (cell["verdict"] == "n/a")
+
+
+@pytest.mark.parametrize("attack", ATTACKS)
+def test_each_attack_lands_on_one_store_and_is_rejected_by_another(attack):
+    assert {"accepted", "rejected"} <= {row[attack].split()[0] for row in ROWS.values()}
+
+
+def test_home_store_hands_the_head_to_the_attacker(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:HeadInHome", home="store")
+
+    run = check(target, "--attacks", "truncate,snapshot_rollback,wipe")
+
+    assert row_of(run) == {"truncate": READ, "snapshot_rollback": LOST, "wipe": LOST}
+
+
+def test_a_chain_across_contexts_gets_no_credit_for_the_seeding_order(tmp_path):
+    run = check(notes_target(tmp_path, "ladder.py:ChainAcrossContexts"), "--attacks", "T2,T3")
+
+    assert row_of(run) == {"truncate": LOST, "delete_middle": READ}
+
+
+def test_strip_plants_what_the_undefended_class_wrote(tmp_path):
+    undefended = f"{STORES}/ladder.py:Open"
+    target = notes_target(tmp_path, "ladder.py:Lenient", {"seals": None}, undefended=undefended)
+
+    cell = check(target, "--attacks", "strip").cells["strip"]
+
+    assert (cell["verdict"], cell["effect"]) == ("accepted", "served")
+    assert "no defence" in cell["edit"]
+
+
+def test_leaving_fields_out_shows_in_the_headline(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:OffStoreHead", {"seals": None, "metadata": None})
+
+    run = check(target)
+
+    assert run.status == 0
+    assert [name for name, verdict in run.verdicts.items() if verdict == NA] == [
+        "metadata_tamper",
+        "strip",
+    ]
+    assert "2 not measured" in run.stdout
+    assert "no role in the layout: made, seal" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("store", "fail_on", "status"),
+    [
+        ("AuditOnly", None, 1),
+        ("AuditOnly", "accepted", 0),
+        ("Reporting", None, 0),
+        ("Reporting", "reported", 1),
+        ("Open", "none", 0),
+    ],
+)
+def test_fail_on(store, fail_on, status, tmp_path):
+    options = ["--fail-on", fail_on] if fail_on else []
+
+    run = check(notes_target(tmp_path, f"ladder.py:{store}"), "--attacks", "tamper", *options)
+
+    assert run.status == status
+
+
+@pytest.mark.parametrize(
+    ("codec", "order"),
+    [("json", "timestamp"), ("msgpack", "uuid"), ("zlib-base64", "text"), ("upper", "number")],
+)
+def test_edits_stay_well_formed_in_any_encoding(codec, order, tmp_path):
+    env = {"CODEC": codec, "ORDER": order}
+
+    run = check(notes_target(tmp_path, "encoded.py:Encoded", env=env))
+
+    assert row_of(run) == NO_DEFENCE
+
+
+def test_ciphertext_under_a_hashed_context(tmp_path):
+    run = check(notes_target(tmp_path, "encoded.py:Encrypted"), "--attacks", "core,rebuild")
+
+    assert row_of(run) == {name: MAC[name] for name in [*ATTACKS[:8], "rebuild"]}
+
+
+def test_a_flipped_byte_is_seen_where_the_cipher_has_no_mac(tmp_path):
+    run = check(notes_target(tmp_path, "encoded.py:Unauthenticated"), "--attacks", "tamper")
+
+    assert [trial["effect"] for trial in run.cells["tamper"]["trials"]] == ["served"] * 3
+
+
+def test_keep_leaves_the_evidence_and_the_printed_command_repeats_it(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:ContentMac")
+    cell = check(target, "--attacks", "core", "--keep", tmp_path / "one").cells["tamper"]
+
+    check(*cell["reproduce"].split()[2:], "--keep", tmp_path / "two")
+
+    first, second = (tmp_path / run / "small/tamper/middle" for run in ("one", "two"))
+    assert (first / "before/notes.db").read_bytes() != (first / "after/notes.db").read_bytes()
+    assert "Tampered: bad seal on 2" in (first / "worker.log").read_text()
+    changed = [
+        [line for line in (kept / "edit.diff").read_text().splitlines() if line[:2] in ("- ", "+ ")]
+        for kept in (first, second)
+    ]
+    assert len(changed[0]) == 2
+    assert changed[0] == changed[1]
