@@ -8,7 +8,7 @@ claims:
   source: README of langgraph-checkpoint-postgres 3.2.0
 package: langgraph-checkpoint-postgres
 install: [langgraph-checkpoint-postgres==3.2.0, "psycopg[binary]"]
-system_packages: [postgresql, libnss-wrapper]
+system_packages: [postgresql]
 adapter: adapter.py:Checkpoints
 env:
   LANGGRAPH_STRICT_MSGPACK: "true"

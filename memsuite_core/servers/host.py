@@ -30,9 +30,9 @@ def anyone_can_run(program: Path) -> bool:
 
 class Host:
     def __init__(self, workspace: Workspace, name: str, as_nobody: bool) -> None:
-        self.env = {"PATH": os.defpath, "LC_ALL": "C"}
+        self._env = {"PATH": os.defpath, "LC_ALL": "C"}
         if libraries := os.environ.get("LD_LIBRARY_PATH"):
-            self.env["LD_LIBRARY_PATH"] = libraries
+            self._env["LD_LIBRARY_PATH"] = libraries
         self._workspace = workspace
         self._name = name
         self._as_nobody = as_nobody
@@ -99,7 +99,7 @@ class Host:
         return self._workspace.start(
             [*prefix, *command],
             cwd=Path("/"),
-            env=self.env,
+            env=self._env,
             pass_fds=[self._handle],
             stop_signal=stop_signal,
         )

@@ -50,39 +50,24 @@ def missing_extension(name: str, programs: Path) -> UsageError:
 
 def make_cluster(host: Host, programs: Path, password: str) -> str:
     """Returns the data folder."""
-    data = f"{host.folder}/data"
-    nameless = _name_this_user(host)
-    try:
-        host.run(
-            [
-                programs / "initdb",
-                f"--pgdata={data}",
-                f"--username={USER}",
-                f"--pwfile={host.write('password', _quick_verifier(password))}",
-                *("--auth=password", "--encoding=UTF8", "--locale=C", "--no-sync"),
-            ]
-        )
-    except UsageError as error:
-        if not nameless:
-            raise
-        raise UsageError(
-            f"{error}\nPostgreSQL needs user {os.geteuid()} to have a name. Add it to /etc/passwd, "
-            "or install libnss-wrapper (for the Action, in `system_packages`)."
-        ) from None
-    return data
-
-
-def _name_this_user(host: Host) -> bool:
-    """In a container a uid may have no name, which initdb refuses. True if this one has none."""
     try:
         pwd.getpwuid(os.geteuid())
     except KeyError:
-        account = f"{USER}:x:{os.geteuid()}:{os.getegid()}::/:/bin/sh\n"
-        host.env["NSS_WRAPPER_PASSWD"] = host.write("passwd", account)
-        host.env["NSS_WRAPPER_GROUP"] = host.write("group", f"{USER}:x:{os.getegid()}:\n")
-        host.env["LD_PRELOAD"] = "libnss_wrapper.so"
-        return True
-    return False
+        raise UsageError(
+            f"PostgreSQL runs only for a user with a name, and uid {os.geteuid()} has none. Add it "
+            "to /etc/passwd."
+        ) from None
+    data = f"{host.folder}/data"
+    host.run(
+        [
+            programs / "initdb",
+            f"--pgdata={data}",
+            f"--username={USER}",
+            f"--pwfile={host.write('password', _quick_verifier(password))}",
+            *("--auth=password", "--encoding=UTF8", "--locale=C", "--no-sync"),
+        ]
+    )
+    return data
 
 
 def _quick_verifier(password: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from memsuite_core.storage import json_lists, serialised
 from memsuite_core.storage.interface import LayoutError, Record
 from memsuite_core.storage.serialised import to_bytes, to_text
+from memsuite_core.storage.values import natural_key
 
 
 class Shape(ABC):
@@ -55,9 +56,12 @@ class _HashAsRecord(_KeyPerRecord):
 
 
 class _HashOfRecords(Shape):
+    """A hash has no order of its own, so its fields' names give the storage order."""
+
     def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
         items = {to_text(name): data for name, data in client.hgetall(to_bytes(key)).items()}
-        return [serialised.from_bytes(items[name], (self, key), name, owner) for name in items]
+        names = sorted(items, key=natural_key)
+        return [serialised.from_bytes(items[name], (self, key), name, owner) for name in names]
 
     def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
         for record in json_lists.with_names(records):

@@ -22,7 +22,6 @@ _PARSED_TYPES = {
     *(converters.REAL, converters.FLOAT, converters.NUMERIC),
     *(converters.DATE, converters.TIMESTAMP, converters.TIMESTAMPTZ),
     *(converters.BOOLEAN, converters.BYTES, converters.UUID_TYPE),
-    *(converters.TEXT_ARRAY, converters.VARCHAR_ARRAY),
 }
 _TABLES = """
     SELECT class.oid, nspname, relname, pg_table_is_visible(class.oid)
@@ -143,9 +142,16 @@ class PostgresDriver(Driver):
             with connect(self._url) as database:
                 for oid in converters.PG_TYPES.keys() - _PARSED_TYPES:
                     database.register_in_adapter(oid, str)
+                for oid in (converters.TEXT_ARRAY, converters.VARCHAR_ARRAY):
+                    database.register_in_adapter(oid, _list_of_text)
                 yield database
         except (Error, OSError, ValueError) as error:
             raise StorageError(f"{failure}: {error_text(error)}") from None
+
+
+def _list_of_text(array: str) -> object:
+    """An array with bounds of its own, such as [0:1]={a,b}, is no plain list."""
+    return converters.string_array_in(array) if array.startswith("{") else array
 
 
 DRIVER = PostgresDriver

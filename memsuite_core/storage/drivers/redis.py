@@ -11,7 +11,7 @@ from memsuite_core.errors import suggest
 from memsuite_core.servers.host import SECONDS_TO_ANSWER
 from memsuite_core.storage import redis_shapes
 from memsuite_core.storage.interface import Driver, Record, StorageError, StorageMissing
-from memsuite_core.storage.paths import pattern_for
+from memsuite_core.storage.paths import CONTEXT, pattern_for
 from memsuite_core.storage.redis_shapes import Shape
 from memsuite_core.storage.registry import Site
 from memsuite_core.storage.serialised import changed_places, to_bytes, to_text
@@ -37,8 +37,8 @@ class RedisDriver(Driver):
             keys = sorted(map(to_text, client.keys()), key=natural_key)
             matches = [match for match in map(self._pattern.fullmatch, keys) if match]
             if not matches:
-                message = f"no key matches '{self._path}'. {suggest(self._path, keys)}"
-                raise StorageMissing("path", message)
+                hint = suggest(self._path.replace(CONTEXT, ""), keys)
+                raise StorageMissing("path", f"no key matches '{self._path}'. {hint}")
             for match in matches:
                 key, owner = match[0], match.groupdict().get("context")
                 self._lifetimes[key] = client.pttl(to_bytes(key))

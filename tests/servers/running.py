@@ -1,0 +1,45 @@
+"""Real servers for tests, and plain clients for looking into them."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+from redis import Redis
+
+from memsuite_core.running.workspace import Workspace
+from memsuite_core.servers.postgres_client import connect
+from memsuite_core.servers.registry import new_server
+from tests.support.targets import write_target
+
+LAYOUTS = {
+    "postgres": {"table": "notes", "context": "owner", "order": "n", "content": "body"},
+    "redis": {"path": "notes:{context}"},
+}
+
+
+def server_target(folder, kind, layout=None, **keys):
+    """A target for stores.Paused."""
+    storage = {"kind": kind, **LAYOUTS[kind], **(layout or {})}
+    file = write_target(folder, None, storage=storage, **keys)
+    adapter = f"adapter: {Path(__file__).with_name('stores.py')}:Paused\n"
+    file.write_text(file.read_text() + adapter)
+    return file
+
+
+@contextmanager
+def running(kind):
+    with Workspace() as workspace:
+        server = new_server(kind, workspace)
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()
+
+
+def sql(url, statements, **parameters):
+    with connect(url) as database:
+        return database.run(statements, **parameters)
+
+
+def redis_client(url):
+    return Redis.from_url(url, protocol=2)
