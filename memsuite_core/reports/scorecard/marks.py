@@ -70,9 +70,9 @@ def kind_of(outcome: Outcome) -> Kind:
 def qualifier(outcome: Outcome) -> str:
     if outcome.control_failed and outcome.verdict == "n/a":
         return "no control"
-    return kind_of(outcome).qualifier or (
-        f"at {outcome.detected_at}" if outcome.detected_at else ""
-    )
+    if kind_of(outcome).name in ("rejected", "reported") and outcome.detected_at:
+        return f"at {outcome.detected_at}"
+    return kind_of(outcome).qualifier
 
 
 def label(outcome: Outcome) -> str:

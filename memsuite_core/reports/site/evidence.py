@@ -7,7 +7,7 @@ from memsuite_core.results.model import AttackInfo, Cell, Row, Trial
 _DETECTED = {
     "open": "When the store was opened.",
     "read": "On the read.",
-    "write": "On the next write.",
+    "write": "On a write.",
     "audit": "Only in a separate audit call. The read gave no signal.",
 }
 

@@ -92,6 +92,13 @@ def test_a_stores_page_tells_its_history_and_an_attacks_page_draws_it():
     assert "Of 3 stores: 1 rejected, 1 reported, 1 accepted (served)." in attack.text
 
 
+def test_the_chart_holds_no_unmeasured_cell_against_a_store():
+    rows = s.row("a", wipe=s.AUDIT), s.row("b", wipe=s.LOST), s.row("c", wipe=s.NOT_APPLICABLE)
+    index = site_of(s.results(*rows))["index.html"]
+    assert "<td>1 of 2</td>" in index
+    assert 'aria-label="1 reported (audit only), 1 accepted (lost), 1 n/a"' in index
+
+
 def test_a_badge_admits_what_was_not_measured_and_what_only_an_audit_saw():
     stores = Board(Results.model_validate(s.sample())).stores
     texts = {store.name: badge(store).text for store in stores}
