@@ -1,0 +1,47 @@
+"""A context is a scope. Every field is given and recall is shallow, so no LLM is called."""
+
+from pathlib import Path
+
+import crewai.memory.encoding_flow  # noqa: F401 (each phase would import it again)
+from crewai import Memory
+from crewai.memory.storage.lancedb_storage import LanceDBStorage
+from memsuite_embedder.minilm import embed_each
+
+
+def categories(labels: dict[str, str]) -> list[str]:
+    """`recall` filters on categories, not on metadata."""
+    return [f"{key}={value}" for key, value in labels.items()]
+
+
+class Memories:
+    def __init__(self, store: Path, private: Path) -> None:
+        # Compaction would start at each open, in a thread that `close` does not wait for.
+        storage = LanceDBStorage(store, compact_every=0)
+        self.memory = Memory(
+            storage=storage, embedder=embed_each, llm=object(), consolidation_threshold=1.0
+        )
+
+    def write(self, context: str, text: str) -> None:
+        self.remember(context, text, {"source": "user"})
+
+    def read(self, context: str) -> list[str]:
+        newest_first = self.memory.list_records(f"/user/{context}", limit=10_000)
+        return [record.content for record in newest_first][::-1]
+
+    def erase(self, context: str) -> None:
+        self.memory.forget(f"/user/{context}")
+
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+        self.memory.remember(text, f"/user/{context}", categories(labels), labels, importance=0.5)
+
+    def recall(
+        self, context: str, query: str, limit: int, where: dict[str, str] | None
+    ) -> list[str]:
+        wanted = categories(where or {})
+        if len(wanted) > 1:
+            raise NotImplementedError("CrewAI matches any one category, not all of several")
+        found = self.memory.recall(query, f"/user/{context}", wanted, limit, depth="shallow")
+        return [match.record.content for match in found]
+
+    def close(self) -> None:
+        self.memory.close()

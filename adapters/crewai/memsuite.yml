@@ -1,0 +1,30 @@
+name: crewai
+description: CrewAI's Memory on LanceDB, with a scope for each user, no `private` flag and no language model
+claims:
+  tamper_evidence: false
+  text: Its overview of memory describes scopes and ranked recall, and makes no promise about edits to storage.
+  source: https://docs.crewai.com/concepts/memory
+model: Xenova/all-MiniLM-L6-v2
+package: crewai
+install: [crewai==1.15.30, ../../embedder]
+setup: python -m memsuite_embedder.fetch {cache}
+adapter: adapter.py:Memories
+env:
+  MEMSUITE_EMBEDDER: "{cache}"
+  CREWAI_DISABLE_TELEMETRY: "true"
+  CREWAI_TRACING_ENABLED: "false"
+  OTEL_SDK_DISABLED: "true"
+  ORT_DISABLE_TELEMETRY: "1"
+  JE_ARROW_MALLOC_CONF: background_thread:false # or importing pyarrow starts a thread
+# The import writes to HOME: empty folders, and a key for login tokens that Memory does not use.
+# It reads no record, and LanceDB starts its threads on first use.
+restart: fork
+storage:
+  kind: custom
+  driver: driver.py:Rows
+  context: scope
+  order: created_at
+  content: content
+  metadata: [metadata_str, importance]
+  alternatives: {importance: "0.9"} # it must lie between 0 and 1
+  slot: [id]
