@@ -9,6 +9,7 @@ from pathlib import Path
 
 import yaml
 
+from tests.results.runner import git
 from tests.support.command import ROOT
 
 TOKEN = "token-canary"
@@ -65,6 +66,8 @@ def run_workflow(folder: Path, inputs: dict, env: dict | None = None) -> Job:
     workflows = folder / "vendor/.github/workflows"
     workflows.mkdir(parents=True)
     (workflows / "memory.yml").write_text(yaml.safe_dump(_workflow(inputs, kept, env or {})))
+    git(folder / "vendor", "init")
+    git(folder / "vendor", "commit", "--allow-empty", "-m", "Start")
     action = copy_of_the_action(folder / "action")
     done = act(folder / "vendor", f"--local-repository=example/memsuite@v1={action}")
     assert (kept / "outputs.json").exists(), done.stdout + done.stderr
