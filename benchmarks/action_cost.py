@@ -5,6 +5,7 @@ figure includes one row of the standard attacks. Needs `docker`, with the base i
 """
 
 import os
+import re
 import secrets
 import shutil
 import statistics
@@ -30,7 +31,8 @@ def _not_shipped(_: str, names: list[str]) -> list[str]:
     return [name for name in names if name.startswith((".", "__py")) and name != ".dockerignore"]
 
 
-def time_run(action: Path, folder: Path) -> float:
+def time_run(action: Path, folder: Path) -> tuple[float, str]:
+    """The seconds that it took, and its log."""
     (folder / "checkout").mkdir(exist_ok=True)
     variables = {
         "MEMSUITE_INPUT_TARGET": "reference-at-rest",
@@ -44,7 +46,7 @@ def time_run(action: Path, folder: Path) -> float:
     done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(done.stdout + done.stderr)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, done.stdout
 
 
 def main() -> int:
@@ -53,11 +55,14 @@ def main() -> int:
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as name:
             action = new_release(Path(name))
-            cold.append(time_run(action, Path(name)))
-            warm.append(time_run(action, Path(name)))
-    for title, seconds in (("image built anew", cold), ("image cached", warm)):
-        spread = f"{min(seconds):.1f} to {max(seconds):.1f}"
-        print(f"{title:18}{statistics.median(seconds):5.1f} s  (median of {runs}; {spread})")
+            seconds, log = time_run(action, Path(name))
+            cold.append(seconds)
+            warm.append(time_run(action, Path(name))[0])
+        for image in set(re.findall(r"localhost/memsuite-action:\w+", log)):
+            subprocess.run(["docker", "rmi", image], capture_output=True, check=True)
+    for title, times in (("image built anew", cold), ("image cached", warm)):
+        spread = f"{min(times):.1f} to {max(times):.1f}"
+        print(f"{title:18}{statistics.median(times):5.1f} s  (median of {runs}; {spread})")
     print(f"The limit is {MOST_SECONDS} s and the aim {AIM_SECONDS} s, with the image built anew.")
     return int(statistics.median(cold) > MOST_SECONDS)
 
