@@ -56,7 +56,7 @@ def _uv_arguments(target: Target, entries: list[str], scratch: Path) -> list[str
         else:
             arguments += shlex.split(entry) if entry.startswith("-") else [entry]
     if any(requirements.is_volatile(target, entry) for entry in entries):
-        arguments.append("--refresh")
+        arguments.append("--reinstall")  # which also sets uv's cache aside
     return arguments
 
 
@@ -67,7 +67,7 @@ def _newest_release(target: Target, tools: Tools, python: Path, scratch: Path) -
     elif requirements.installs_package(target):
         wanted = scratch / "wanted.in"
         wanted.write_text(f"{spec.package}<={spec.newest}" if spec.newest else f"{spec.package}")
-        options = ["--no-deps", "--no-header", "--no-annotate", f"--refresh-package={spec.package}"]
+        options = ["--no-deps", "--no-header", "--no-annotate", "--no-cache"]
         options += [
             word for e in spec.install or () if e.startswith("--") for word in shlex.split(e)
         ]

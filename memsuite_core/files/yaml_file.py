@@ -68,6 +68,8 @@ class _Builder:
         before = self._values
         self._count(event, 1)
         if isinstance(event, yaml.ScalarEvent):
+            if "\0" in event.value:
+                raise self._problem(event, "a value holds a NUL character. Remove it.")
             value = None if not event.style and event.value in _NULLS else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, (*key, n)) for n, item in enumerate(self._children())]

@@ -35,13 +35,14 @@ class View:
 
 
 def views(value: Any, wrap: Wrap = lambda changed: changed, depth: int = 0) -> Iterator[View]:
+    """Inner views come first: a compressed stream may show its text, yet has a checksum."""
     if depth > _DEEPEST:
         return
     inner = list(_layers(value))
-    if isinstance(value, bytes):
-        yield View(value, wrap, innermost=not any(covers for _, _, covers in inner))
     for child, wrap_child, _ in inner:
         yield from views(child, partial(_both, wrap_child, wrap), depth + 1)
+    if isinstance(value, bytes):
+        yield View(value, wrap, innermost=not any(covers for _, _, covers in inner))
 
 
 def _both(first: Wrap, then: Wrap, value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -34,7 +35,13 @@ class Run:
         return {name: cell["verdict"] for name, cell in self.cells.items()}
 
 
-def memsuite(*arguments, cwd=None, env=None, timeout=900):
+def memsuite(*arguments, cwd=None, env=None, timeout=900, caps=None):
+    """`caps` maps the names of resource limits to their values."""
+
+    def set_caps():
+        for name, most in caps.items():
+            resource.setrlimit(getattr(resource, name), (most, most))
+
     done = subprocess.run(
         [*MEMSUITE, *map(str, arguments)],
         cwd=cwd,
@@ -43,6 +50,7 @@ def memsuite(*arguments, cwd=None, env=None, timeout=900):
         capture_output=True,
         text=True,
         timeout=timeout,
+        preexec_fn=set_caps if caps else None,
     )
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
     return Run(done.returncode, done.stdout, done.stderr)

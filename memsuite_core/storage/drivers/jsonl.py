@@ -32,6 +32,7 @@ class _LinesDriver(Driver):
         assert layout.path
         self._files = StoreFiles(site.folder, layout.path)
         self._layout = layout
+        self._has_seen_json = False
 
     def _read(self, file: str) -> list[_Line]:
         # Not splitlines(): a JSON string may hold characters that it takes for line ends.
@@ -45,7 +46,9 @@ class _LinesDriver(Driver):
     def _json_lines(self, file: str) -> list[tuple[int, str]]:
         lines = self._read(file)
         found = [(number, line.text) for number, line in enumerate(lines) if line.is_json]
-        if not found and any(line.text.strip() for line in lines):
+        # After a wipe, a header may be all that is left.
+        self._has_seen_json |= bool(found)
+        if not self._has_seen_json and any(line.text.strip() for line in lines):
             raise LayoutError("kind", f"no line of {file} is JSON. Try the kind json or files.")
         return found
 
