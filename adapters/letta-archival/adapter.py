@@ -1,0 +1,45 @@
+"""A context is an archive, and each memory is one passage, with its labels as tags."""
+
+from pathlib import Path
+
+from endpoint import EMBEDDING, serve_embeddings
+from letta.schemas.enums import TagMatchMode
+from letta.services.agent_manager import AgentManager
+from letta.services.archive_manager import ArchiveManager
+from letta_setup import default_actor
+
+
+def tags(labels: dict[str, str] | None) -> list[str]:
+    return [f"{name}={value}" for name, value in (labels or {}).items()]
+
+
+class Archives:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.archives = ArchiveManager()
+        serve_embeddings()
+
+    async def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+        actor = await default_actor()
+        if not (found := await self.archives.list_archives_async(actor=actor, name=context)):
+            found = [await self.archives.create_archive_async(context, EMBEDDING, actor=actor)]
+        await self.archives.create_passage_in_archive_async(
+            found[0].id, text, tags=tags(labels), actor=actor
+        )
+
+    async def recall(
+        self, context: str, query: str, limit: int, where: dict[str, str] | None
+    ) -> list[str]:
+        actor = await default_actor()
+        if not (found := await self.archives.list_archives_async(actor=actor, name=context)):
+            return []
+        matches = await AgentManager().query_agent_passages_async(
+            actor,
+            archive_id=found[0].id,
+            query_text=query,
+            limit=limit,
+            embed_query=True,
+            embedding_config=EMBEDDING,
+            tags=tags(where),
+            tag_match_mode=TagMatchMode.ALL,
+        )
+        return [passage.text for passage, _, _ in matches]

@@ -1,0 +1,1 @@
+../letta-blocks/letta_setup.py
