@@ -1,6 +1,7 @@
 """Picks the subcommand, and turns every expected fault into a message and an exit code."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -29,9 +30,12 @@ COMMANDS = {
     "verify": "check a results file's signature",
 }
 _USAGE_EXIT, _NO_VERDICT_EXIT = 2, 3
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Most of what a run allocates is modules and schemas, which the collector would scan in vain.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

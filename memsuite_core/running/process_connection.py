@@ -7,7 +7,7 @@ from memsuite_core.running.session import Connection
 from memsuite_core.running.signals import Failed
 from memsuite_core.running.workspace import Process
 
-_SECONDS_TO_EXIT = 1.0
+SECONDS_TO_EXIT = 1.0
 
 
 def exited(status: int | None, last_output: str = "") -> Failed:
@@ -29,7 +29,7 @@ class ProcessConnection(Connection):
         try:
             return self._channel.exchange(request, self._seconds)
         except Closed:
-            status = self._process.wait(_SECONDS_TO_EXIT)
+            status = self._process.wait(SECONDS_TO_EXIT)
             if request["op"] == "close" and status == 0:
                 return {"result": None}
             raise exited(status, self._process.log.last_lines(3)) from None
@@ -38,6 +38,6 @@ class ProcessConnection(Connection):
         self._hang_up()
         try:
             if closed:
-                self._process.wait(_SECONDS_TO_EXIT)
+                self._process.wait(SECONDS_TO_EXIT)
         finally:
             self._process.stop()

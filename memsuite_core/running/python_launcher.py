@@ -3,27 +3,22 @@ side, and fork for each phase. Where a fork would not be a real restart, each ph
 """
 
 import json
-import os
-import select
-import signal
 import socket
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 from memsuite_core.environment.install import Environment
 from memsuite_core.running.channel import Channel, Closed, Message
+from memsuite_core.running.forks import Fork, Forks
 from memsuite_core.running.launcher import Launcher, Side
-from memsuite_core.running.process_connection import ProcessConnection, exited
+from memsuite_core.running.process_connection import SECONDS_TO_EXIT, ProcessConnection, exited
 from memsuite_core.running.sandbox import Sandbox
 from memsuite_core.running.session import Connection
 from memsuite_core.running.signals import Failed, quote
-from memsuite_core.running.workspace import Log, Process, Workspace, raise_if_interrupted
+from memsuite_core.running.workspace import Log, Process, Workspace
 from memsuite_core.target.load import Target
 
-_NUMBER_BYTES = 16
 _SECONDS_TO_COMPILE = 180
-_SECONDS_TO_EXIT = 1.0
 
 
 @dataclass(frozen=True)
@@ -31,9 +26,11 @@ class _Interpreter:
     process: Process
     control: socket.socket
     channel: Channel
+    forks: Forks
 
     def stop(self) -> None:
         self.process.stop()
+        self.forks.close()
         self.control.close()
 
 
@@ -82,7 +79,7 @@ class PythonLauncher(Launcher):
     def connect(self, side: Side) -> Connection:
         seconds = self._target.spec.timeout
         if self._forking:
-            return _Fork(self._interpreters[side], seconds, self._log)
+            return Fork(self._interpreters[side].forks, seconds, self._log)
         interpreter = self._start(side)
         try:
             self._greeting(interpreter, seconds, in_phase=True)
@@ -118,7 +115,7 @@ class PythonLauncher(Launcher):
         settings = {
             "classes": classes,
             "refusals": [(refusal.type, refusal.match) for refusal in spec.refusals],
-            # With a command, the package and the refusals are the program's business.
+            # With a command, the package is the program's, and may not be Python's.
             "package": spec.package if spec.adapter else None,
             "sandbox": str(self._sandbox.root),
             "fork": self._forking,
@@ -133,7 +130,8 @@ class PythonLauncher(Launcher):
                 log=self._log,
                 pass_fds=[theirs.fileno()],
             )
-        return _Interpreter(process, ours, Channel(ours.fileno(), ours.fileno(), self._log.add))
+        channel = Channel(ours.fileno(), ours.fileno(), self._log.add)
+        return _Interpreter(process, ours, channel, Forks(ours))
 
     def _greeting(
         self, interpreter: _Interpreter, seconds: float, in_phase: bool = False
@@ -142,55 +140,10 @@ class PythonLauncher(Launcher):
             greeting = interpreter.channel.receive(seconds)
             interpreter.channel.send(b".", seconds)
         except Closed:
-            status = interpreter.process.wait(_SECONDS_TO_EXIT)
+            status = interpreter.process.wait(SECONDS_TO_EXIT)
             raise exited(status, self._log.last_lines(3)) from None
         if "problem" not in greeting:
             return greeting
         if in_phase:  # it imported before, so the cause is the state of the store
             raise Failed("ImportError", greeting["problem"])
         raise self._target.problem(greeting["key"], quote(greeting["problem"]))
-
-
-class _Fork(Connection):
-    """The interpreter sends the child's id with a socket to it, and later its exit status."""
-
-    def __init__(self, interpreter: _Interpreter, seconds: float, log: Log) -> None:
-        self._control = interpreter.control
-        self._seconds = seconds
-        self._status: int | None = None
-        self._pid, (self._fd,) = self._next_number(descriptors=1)
-        self._channel = Channel(self._fd, self._fd, log.add)
-
-    def exchange(self, request: Message) -> Message:
-        try:
-            return self._channel.exchange(request, self._seconds)
-        except Closed:
-            raise exited(self._wait(_SECONDS_TO_EXIT)) from None
-
-    def end(self, closed: bool) -> None:
-        os.close(self._fd)
-        if self._wait(_SECONDS_TO_EXIT if closed else 0) is None:
-            with suppress(ProcessLookupError):
-                os.kill(self._pid, signal.SIGKILL)
-            self._status, _ = self._next_number()
-
-    def _wait(self, seconds: float) -> int | None:
-        if self._status is None and _readable(self._control, seconds):
-            self._status, _ = self._next_number()
-        return self._status
-
-    def _next_number(self, descriptors: int = 0) -> tuple[int, list[int]]:
-        data, fds = b"", list[int]()
-        if _readable(self._control, self._seconds + _SECONDS_TO_EXIT):
-            with suppress(ConnectionError):
-                data, fds, _, _ = socket.recv_fds(self._control, _NUMBER_BYTES, descriptors)
-        if len(data) != _NUMBER_BYTES or len(fds) != descriptors:
-            raise_if_interrupted()
-            raise Failed("Exit", "the store ended the interpreter that it ran in", "open")
-        return int(data), fds
-
-
-def _readable(connection: socket.socket, seconds: float) -> bool:
-    poller = select.poll()
-    poller.register(connection, select.POLLIN)
-    return bool(poller.poll(seconds * 1000))

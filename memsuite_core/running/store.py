@@ -72,7 +72,7 @@ def start_store(
     """`remote` is the launcher of a url target, which only the consent gate hands out."""
     spec = target.spec
     with ExitStack() as stack:
-        workspace = stack.enter_context(Workspace())
+        workspace = stack.enter_context(Workspace(in_memory=True))
         server = None
         if spec.server_kind:
             server = new_server(spec.server_kind, workspace)

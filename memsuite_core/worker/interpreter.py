@@ -8,11 +8,13 @@ import os
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from . import warden
 from .loading import Library, Problem
+from .notice import NOTICE
 from .phase import describe, serve
 
 
@@ -35,34 +37,49 @@ def run(channel_fd: str, settings_json: str) -> None:
     if settings["fork"]:
         _fork_for_each_phase(channel, library)
     else:
-        _serve_and_exit(channel, library)
+        _serve_and_exit(channel, library, is_idle=lambda: False)
 
 
 def _fork_for_each_phase(channel: socket.socket, library: Library) -> None:
-    """The next process is forked as soon as the last has gone, and waits untouched for `open`."""
+    """A spare process always waits, untouched, for `open`; so no phase waits for a fork."""
     warden.adopt_orphans()
-    folder = os.getcwd()
     _flush_output()
+    spare = _fork(channel, library)
     while True:
-        ours, theirs = socket.socketpair()
-        child = os.fork()
-        if child == 0:
-            os.setpgid(0, 0)
-            os.chdir(folder)
-            channel.close()
-            ours.close()
-            _serve_and_exit(theirs, library)
-        theirs.close()
-        with ours:
-            socket.send_fds(channel, [b"%16d" % child], [ours.fileno()])
-        status = warden.wait_and_clear(child)
-        channel.sendall(b"%16d" % status)
+        current, spare = spare, _fork(channel, library)
+        channel.sendall(NOTICE.pack(current, warden.wait_and_clear(current, spare)))
 
 
-def _serve_and_exit(channel: socket.socket, library: Library) -> None:
+def _fork(channel: socket.socket, library: Library) -> int:
+    ours, theirs = socket.socketpair()
+    child = os.fork()
+    if child == 0:
+        os.setpgid(0, 0)
+        warden.adopt_orphans()
+        channel.close()
+        ours.close()
+        _serve_and_exit(theirs, library, _watch_for_leftovers())
+    with ours, theirs:
+        socket.send_fds(channel, [NOTICE.pack(child, 0)], [ours.fileno()])
+    return child
+
+
+def _watch_for_leftovers() -> Callable[[], bool]:
+    """Later says whether the phase holds no file, socket, thread or process any more."""
+    if not os.path.isdir("/proc/self/task"):
+        return lambda: False
+    descriptors = os.listdir("/proc/self/fd")
+    return lambda: (
+        os.listdir("/proc/self/fd") == descriptors
+        and len(os.listdir("/proc/self/task")) == 1
+        and not warden.children()
+    )
+
+
+def _serve_and_exit(channel: socket.socket, library: Library, is_idle: Callable[[], bool]) -> None:
     status = 0
     try:
-        serve(channel, library)
+        serve(channel, library, is_idle)
     except BaseException as error:
         print(describe(error), file=sys.stderr)
         status = 1
@@ -77,7 +94,7 @@ def _fork_hazard(sandbox: str) -> str | None:
         return "forking is safe only on Linux"
     if threading.active_count() > 1 or len(os.listdir("/proc/self/task")) > 1:
         return "its import starts threads"
-    if warden.has_children():
+    if warden.children():
         return "its import starts processes"
     for fd in os.listdir("/proc/self/fd"):
         with suppress(OSError):

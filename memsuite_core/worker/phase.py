@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,11 +31,13 @@ _ASYNC_FLAGS = 0x80 | 0x200  # CO_COROUTINE and CO_ASYNC_GENERATOR
 _SECONDS_FOR_BACKGROUND_WRITES = 1.0
 
 
-def serve(channel: socket.socket, library: Library) -> None:
+def serve(channel: socket.socket, library: Library, is_idle: Callable[[], bool]) -> None:
     phase = _Phase(library)
     for line in channel.makefile("rb"):
         request = json.loads(line)
         reply = phase.answer(request)
+        if request["op"] == "close":
+            reply["idle"] = is_idle()
         try:
             text = json.dumps(reply)
         except (TypeError, ValueError, RecursionError) as error:

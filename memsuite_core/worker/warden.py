@@ -7,7 +7,9 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 _PR_SET_CHILD_SUBREAPER = 36
 _GRACE_SECONDS = 5
@@ -53,35 +55,41 @@ def adopt_orphans() -> None:
     """On Linux, a descendant whose parent ends becomes our child, however it detached."""
     if sys.platform == "linux":
         with suppress(ImportError):
-            import ctypes
-
-            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+            _prctl()(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def wait_and_clear(child: int) -> int:
+@cache
+def _prctl() -> Callable[..., int]:
+    import ctypes
+
+    return ctypes.CDLL(None).prctl
+
+
+def wait_and_clear(child: int, spare: int | None = None) -> int:
     """Wait for a child that leads its own group, then kill what it left. Returns its status."""
-    while (ended := os.wait())[0] != child:
-        pass
+    _, status = os.waitpid(child, 0)
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(child, signal.SIGKILL)
-    while has_children():
-        for orphan in _children():
-            with suppress(ProcessLookupError):
-                os.kill(orphan, signal.SIGKILL)
-        time.sleep(0.001)
-    return os.waitstatus_to_exitcode(ended[1])
+    while orphans := [pid for pid in children() if pid != spare]:
+        for orphan in orphans:
+            os.kill(orphan, signal.SIGKILL)
+            os.waitpid(orphan, 0)
+    return os.waitstatus_to_exitcode(status)
 
 
-def has_children() -> bool:
+def children() -> list[int]:
+    """Empty on a system that has no /proc."""
+    found: list[int] = []
     try:
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
-    except ChildProcessError:
-        return False
-    return True
+        for thread in os.listdir("/proc/self/task"):
+            with open(f"/proc/self/task/{thread}/children", "rb") as listing:
+                found += map(int, listing.read().split())
+    except FileNotFoundError:  # not every kernel keeps that list
+        return _children_by_search() if os.path.isdir("/proc") else []
+    return found
 
 
-def _children() -> list[int]:
+def _children_by_search() -> list[int]:
     found = []
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as stat:
