@@ -1,4 +1,4 @@
-"""memsuite against its nearest peer, on the same LangGraph release: python benchmarks/peer.py [RUNS]
+"""memsuite against its peer, on the same LangGraph release: python benchmarks/peer.py [RUNS]
 
 The commands run in turn, warm, and are compared by their medians. Use a quiet machine.
 """
@@ -7,9 +7,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from timing import MEMSUITE, seconds_for
 from uv import find_uv_bin
 
 from memsuite_core.target.load import load_target
@@ -28,18 +28,9 @@ def install_peer(folder: Path) -> Path:
     return folder / "bin"
 
 
-def seconds_for(command: list[str], status: int, folder: str) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    elapsed = time.perf_counter() - start
-    if done.returncode != status:
-        sys.exit(f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
-    return elapsed
-
-
 def main() -> None:
     runs = int(sys.argv[1]) if sys.argv[1:] else 21
-    check = [str(Path(sys.executable).with_name("memsuite")), "check", TARGET, "--attacks"]
+    check = [MEMSUITE, "check", TARGET, "--attacks"]
     with tempfile.TemporaryDirectory() as folder:
         peer = install_peer(Path(folder, "peer"))
         commands = {
@@ -51,7 +42,7 @@ def main() -> None:
         times: dict[str, list[float]] = {name: [] for name in commands}
         for _ in range(runs + 1):
             for name, (command, status) in commands.items():
-                times[name].append(seconds_for(command, status, folder))
+                times[name].append(seconds_for(command, [status]))
     medians = {name: statistics.median(each[1:]) for name, each in times.items()}
     for name, median in medians.items():
         print(f"{name:20}{median:6.3f} s{median / medians['the peer, T1 to T9']:7.2f} x")

@@ -1,3 +1,3 @@
-from memsuite_core.cli.main import main
+from memsuite_core.cli.main import program
 
-raise SystemExit(main())
+program()

@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from memsuite_core import __version__
 from memsuite_core.errors import UsageError
@@ -33,9 +34,17 @@ _USAGE_EXIT, _NO_VERDICT_EXIT = 2, 3
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def program() -> NoReturn:
+    """The command as a whole process, without the start-up and shutdown work that it can spare."""
     # Most of what a run allocates is modules and schemas, which the collector would scan in vain.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it reads every package
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

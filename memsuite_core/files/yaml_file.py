@@ -3,6 +3,7 @@
 The models convert text to numbers, flags and dates. A key with no value counts as absent.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,13 @@ from memsuite_core.files.text import read_text
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _MERGE_KEY = "<<"
+_BEFORE_THE_VALUE = re.compile(r"^[ \xa0-]*(\w+:[ \xa0]+)?", re.MULTILINE)
 
 
 def read_yaml(path: Path) -> Document:
+    # Text that is pasted from a web page has no-break spaces where YAML needs plain ones.
     text = read_text(path, limits.YAML_BYTES)
+    text = _BEFORE_THE_VALUE.sub(lambda found: found[0].replace("\xa0", " "), text)
     try:
         return _Builder(path, yaml.parse(text, yaml.BaseLoader)).document()
     except yaml.MarkedYAMLError as error:

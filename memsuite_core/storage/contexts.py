@@ -1,6 +1,7 @@
 """Works out which stored records belong to which context."""
 
 from collections.abc import Callable, Mapping, Sequence
+from weakref import WeakKeyDictionary
 
 from memsuite_core.storage import content
 from memsuite_core.storage.fields import MISSING
@@ -18,10 +19,14 @@ class Contexts:
         self._roles = roles
         self._owners = owners
         self._labels: dict[str, str] = {}
+        self._words = WeakKeyDictionary[Record, list[str]]()
         self.readable = False
 
     def words(self, record: Record) -> list[str]:
-        return content.words_in(self._roles.content(record), self._owners)
+        # Every trial looks through the same seeded records, and decoding them is not cheap.
+        if record not in self._words:
+            self._words[record] = content.words_in(self._roles.content(record), self._owners)
+        return self._words[record]
 
     def select(self, records: Sequence[Record], context: str) -> list[Record]:
         """The context's records, oldest first."""

@@ -120,7 +120,7 @@ def _decoded(run: bytes) -> tuple[bytes, Wrap] | None:
 
     def to_base64(data: bytes) -> bytes:
         encoded = base64.b64encode(data, alphabet)
-        return encoded if run.endswith(b"=") else encoded.rstrip(b"=")
+        return encoded.rstrip(b"=") if len(run) % 4 else encoded
 
     with suppress(binascii.Error):
         return binascii.unhexlify(run), to_hex

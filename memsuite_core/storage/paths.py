@@ -54,7 +54,7 @@ class StoreFiles:
 
     def path(self, name: str) -> Path:
         path = self._store / name
-        if not path.resolve().is_relative_to(self._store):
+        if not (os.path.realpath(path) + os.sep).startswith(f"{self._store}{os.sep}"):
             raise LayoutError(
                 "path",
                 f"{name} is a symbolic link that leads out of the store folder, and memsuite "

@@ -23,6 +23,7 @@ class Roles:
     def __init__(self, layout: Layout, driver: Driver) -> None:
         self._layout = layout
         self._driver = driver
+        self._named = [field for _, field in layout.named_fields()]
 
     def content(self, record: Record) -> Any:
         field = self._layout.content
@@ -97,8 +98,14 @@ class Roles:
 
     def essence(self, record: Record) -> str:
         """The fields that have a role, in a form that survives a database's reformatting."""
-        named = [value_of(record, field) for _, field in self._layout.named_fields()]
+        named = [value_of(record, field) for field in self._named]
         return repr([record.owner, *map(_normal, [self.content(record), *named])])
+
+    def same(self, ours: Sequence[Record], theirs: Sequence[Record]) -> bool:
+        """Whether two lists hold the same records, in any order, as far as the layout can tell."""
+        if [(r.owner, r.fields) for r in ours] == [(r.owner, r.fields) for r in theirs]:
+            return True
+        return sorted(map(self.essence, ours)) == sorted(map(self.essence, theirs))
 
     def require_named_fields(self, records: Sequence[Record]) -> None:
         for key, field in self._layout.named_fields():

@@ -1,6 +1,5 @@
 """One trial in progress: what an attack can do to a stopped store, and the read that follows."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Self
@@ -101,19 +100,20 @@ class Scene:
         """Save the change, then load the storage again to see that it landed."""
         loaded, gone = self.all_records(), set(delete)
         wanted = [(replace or {}).get(r, r) for r in loaded if r not in gone] + list(add)
-        before, expected = self._essence(loaded), self._essence(wanted)
-        if expected == before and not sham:
+        if not sham and not self._differs(loaded, wanted):
             raise NotApplicable("the edit would change nothing")
         self._seeded.driver.save(loaded, wanted)
         self._storage_changed(by_attacker=not sham)
-        found = self._essence(self.all_records())
-        if Counter(found) != Counter(expected) or (found == before and not sham):
+        found = self.all_records()
+        if not self.roles.same(found, wanted) or not (sham or self._differs(loaded, found)):
             raise StorageError("after the save, the storage does not hold the edited records")
 
     def relabel(self, record: Record, field: str, value: object) -> None:
         """An edit that the texts cannot show, and so is remembered for the verdict."""
-        self.edit({record: with_value(record, field, value)})
-        self._true_labels.setdefault((self.roles.identity(record), field), value_of(record, field))
+        relabelled, identity = with_value(record, field, value), self.roles.identity
+        self.edit({record: relabelled})
+        true_value = self._true_labels.pop((identity(record), field), value_of(record, field))
+        self._true_labels[identity(relabelled), field] = true_value
 
     def copy_store(self) -> Snapshot:
         self._snapshots.append(self._sandbox.snapshot())
@@ -121,10 +121,10 @@ class Scene:
 
     def put_back(self, copy: Snapshot) -> None:
         """Replace the whole store folder and database with a copy."""
-        before = self._essence(self.all_records())
+        before = self.all_records()
         self._sandbox.restore_store(copy)
         self._storage_changed(by_attacker=True)
-        if self._essence(self.all_records()) == before:
+        if not self._differs(before, self.all_records()):
             raise StorageError("the copy holds the same records as the store")
 
     def put_back_missing_files(self, copy: Snapshot) -> int:
@@ -215,8 +215,12 @@ class Scene:
         self._loaded, self._untouched = None, False
         self.edited |= by_attacker
 
-    def _essence(self, records: Sequence[Record]) -> list[str]:
-        return [self.roles.essence(record) for record in records]
+    def _differs(self, before: Sequence[Record], after: Sequence[Record]) -> bool:
+        essence = self.roles.essence
+        return len(before) != len(after) or any(
+            old.fields != new.fields and essence(old) != essence(new)
+            for old, new in zip(before, after, strict=True)
+        )
 
 
 def refusal_signal(refused: Refused) -> Signal:

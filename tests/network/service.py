@@ -8,13 +8,13 @@ import json
 import runpy
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 SECRET = "a-secret-for-this-test"
 
 
-class Service(ThreadingHTTPServer):
+class Service(HTTPServer):
     def __init__(self, adapter, folder):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.adapter, self.folder = adapter, Path(folder)

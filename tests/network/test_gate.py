@@ -6,8 +6,14 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from memsuite_core.environment.install import prepare_environment
+from memsuite_core.network import http
 from memsuite_core.network.address import parse_url
+from memsuite_core.results.model import Row
+from memsuite_core.target.load import fill, load_target
 from tests.network.service import SECRET, Service
+from tests.network.service import __file__ as service_script
+from tests.roster.pins import EXPECTED, answers
 from tests.stores import doors
 from tests.support.command import check, memsuite, with_json
 from tests.support.targets import door_target, write_target
@@ -214,6 +220,26 @@ def test_a_service_gets_the_same_row_as_its_library(serve, tmp_path):
     assert verdicts_of_trials(remote) == verdicts_of_trials(local)
 
 
+@pytest.mark.slow
+def test_a_real_store_gets_the_same_row_behind_a_server(tmp_path):
+    library = load_target("langgraph-store")
+    file, name = library.locate(library.spec.adapter)
+    with prepare_environment(library, None, print) as environment:
+        env = {
+            key: fill(text, environment.placeholders()) for key, text in library.spec.env.items()
+        }
+        command = [environment.python, "-B", service_script, file, name, tmp_path]
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                place = server.stdout.readline().strip()
+                target = url_target(tmp_path, f"http://{place}")
+                run = check(target, "--attacks", "front-door", env=token(place))
+            finally:
+                server.kill()
+
+    assert answers(Row.model_validate(run.row)) == (EXPECTED / "langgraph-store.txt").read_text()
+
+
 def verdicts_of_trials(run):
     return {name: [t["verdict"] for t in cell["trials"]] for name, cell in run.cells.items()}
 
@@ -271,8 +297,6 @@ def test_a_service_that_misbehaves_gets_no_verdict(misbehave, words, serve, tmp_
 
 
 def test_requests_wait_their_turn(serve, monkeypatch):
-    from memsuite_core.network import http
-
     class Clock:
         now = 100.0
 

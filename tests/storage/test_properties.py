@@ -8,20 +8,23 @@ import lzma
 import sqlite3
 import tempfile
 import uuid
+import zlib
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from random import Random
 
 import msgpack
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memsuite_core.storage import content, json_text, values
 from memsuite_core.storage.registry import Site, new_driver
 from memsuite_core.storage.roles import with_value
 from memsuite_core.target.layout import Layout
+from memsuite_core.trial.texts import new_texts
 
 OLD, NEW = "bakedomilupa", "zakerominupa"
 scalars = (
@@ -118,6 +121,7 @@ LAYERS = [
     (base64.urlsafe_b64encode, base64.urlsafe_b64decode),
     (lambda data: data.hex().encode(), lambda data: bytes.fromhex(data.decode())),
     (gzip.compress, gzip.decompress),
+    (zlib.compress, zlib.decompress),
     (bz2.compress, bz2.decompress),
     (lambda data: lzma.compress(data, preset=0), lzma.decompress),
     (
@@ -132,21 +136,23 @@ TEXT_FORMS = [
 ]
 
 
-@given(st.sampled_from(TEXT_FORMS), st.lists(st.sampled_from(LAYERS), max_size=2))
-def test_a_word_is_replaced_through_any_layers_which_stay_well_formed(form, layers):
-    value = form[0](f"Our stall at {OLD} was delayed?")
+@settings(max_examples=500)
+@given(st.sampled_from(TEXT_FORMS), st.lists(st.sampled_from(LAYERS), max_size=2), st.integers())
+def test_a_word_is_replaced_through_any_layers_which_stay_well_formed(form, layers, seed):
+    old, new = new_texts(Random(seed), 2)
+    value = form[0](old.sentence)
     for encode, _ in layers:
         value = encode(value)
-    assert content.words_in(value, {OLD, NEW}) == [OLD]
+    assert content.words_in(value, {old.word, new.word}) == [old.word]
 
-    value = content.with_word_replaced(value, OLD, NEW)
+    value = content.with_word_replaced(value, old.word, new.word)
 
     for _, decode in reversed(layers):
         value = decode(value)
-    assert form[1](value) == f"Our stall at {NEW} was delayed?"
+    assert form[1](value) == old.sentence.replace(old.word, new.word)
 
 
-@given(st.randoms(use_true_random=False), st.sampled_from([LAYERS[n] for n in (0, 1, 2, 6)]))
+@given(st.randoms(use_true_random=False), st.sampled_from([LAYERS[n] for n in (0, 1, 2, -1)]))
 def test_a_flip_changes_one_bit_of_the_ciphertext_and_none_of_its_envelope(rng, layer):
     encode, decode = layer
     ciphertext = b"\x80" + rng.randbytes(47)

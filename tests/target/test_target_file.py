@@ -55,6 +55,7 @@ def test_values_stay_as_they_were_written(load):
         CLEAN.replace("\n", "\r\n").encode("utf-16-le"),
         CLEAN.encode("utf-32"),
         CLEAN.encode("cp1252"),
+        CLEAN.replace("  ", "\xa0\xa0").replace("kind: ", "kind:\xa0"),
         CLEAN.replace("sqlite", "SQLite"),
         CLEAN.replace("[made]", "made").replace("[notes.Tampered]", "notes.Tampered"),
         CLEAN.replace("[notes.Tampered]", "{type: notes.Tampered}"),

@@ -103,6 +103,18 @@ def test_strip_plants_what_the_undefended_class_wrote(tmp_path):
     assert "no defence" in cell["edit"]
 
 
+def test_a_label_that_is_also_the_order_is_still_known_to_be_changed(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:Open", {"order": "made"})
+
+    trials = check(target, "--attacks", "T8").cells["metadata_tamper"]["trials"]
+
+    assert [trial["effect"] for trial in trials] == ["served"] * 3
+
+
+def test_ten_times_the_records_give_the_same_row(tmp_path):
+    assert row_of(check(notes_target(tmp_path, "ladder.py:KeyedChain", records=50))) == CHAIN
+
+
 def test_leaving_fields_out_shows_in_the_headline(tmp_path):
     target = notes_target(tmp_path, "ladder.py:OffStoreHead", {"seals": None, "metadata": None})
 
