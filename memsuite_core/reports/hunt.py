@@ -28,7 +28,7 @@ def summary(results: HuntResults) -> str:
 
 def conclusion(results: HuntResults) -> str:
     if results.findings:
-        return f"{count(len(results.findings), 'attack')} landed, each confirmed on a fresh store."
+        return f"{count(len(results.findings), 'attack')} landed, and again on a fresh store."
     if results.doubts:
         return "No conclusion: a control failed or the store crashed."
     return "No landing in what was tried. That says nothing of what was not."
