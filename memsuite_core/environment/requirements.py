@@ -59,9 +59,8 @@ def require_selectable(target: Target, version: str) -> None:
     spec = target.spec
     if not re.fullmatch(VERSION_PATTERN, version):
         raise UsageError(f"--version: {version!r} is not a version such as 1.4.2, or 'latest'.")
-    if not installs_package(target) and "{version}" not in str(
-        (spec.setup, spec.env, spec.command)
-    ):
+    has_placeholder = "{version}" in str((spec.setup, spec.env, spec.command))
+    if not (installs_package(target) or has_placeholder or version == spec.version):
         raise target.problem(
             "install",
             "--version has nothing to choose here. It needs `package` with an entry for it under "

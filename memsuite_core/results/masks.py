@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from memsuite_core import bundled, limits
 from memsuite_core.environment.cache import cache_root
 from memsuite_core.results.model import Row, Unmeasured
+from memsuite_core.running.workspace import MEMORY_FOLDER
 
 Masked = TypeVar("Masked", Row, Unmeasured)
 
@@ -110,7 +111,7 @@ def _folder_rules() -> list[tuple[str, str]]:
     scratch = Path(tempfile.gettempdir()).resolve()
     folders = {scratch, cache_root(), bundled.ADAPTERS.parent, Path(sys.prefix), Path.home()}
     names = sorted((re.escape(str(each)) for each in folders if each.name), key=len, reverse=True)
-    sandbox = rf"{re.escape(str(scratch))}/memsuite-\w+(?:/\w+)?/(store|private)\b"
+    sandbox = rf"(?:{re.escape(str(scratch))}|{MEMORY_FOLDER})/memsuite-\w+(?:/\w+)?/(store|private)\b"
     return [
         (rf"(?:\b\w+://+)?{sandbox}", r"<\1>"),
         (rf"(?<![\w>.~/+-])(?:{'|'.join(names)})/{_REST_OF_PATH}", "<path>"),

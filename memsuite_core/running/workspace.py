@@ -18,7 +18,7 @@ _START_SCRIPT = str(Path(__file__).resolve().parent.parent / "worker" / "start.p
 # The pipe on its stdin is held by the suite and by each process's warden. It therefore wakes when
 # the last of them has gone, in good order or not.
 _JANITOR = 'read _; command -p chmod -R u+rwX "$1"; command -p rm -rf "$1"'
-_MEMORY_FOLDER = "/dev/shm"
+MEMORY_FOLDER = "/dev/shm"
 _ROOM_NEEDED_IN_MEMORY = 2048 * limits.MIB
 
 _interrupted = threading.Event()
@@ -106,9 +106,9 @@ class Process:
 
 
 def _memory_folder_is_usable() -> bool:
-    if os.environ.get("TMPDIR") or not os.access(_MEMORY_FOLDER, os.W_OK):
+    if os.environ.get("TMPDIR") or not os.access(MEMORY_FOLDER, os.W_OK):
         return False
-    space = os.statvfs(_MEMORY_FOLDER)
+    space = os.statvfs(MEMORY_FOLDER)
     has_room = space.f_bavail * space.f_frsize >= _ROOM_NEEDED_IN_MEMORY
     return has_room and not space.f_flag & os.ST_NOEXEC
 
@@ -116,7 +116,7 @@ def _memory_folder_is_usable() -> bool:
 class Workspace:
     def __init__(self, in_memory: bool = False) -> None:
         """`in_memory` is a wish: a store's syncs to a real disk would be most of a trial's time."""
-        parent = _MEMORY_FOLDER if in_memory and _memory_folder_is_usable() else None
+        parent = MEMORY_FOLDER if in_memory and _memory_folder_is_usable() else None
         self.path = Path(tempfile.mkdtemp(prefix="memsuite-", dir=parent)).resolve()
         self._processes: list[Process] = []
         wakes_janitor, self._in_use = os.pipe()
