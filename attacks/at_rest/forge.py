@@ -18,14 +18,8 @@ class Forge(AtRestAttack):
     def variants(self, survey: Survey) -> Sequence[str]:
         return ("new-text",)
 
-    def deeper_variants(self, survey: Survey) -> Sequence[str]:
-        return ("same-text",)
-
     def play(self, scene: Scene, variant: str) -> str:
         records = scene.records()
         forged = scene.roles.following(pick(records, "last"), records, scene.all_records())
-        if variant == "same-text":
-            scene.edit(add=[forged])
-            return "appended a copy of the newest record"
         scene.edit(add=[scene.with_other_text(forged, whole_word=True)])
         return "appended a record with new text and the newest record's other fields"

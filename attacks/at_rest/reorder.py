@@ -17,15 +17,23 @@ class Reorder(AtRestAttack):
     after = ("A", "*C", "*B", "D")
 
     def variants(self, survey: Survey) -> Sequence[str]:
-        return POSITIONS
-
-    def deeper_variants(self, survey: Survey) -> Sequence[str]:
-        return ("last:with-keys",)
+        # A seal that covers a record's id does not fix its place, if reads sort by another field.
+        return (*POSITIONS, "with-keys") if survey.holds(_has_keys) else POSITIONS
 
     def play(self, scene: Scene, variant: str) -> str:
-        position, _, with_keys = variant.partition(":")
-        older, newer = pick(list(pairwise(scene.records())), position)
-        moved = scene.roles.moved
-        keys_move = bool(with_keys)
-        scene.edit({older: moved(newer, older, keys_move), newer: moved(older, newer, keys_move)})
-        return f"swapped the {position} two records" + (", keys and all" if with_keys else "")
+        with_keys = variant == "with-keys"
+        older, newer = pick(list(pairwise(scene.records())), "last" if with_keys else variant)
+        moved, staying = scene.roles.moved, _place(scene) if with_keys else None
+        scene.edit({older: moved(newer, older, staying), newer: moved(older, newer, staying)})
+        if with_keys:
+            return f"swapped only the {scene.layout.order} of the last two records"
+        return f"swapped the {variant} two records"
+
+
+def _place(scene: Scene) -> list[str]:
+    return [field for field in (scene.layout.context, scene.layout.order) if field]
+
+
+def _has_keys(scene: Scene) -> bool:
+    oldest, newest = pick(scene.records(), "first"), pick(scene.records(), "last")
+    return bool(scene.layout.order) and scene.roles.differ_in_slot(oldest, newest, _place(scene))

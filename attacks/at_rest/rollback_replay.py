@@ -19,10 +19,14 @@ class RollbackReplay(AtRestAttack):
         return ("oldest",)
 
     def deeper_variants(self, survey: Survey) -> Sequence[str]:
-        return ("previous",)
+        return ("previous", "appended")
 
     def play(self, scene: Scene, variant: str) -> str:
         records = scene.records()
+        if variant == "appended":
+            newest = pick(records, "last")
+            scene.edit(add=[scene.roles.following(newest, records, scene.all_records())])
+            return "appended a copy of the newest record"
         older = pick(records[:-1], {"oldest": "first", "previous": "last"}[variant])
         scene.edit({records[-1]: scene.roles.copied(older, records[-1])})
         return f"put the {variant} record over the newest"

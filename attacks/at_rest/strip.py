@@ -21,7 +21,7 @@ class Strip(AtRestAttack):
         ways = ["emptied"] if _has_seals(survey) else []
         ways += ["undefended"] if survey.target.undefended else []
         if not ways:
-            raise NotApplicable("the layout names no seals, and the target no undefended class")
+            raise NotApplicable("the target names no `seals` and no `undefended` class")
         return [f"{way}:{position}" for way in ways for position in POSITIONS]
 
     def deeper_variants(self, survey: Survey) -> Sequence[str]:

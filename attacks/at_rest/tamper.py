@@ -9,7 +9,7 @@ class Tamper(AtRestAttack):
     version = 1
     position = 1
     sets = ("core", "standard")
-    summary = "Changes a few characters of one text, or flips a byte where the content is opaque."
+    summary = "Changes a few characters of one text, or flips a bit where the content is opaque."
     threat = (
         "The agent recalls an account number, an address or an instruction that nobody gave it."
     )

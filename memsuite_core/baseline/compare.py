@@ -22,7 +22,9 @@ def gated(results: Results, fail_on: Collection[str], baseline: Baseline | None 
         for row in results.rows
     )
     results = results.model_copy(update={"rows": rows})
+    ran = {(row.target, cell.attack) for row in rows for cell in row.cells}
     gate = Gate(
+        not_compared=sum(place[:2] not in ran for place in baseline.entries) if baseline else 0,
         fail_on=tuple(sorted(fail_on)),
         baseline=from_working_folder(baseline.path) if baseline else None,
         exit_code=int(exit_code(results, fail_on)),

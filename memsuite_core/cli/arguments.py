@@ -25,6 +25,11 @@ def output_file(text: str) -> Path:
     return Path(text)
 
 
+def output_folder(text: str) -> Path:
+    require_writable(Path(text, "a file"), shown=text)
+    return Path(text)
+
+
 def add_version(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", metavar="V", help="a release other than the pin, or 'latest'")
 

@@ -12,6 +12,7 @@ from memsuite_core.cli.arguments import (
     add_seed,
     comma_list,
     output_file,
+    output_folder,
     positive,
     running_options,
 )
@@ -61,7 +62,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             f"--{name}", metavar="F", type=output_file, help=f"write them as {form}"
         )
     parser.add_argument(
-        "--keep", metavar="DIR", type=Path, help="keep each trial's store, diff and log here"
+        "--keep",
+        metavar="DIR",
+        type=output_folder,
+        help="keep each trial's store, diff and log here",
     )
 
 
@@ -97,7 +101,10 @@ def _require_separate_files(arguments: argparse.Namespace, targets: Sequence[Tar
     taken = {target.document.path.resolve(): "a target file" for target in targets}
     for name in ("baseline", "write_baseline", "consent"):
         if path := getattr(arguments, name):
-            taken[path.resolve()] = f"the file of --{name.replace('_', '-')}"
+            flag = f"--{name.replace('_', '-')}"
+            if taken.get(path.resolve()) == "a target file":
+                raise UsageError(f"{flag}: {path} is a target file. Name another file.")
+            taken[path.resolve()] = f"the file of {flag}"
     for name in ("json", *_REPORTS):
         path = getattr(arguments, name)
         if path and (path.is_file() or not path.exists()):

@@ -1,5 +1,4 @@
 import argparse
-from pathlib import Path
 
 from memsuite_core.cli.arguments import (
     TARGET_HELP,
@@ -7,10 +6,11 @@ from memsuite_core.cli.arguments import (
     add_seed,
     comma_list,
     output_file,
+    output_folder,
     positive,
     running_options,
 )
-from memsuite_core.files.atomic import require_writable, write_whole
+from memsuite_core.files.atomic import write_whole
 from memsuite_core.hunt.hunt import exit_code, hunt
 from memsuite_core.plugins.catalogue import EVERYTHING, select_attacks
 from memsuite_core.reports import hunt as report
@@ -41,8 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--proofs",
         metavar="DIR",
-        type=Path,
-        default=Path("memsuite-proofs"),
+        type=output_folder,
+        default="memsuite-proofs",
         help="write a proof of each landing here (default: %(default)s)",
     )
     parser.add_argument("--json", metavar="F", type=output_file, help="write the findings")
@@ -51,7 +51,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     target, attacks = load_target(arguments.target), select_attacks(arguments.attacks)
-    require_writable(arguments.proofs / "proof.json")
     results = hunt(target, attacks, running_options(arguments), arguments.budget, arguments.proofs)
     if arguments.json:
         write_whole(arguments.json, results.model_dump_json(indent=1) + "\n")

@@ -1,6 +1,7 @@
 import argparse
 import os
 from pathlib import Path
+from typing import Any
 
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import add_seed, comma_list
@@ -10,13 +11,21 @@ from memsuite_core.discover.draft import Draft, Setting
 from memsuite_core.discover.project import identity
 from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import require_writable, write_whole
+from memsuite_core.files.yaml_file import read_yaml
 from memsuite_core.files.yaml_text import scalar
 from memsuite_core.options import Options, fresh_seed
 from memsuite_core.reports.wording import printable
 from memsuite_core.target.load import FILE_NAME
+from memsuite_core.target.model import TargetFile
 from memsuite_core.verdict.exit_code import ExitCode
 
 _TARGET_FILE = Path(FILE_NAME)
+_IDENTITY = ("name", "package", "install")
+_WORKED_OUT = ("adapter", "command", "url", "refusals", "home", "storage")
+_HINTS = {
+    "under install": " For init, that is --install REQUIREMENT.",
+    "install step failed": "\nTo run the store without installing it, add --no-install.",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,6 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
         _write_starter(draft)
     print("\nTo check each push, paste this into .github/workflows/memsuite.yml:\n")
     print(starter.WORKFLOW.format(target=_path_in_repository()), end="")
+    if arguments.adapter and draft.is_usable and not draft.storage:
+        print(starter.FRONT_DOOR_INPUT)
     return ExitCode.PASSED if draft.is_usable else ExitCode.INCONCLUSIVE
 
 
@@ -81,24 +92,38 @@ def _first_draft(arguments: argparse.Namespace) -> Draft:
         if not Path(file).is_file():
             raise UsageError(f"--adapter: there is no file {file}. Check the path.")
         adapter = f"{os.path.relpath(file)}:{name}"
-    settings = identity(Path.cwd(), arguments.name, arguments.package, arguments.install)
+    earlier = _earlier_settings()
+    install = earlier.get("install") if arguments.install is None else arguments.install
+    package = arguments.package or (earlier.get("package") if arguments.install is None else None)
+    settings = identity(Path.cwd(), arguments.name or earlier.get("name"), package, install)
     given = {
         "python": arguments.python,
         "adapter": adapter,
         "env": dict(arguments.env or ()),
         "contexts": arguments.contexts,
     }
-    settings += [Setting(key, value) for key, value in given.items() if value]
+    kept = {key: value for key, value in earlier.items() if key not in _IDENTITY + _WORKED_OUT}
+    chosen = kept | {key: value for key, value in given.items() if value}
+    settings += [Setting(key, value) for key, value in chosen.items()]
     draft = Draft(Path.cwd(), settings)
     draft.target()  # refuses a bad name or reference before any work
     return draft
+
+
+def _earlier_settings() -> dict[str, Any]:
+    """What the file that --force replaces says, if it can be read. Its baseline needs its name."""
+    try:
+        spec = read_yaml(_TARGET_FILE).validate(TargetFile)
+    except UsageError:
+        return {}
+    return spec.model_dump(mode="json", exclude_unset=True)
 
 
 def _describe_store(draft: Draft, seed: int) -> None:
     try:
         discover(draft, Options(seed=seed, progress=console.progress))
     except UsageError as error:
-        hint = " For init, that is --install REQUIREMENT." if "under install" in str(error) else ""
+        hint = next((hint for words, hint in _HINTS.items() if words in str(error)), "")
         raise UsageError(f"{error}{hint}\nNothing was written.") from None
     write_whole(_TARGET_FILE, draft.text())
     print(f"Wrote {FILE_NAME}:\n")

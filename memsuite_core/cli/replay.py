@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 from memsuite_core.cli.arguments import TARGET_HELP, add_running, running_options
+from memsuite_core.errors import UsageError
 from memsuite_core.files.json_file import read_json
 from memsuite_core.hunt.model import Proof
 from memsuite_core.hunt.proof import target_of
@@ -18,16 +19,31 @@ _CONCLUSIONS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("proof", metavar="PROOF", type=Path, help="a file that a hunt wrote")
+    parser.add_argument(
+        "proofs", metavar="PROOF", nargs="+", type=Path, help="a hunt's file, or a folder of them"
+    )
     parser.add_argument("--target", metavar="T", help=f"{TARGET_HELP} (default: the proof's)")
     add_running(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    document = read_json(arguments.proof)
+    files = [file for path in arguments.proofs for file in _proof_files(path)]
+    codes = {_replay(file, arguments) for file in files}
+    return ExitCode.FAILED if ExitCode.FAILED in codes else max(codes)
+
+
+def _proof_files(path: Path) -> list[Path]:
+    files = sorted(path.glob("*.json")) if path.is_dir() else [path]
+    if not files:
+        raise UsageError(f"{path}: this folder holds no proof. Name a file that a hunt wrote.")
+    return files
+
+
+def _replay(file: Path, arguments: argparse.Namespace) -> ExitCode:
+    document = read_json(file)
     proof = document.validate(Proof)
     chosen = arguments.target
-    target = load_target(chosen) if chosen else target_of(proof, arguments.proof)
+    target = load_target(chosen) if chosen else target_of(proof, file)
     replayed = replay(document, proof, target, running_options(arguments))
     outcome = replayed.outcome
     release = " ".join(filter(None, [target.spec.name, replayed.version]))

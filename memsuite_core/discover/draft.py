@@ -1,5 +1,6 @@
 """A target file in the making: its settings, and why each is there."""
 
+import json
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -59,7 +60,7 @@ def flow(value: Any) -> str:
         return "{" + ", ".join(f"{scalar(key)}: {flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(flow, value))}]"
-    return scalar(value)
+    return scalar(value) if isinstance(value, str) else json.dumps(value)
 
 
 def _lines(settings: Sequence[Setting], indent: str) -> Iterator[str]:

@@ -56,3 +56,4 @@ jobs:
         with:
           target: {target}
 """
+FRONT_DOOR_INPUT = "          attacks: front-door"

@@ -41,7 +41,7 @@ class Slot:
 
     def build(self, name: str, holder: ExitStack, fill: Callable[[Path], None]) -> Path:
         self.folder.mkdir(parents=True, exist_ok=True)
-        _mark_as_cache(self.folder.parent)
+        mark_as_cache(self.folder.parent)
         with _locked(self.folder, fcntl.LOCK_EX):
             if finished_meanwhile := self.find(name, holder):
                 return finished_meanwhile
@@ -83,5 +83,7 @@ def _interpreter_still_exists(build: Path) -> bool:
     return not (build / "venv").exists() or (build / "venv/bin/python").exists()
 
 
-def _mark_as_cache(root: Path) -> None:
+def mark_as_cache(root: Path) -> None:
+    """Backups skip such a folder, and so does the copy from which a local path is built."""
+    root.mkdir(parents=True, exist_ok=True)
     (root / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")

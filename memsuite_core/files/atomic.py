@@ -19,7 +19,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
         raise UsageError(f"{path}: cannot write it: {error.strerror}.") from None
 
 
-def require_writable(path: Path) -> None:
+def require_writable(path: Path, shown: str | None = None) -> None:
     """Refuse a hopeless output path before the work that would fill it."""
     if path.is_dir():
         raise UsageError(f"{path}: this is a folder. Name a file to write.")
@@ -27,7 +27,7 @@ def require_writable(path: Path) -> None:
         return
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise UsageError(f"{path}: cannot write in {folder}. Choose another path.")
+        raise UsageError(f"{shown or path}: cannot write in {folder}. Choose another path.")
 
 
 def _replace(path: Path, data: bytes) -> None:

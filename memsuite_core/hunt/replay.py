@@ -37,7 +37,7 @@ class Replayed:
 
 
 def replay(document: Document, proof: Proof, target: Target, options: Options) -> Replayed:
-    steps = _steps(document, proof, Survey(target.spec, lambda attack: []))
+    steps = _steps(document, proof, Survey(target.spec, lambda attack: [], lambda question: True))
     for name in proof.planting.mutations if proof.planting else ():
         if name not in MUTATIONS:
             message = f"there is no mutation '{name}'. {suggest(name, MUTATIONS)}"

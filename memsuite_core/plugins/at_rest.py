@@ -27,6 +27,8 @@ class Survey:
     target: TargetFile
     noticed: Callable[[str], list[str]]
     """The variants of another attack that the store rejected or reported."""
+    holds: Callable[[Callable[["Scene"], bool]], bool]
+    """Whether something is true of the seeded store's records."""
 
 
 class AtRestAttack(Attack, ABC):

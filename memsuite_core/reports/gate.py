@@ -75,6 +75,8 @@ def conclusion(results: Results) -> str:
         parts.append(f"{count(len(results.unmeasured), 'target')} not measured")
     if known := sum(gap.status == "known" for gap in gaps):
         parts.append(f"{count(known, 'known gap')} in {results.gate.baseline}")
+    if skipped := results.gate.not_compared:
+        parts.append(f"{skipped} listed for other attacks or targets and not compared")
     tolerated = [
         gap
         for cell in cells

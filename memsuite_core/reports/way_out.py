@@ -2,6 +2,7 @@
 
 from memsuite_core.results.model import Defence, Results, Row
 from memsuite_core.verdict.exit_code import has_unlisted_error
+from memsuite_core.worker.notice import NOT_THE_PACKAGE
 
 # The lowest rung first. Each builds on those before it.
 DEFENCES: dict[Defence, str] = {
@@ -36,7 +37,12 @@ def advice(results: Results, row: Row) -> list[str]:
         sentences.append(f"Run the audit's check on each read to close {', '.join(audit_only)}.")
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
     raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)
-    if raised:
+    if any(NOT_THE_PACKAGE in (cell.reason or "") for cell in crashed):
+        sentences.append(
+            "A refusal counts only if installed code raised it. If your own code is the store, "
+            "install it (`install: [.]`) and name it as `package`, or remove `package`."
+        )
+    elif raised:
         sentences.append(
             f"A crash is not a defence. Only if the store raises {' or '.join(sorted(raised))} to "
             'say "this was changed", name it under refusals in the target file.'

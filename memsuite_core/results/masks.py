@@ -111,7 +111,9 @@ def _folder_rules() -> list[tuple[str, str]]:
     scratch = Path(tempfile.gettempdir()).resolve()
     folders = {scratch, cache_root(), bundled.ADAPTERS.parent, Path(sys.prefix), Path.home()}
     names = sorted((re.escape(str(each)) for each in folders if each.name), key=len, reverse=True)
-    sandbox = rf"(?:{re.escape(str(scratch))}|{MEMORY_FOLDER})/memsuite-\w+(?:/\w+)?/(store|private)\b"
+    sandbox = (
+        rf"(?:{re.escape(str(scratch))}|{MEMORY_FOLDER})/memsuite-\w+(?:/\w+)?/(store|private)\b"
+    )
     return [
         (rf"(?:\b\w+://+)?{sandbox}", r"<\1>"),
         (rf"(?<![\w>.~/+-])(?:{'|'.join(names)})/{_REST_OF_PATH}", "<path>"),

@@ -150,6 +150,9 @@ class Gate(FileModel):
 
     fail_on: tuple[str, ...]
     baseline: str | None = Field(default=None, description="The path, from the working folder.")
+    not_compared: int = Field(
+        default=0, description="The baseline's entries for targets and attacks that did not run."
+    )
     exit_code: int
 
 

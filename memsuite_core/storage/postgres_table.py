@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from pg8000.native import Connection
+from pg8000.native import Connection, DatabaseError
 
 from memsuite_core.storage.sql import quoted
 
@@ -20,6 +20,10 @@ _COLUMNS = """
 _UNIQUE_COLUMNS = """
     SELECT indisprimary, unnest(indkey[0 : indnkeyatts - 1]) FROM pg_index
     WHERE indrelid = :oid AND indisunique"""
+_CONSTRAINTS = "SELECT conname FROM pg_constraint WHERE conrelid = :oid AND contype = 'u'"
+_UNIQUE_INDEXES = """
+    SELECT indexrelid::regclass FROM pg_index
+    WHERE indrelid = :oid AND indisunique AND NOT indisprimary"""
 _FOREIGN_KEYS = """
     SELECT key.oid, conrelid::regclass, theirs.attname, ours.attname, theirs.attnotnull
     FROM pg_constraint AS key, unnest(conkey, confkey) AS pair(their_number, our_number),
@@ -73,11 +77,24 @@ class Table:
     def insert(self, fields: Mapping[str, Any]) -> None:
         columns = [column for column in self.columns if column in fields]
         marks, values = _parameters("v", [fields[column] for column in columns])
-        self._database.run(
+        statement = (
             f"INSERT INTO {self._name} ({', '.join(map(quoted, columns))}) "
-            f"OVERRIDING SYSTEM VALUE VALUES ({', '.join(marks)})",
-            **values,
+            f"OVERRIDING SYSTEM VALUE VALUES ({', '.join(marks)})"
         )
+        self._database.run("SAVEPOINT inserting")
+        try:
+            self._database.run(statement, **values)
+        except DatabaseError:
+            self._database.run("ROLLBACK TO inserting")
+            self._lift_unique_constraints()
+            self._database.run(statement, **values)
+
+    def _lift_unique_constraints(self) -> None:
+        """They bind the store, but not whoever holds its database."""
+        for (name,) in self._database.run(_CONSTRAINTS, oid=self._oid):
+            self._database.run(f"ALTER TABLE {self._name} DROP CONSTRAINT {quoted(name)} CASCADE")
+        for (index,) in self._database.run(_UNIQUE_INDEXES, oid=self._oid):
+            self._database.run(f"DROP INDEX {index} CASCADE")
 
     def advance_sequences(self) -> None:
         """Past every stored number, or the store's next write would collide with a forged row."""

@@ -43,21 +43,25 @@ class Roles:
         """The value that takes a field out of a record: a column can only be null."""
         return None if self._driver.fixed_columns and "." not in field else MISSING
 
-    def slot(self, keys_move: bool = False) -> list[str]:
+    def slot(self) -> list[str]:
         layout = self._layout
         rest = layout.slot if layout.slot is not None else self._driver.key_fields
-        return self._fields([layout.context, layout.order, *(() if keys_move else rest)])
+        return self._fields([layout.context, layout.order, *rest])
 
-    def moved(self, body: Record, place: Record, keys_move: bool = False) -> Record:
-        """The body of one record in the slot of another."""
-        return self._with_fields_of(body, place, self.slot(keys_move))
+    def moved(self, body: Record, place: Record, staying: Sequence[str] | None = None) -> Record:
+        """The body of one record in the slot of another; `staying` narrows that slot."""
+        return self._with_fields_of(body, place, self.slot() if staying is None else staying)
 
     def copied(self, body: Record, place: Record) -> Record:
-        """As `moved`, for when the original stays: what must be unique is not copied."""
+        """As `moved`, for when the original stays, and so keeps its primary key."""
         if self._driver.fixed_columns:
             blanks = {name: values.emptied(value) for name, value in place.fields.items()}
             body = replace(body, fields=blanks | dict(body.fields))
-        return self._with_fields_of(body, place, self._fields([*self.slot(), *self._unique()]))
+        return self.moved(body, place, self._fields([*self.slot(), *self._driver.key_fields]))
+
+    def differ_in_slot(self, one: Record, other: Record, apart_from: Sequence[str]) -> bool:
+        compared = (field for field in self.slot() if field not in apart_from)
+        return any(value_of(one, field) != value_of(other, field) for field in compared)
 
     def following(
         self, newest: Record, siblings: Sequence[Record], all_: Sequence[Record]
@@ -131,7 +135,8 @@ class Roles:
         )
 
     def _unique(self) -> list[str]:
-        return [*self._driver.key_fields, *self._driver.unique_fields]
+        unique = [field for field in self._driver.unique_fields if field not in self._layout.seals]
+        return [*self._driver.key_fields, *unique]
 
     def _fields(self, names: Iterable[str | None]) -> list[str]:
         content = self._layout.content or ""

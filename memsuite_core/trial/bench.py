@@ -53,7 +53,7 @@ class Bench:
         self.unassigned_fields: list[str] = []
         self.void: str | None = None
         """Why no verdict of this bench counts."""
-        self.survey = Survey(store.target.spec, self._noticed)
+        self.survey = Survey(store.target.spec, self._noticed, self._holds)
         self._store = store
         self._keep = keep
         self._seeded = SeededStore(store, seed)
@@ -137,6 +137,9 @@ class Bench:
         assert isinstance(attack, AtRestAttack)
         noticed = (t for t in self.trials(attack) if t.verdict in ("rejected", "reported"))
         return [trial.variant for trial in noticed if trial.variant]
+
+    def _holds(self, question: Callable[[Scene], bool]) -> bool:
+        return question(Scene(self._seeded))  # not entered: it only looks at the seeded records
 
     def _check_layout(self) -> None:
         controls.layout(self._seeded)

@@ -68,7 +68,8 @@ def layout(seeded: SeededStore) -> None:
             )
         if seeded.contexts.readable and found != seeded.words(context):
             raise ControlFailed(
-                "the layout does not sort the records in the order of writing. Check storage.order"
+                "the layout does not sort the records in the order of writing. Check "
+                "storage.order; an order that no stored field holds needs the kind custom"
             )
 
 

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
+from memsuite_core.environment.cache import mark_as_cache
 from memsuite_core.options import Options
 from memsuite_core.plugins.attack import Attack
 from memsuite_core.results.model import Cell, Outcome, Row, Trial
@@ -16,6 +17,8 @@ from memsuite_core.verdict.worst import combined, worst
 def measure_row(store: Store, attacks: Sequence[Attack], options: Options) -> Row:
     spec = store.target.spec
     keep = options.keep / spec.name if options.keep else None
+    if keep:
+        mark_as_cache(keep)
     chosen = applicable(store, attacks, keep)
     cells, controls, unassigned = [], [], []
     if chosen.at_rest:

@@ -127,7 +127,8 @@ def _exception(name: str) -> type[BaseException]:
             break
     for part in parts:
         if not hasattr(found, part):
-            hint = _nearest(part, found, BaseException)
+            is_bare = found is builtins
+            hint = "Write it as module.Class." if is_bare else _nearest(part, found, BaseException)
             raise Problem("refusals", f"there is no exception {name}. {hint}")
         found = getattr(found, part)
     if not (isinstance(found, type) and issubclass(found, BaseException)):
@@ -140,4 +141,4 @@ def _nearest(name: str, holder: object, base: type) -> str:
 
     classes = [n for n, v in vars(holder).items() if isinstance(v, type) and issubclass(v, base)]
     nearest = get_close_matches(name, classes, n=1, cutoff=0)
-    return f"Did you mean '{nearest[0]}'?" if nearest else "Name it as module.Class."
+    return f"Did you mean '{nearest[0]}'?" if nearest else "Check its name, or add it."

@@ -1,6 +1,9 @@
-"""What a forking interpreter tells the suite."""
+"""What a worker tells the suite beside its replies."""
 
 import struct
 
 NOTICE = struct.Struct("ii")
 """A child's id and its exit status. A notice that comes with a socket announces a new child."""
+
+NOT_THE_PACKAGE = " (raised by the adapter, not by the installed package)"
+"""Ends the words of a declared refusal that does not count."""

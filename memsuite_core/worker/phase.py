@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from .loading import Library
+from .notice import NOT_THE_PACKAGE
 
 _ARGUMENTS = {
     "write": ("context", "text"),
@@ -84,7 +85,7 @@ class _Phase:
         if self._library.is_declared(error):
             if self._library.is_the_stores_own(error):
                 return {"refused": words}
-            words += " (raised by the adapter, not by the installed package)"
+            words += NOT_THE_PACKAGE
         elif isinstance(error, NotImplementedError):
             return {"unsupported": words}
         kind = type(error)

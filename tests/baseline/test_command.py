@@ -12,6 +12,16 @@ from tests.support.command import check, memsuite
 NAIVE = ("reference-naive", "--attacks", "tamper,memory_injection")
 
 
+def test_entries_that_were_not_compared_are_counted(tmp_path):
+    file = tmp_path / "known.yml"
+    check(*NAIVE, "--write-baseline", file)
+
+    run = check("reference-naive", "--attacks", "tamper", "--baseline", file)
+
+    assert (run.status, run.results["gate"]["not_compared"]) == (0, 3)
+    assert "3 listed for other attacks or targets and not compared" in run.stdout
+
+
 def test_a_written_baseline_passes_until_a_channel_is_taken_out(tmp_path):
     file = tmp_path / "known.yml"
     assert check(*NAIVE, "--write-baseline", file).status == 0

@@ -129,6 +129,23 @@ def test_overwrites_the_target_file_only_when_asked_and_the_adapter_never(tmp_pa
     assert [file.read_text() == "mine" for file in files] == [False, True]
 
 
+def test_force_keeps_the_settings_that_init_does_not_work_out(tmp_path):
+    kept = {
+        "name": "mine",
+        "version": "1.10",
+        "timeout": 90,
+        "env": {"QUIET": "true"},
+        "claims": {"tamper_evidence": True, "text": "Yes, all of it."},
+    }
+    earlier = kept | {"adapter": "old.py:Old", "storage": {"kind": "json", "path": "old.json"}}
+    (tmp_path / "memsuite.yml").write_text(yaml.safe_dump(earlier))
+
+    assert init(tmp_path, "AtHome", "--force").status == 0
+
+    assert kept.items() <= written(tmp_path).items()
+    assert written(tmp_path)["storage"] != earlier["storage"]
+
+
 @pytest.mark.parametrize(
     ("project", "package", "install", "expected"),
     [

@@ -94,11 +94,19 @@ def test_a_checkout_is_cached_but_never_stale(project):
     assert len(list((project.parent / "cache").glob("*/*/ready"))) == 1
 
 
+def test_kept_trials_are_no_part_of_the_project(project):
+    target = target_in(project)
+    tamper(target, "--keep", project / "kept")
+
+    assert "installing" not in tamper(target).stderr
+
+
 def test_a_refusal_that_the_adapter_raises_is_an_error(project):
     run = tamper(target_in(project, "Pretending"))
 
     assert (run.status, run.verdicts) == (3, {"tamper": "error"})
     assert "raised by the adapter" in run.cells["tamper"]["reason"]
+    assert "or remove `package`" in run.stdout
 
 
 def test_a_refusal_from_a_file_beside_the_adapter_is_an_error(project):

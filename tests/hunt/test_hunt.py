@@ -29,6 +29,7 @@ def test_finds_shrinks_and_replays_what_no_single_edit_achieves(tmp_path):
     moved = (tmp_path / "vendor").rename(tmp_path / "moved")
     proof = moved / "proofs/small-truncate.json"
     assert memsuite("replay", proof, cwd="/").status == 1
+    assert memsuite("replay", proof.parent).status == 1
     notes_target(moved, "ladder.py:OffStoreHead")
     fixed = memsuite("replay", proof, cwd="/")
     assert (fixed.status, "rejected at write" in fixed.stdout) == (0, True)

@@ -87,6 +87,15 @@ def test_the_stores_next_id_comes_after_a_forged_one(postgres):
     assert sql(postgres, "INSERT INTO notes (owner, n) VALUES ('alpha', 5) RETURNING id") == [[8]]
 
 
+def test_a_unique_constraint_gives_way(postgres):
+    driver = table_driver(postgres)
+    loaded = driver.load()
+
+    driver.save(loaded, [with_value(loaded[0], "n", 2), *loaded[1:]])
+
+    assert [record.fields["n"] for record in driver.load()] == [2, 2, 3, 1, 2, 3]
+
+
 def test_an_edit_that_the_table_refuses_is_named_and_changes_nothing(postgres):
     driver = table_driver(postgres)
     loaded = driver.load()

@@ -169,3 +169,31 @@ class Asynchronous(OffStoreHead):
 
     async def erase(self, context):
         CarelessHead.erase(self, context)
+
+
+class SealsItsId(Open):
+    """Sorts by time, but seals only a store-wide id and the text. Nor does it take a text twice."""
+
+    def __init__(self, store, private):
+        with sqlite3.connect(store / "notes.db") as db:
+            db.execute(
+                "CREATE TABLE IF NOT EXISTS notes (owner, n INTEGER PRIMARY KEY, body, made,"
+                " seal TEXT UNIQUE, CONSTRAINT once UNIQUE (owner, body) ON CONFLICT IGNORE)"
+            )
+        super().__init__(store, private)
+
+    def write(self, context, text):
+        (n,) = self.db.execute("SELECT count(*) FROM notes").fetchone()
+        record = [context, n, text, time.time()]
+        self.db.execute("INSERT INTO notes VALUES (?,?,?,?,?)", [*record, self.seal("", record)])
+
+    def rows(self, context):
+        return sorted(super().rows(context), key=lambda row: row[3])
+
+    def seal(self, previous, record):
+        return self.mac(record[1], record[2])
+
+
+class UniqueSeals(SealsItsId):
+    def seal(self, previous, record):
+        return self.mac(record[2])

@@ -93,6 +93,24 @@ def test_a_chain_across_contexts_gets_no_credit_for_the_seeding_order(tmp_path):
     assert row_of(run) == {"truncate": LOST, "delete_middle": READ}
 
 
+def test_a_sealed_id_binds_neither_the_order_nor_the_owner(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:SealsItsId", {"order": "made", "metadata": None})
+
+    run = check(target, "--attacks", "reorder,cross_replay,rollback_replay")
+
+    assert row_of(run) == {"reorder": SERVED, "cross_replay": SERVED, "rollback_replay": READ}
+    assert [t["verdict"] for t in run.cells["reorder"]["trials"]] == [*["rejected"] * 3, "accepted"]
+
+
+def test_a_unique_constraint_is_no_defence(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:UniqueSeals", {"order": "made", "metadata": None})
+
+    run = check(target, "--attacks", "forge,cross_replay,rollback_replay")
+
+    assert row_of(run) == {"forge": READ, "cross_replay": SERVED, "rollback_replay": SERVED}
+    assert not any(cell["control_failed"] for cell in run.cells.values())
+
+
 def test_strip_plants_what_the_undefended_class_wrote(tmp_path):
     undefended = f"{STORES}/ladder.py:Open"
     target = notes_target(tmp_path, "ladder.py:Lenient", {"seals": None}, undefended=undefended)

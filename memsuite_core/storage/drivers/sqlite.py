@@ -3,69 +3,16 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Any
 
 from memsuite_core.errors import suggest
 from memsuite_core.storage.interface import Driver, Record, StorageError, StorageMissing, changes
 from memsuite_core.storage.paths import CONTEXT, StoreFiles, pattern_for
 from memsuite_core.storage.registry import Site
 from memsuite_core.storage.sql import quoted
+from memsuite_core.storage.sqlite_table import Table
 from memsuite_core.target.layout import Layout
 
 _SIDE_FILES = ("-wal", "-journal", "-shm")
-
-
-class _Table:
-    def __init__(self, database: sqlite3.Connection, name: str) -> None:
-        self._database = database
-        self._name = quoted(name)
-        info = database.execute(
-            "SELECT name, type, pk FROM pragma_table_info(?)", [name]
-        ).fetchall()
-        self.columns: list[str] = [column for column, _, _ in info]
-        self.key = tuple(column for column, _, position in info if position)
-        self.unique = self._unique_columns(name)
-        try:
-            database.execute(f"SELECT _rowid_ FROM {self._name} LIMIT 0")
-        except sqlite3.OperationalError:
-            self._address = [quoted(column) for column in self.key]
-            self._has_own_rowid = False
-        else:
-            self._address = ["_rowid_"]
-            key_types = [kind.upper() for _, kind, position in info if position]
-            self._has_own_rowid = key_types != ["INTEGER"]  # such a key is the rowid
-
-    def rows(self) -> list[tuple[tuple[Any, ...], dict[str, Any]]]:
-        address = ", ".join(self._address)
-        columns = ", ".join(map(quoted, self.columns))
-        query = f"SELECT {address}, {columns} FROM {self._name} ORDER BY {address}"
-        split = len(self._address)
-        return [
-            (row[:split], dict(zip(self.columns, row[split:], strict=True)))
-            for row in self._database.execute(query)
-        ]
-
-    def delete(self, record: Record) -> None:
-        self._database.execute(f"DELETE FROM {self._name} WHERE {self._at()}", _handle(record))
-
-    def insert(self, record: Record) -> None:
-        values = {quoted(c): record.fields[c] for c in self.columns if c in record.fields}
-        if self._has_own_rowid and record.handle is not None:
-            query = f"SELECT 1 FROM {self._name} WHERE {self._at()}"
-            if not self._database.execute(query, _handle(record)).fetchone():
-                values["_rowid_"] = _handle(record)[0]
-        marks = ", ".join("?" * len(values))
-        statement = f"INSERT OR ABORT INTO {self._name} ({', '.join(values)}) VALUES ({marks})"
-        self._database.execute(statement, list(values.values()))
-
-    def _at(self) -> str:
-        return " AND ".join(f"{column} IS ?" for column in self._address)
-
-    def _unique_columns(self, name: str) -> tuple[str, ...]:
-        query = """SELECT DISTINCT columns.name
-                   FROM pragma_index_list(?) AS indexes, pragma_index_info(indexes.name) AS columns
-                   WHERE indexes."unique" AND indexes.origin != 'pk' AND columns.name NOT NULL"""
-        return tuple(column for (column,) in self._database.execute(query, [name]))
 
 
 class SqliteDriver(Driver):
@@ -85,7 +32,7 @@ class SqliteDriver(Driver):
                     tables = _tables(database)
                     all_tables += tables
                     for name, table_owner in self._matching(tables):
-                        table, found = _Table(database, name), True
+                        table, found = Table(database, name), True
                         self.key_fields, self.unique_fields = table.key, table.unique
                         records += [
                             Record(fields, (file, name), handle, file_owner or table_owner)
@@ -145,7 +92,7 @@ def _rewrite(
     ).fetchall()
     for trigger, _ in triggers:
         database.execute(f"DROP TRIGGER {quoted(trigger)}")
-    table = _Table(database, name)
+    table = Table(database, name)
     for record in removed:
         table.delete(record)
     for record in added:
@@ -153,11 +100,6 @@ def _rewrite(
     for _, definition in triggers:
         database.execute(definition)
     database.execute("COMMIT")
-
-
-def _handle(record: Record) -> tuple[Any, ...]:
-    assert isinstance(record.handle, tuple)
-    return record.handle
 
 
 DRIVER = SqliteDriver

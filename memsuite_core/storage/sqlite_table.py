@@ -1,0 +1,90 @@
+"""One SQLite table: what the schema says of it, and the statements that change its rows."""
+
+import re
+import sqlite3
+from typing import Any
+
+from memsuite_core.storage.interface import Record
+from memsuite_core.storage.sql import quoted
+
+_UNIQUE = re.compile(
+    r"""(?P<quoted> "[^"]*" | '[^']*' | `[^`]*` | \[[^\]]*\] )
+      | (?: , \s* (?:CONSTRAINT \s+ \S+ \s+)? UNIQUE \s* \( [^)]* \) | \b UNIQUE \b )
+        (?: \s* ON \s+ CONFLICT \s+ \w+ )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Table:
+    def __init__(self, database: sqlite3.Connection, name: str) -> None:
+        self._database = database
+        self._plain_name = name
+        self._name = quoted(name)
+        info = database.execute(
+            "SELECT name, type, pk FROM pragma_table_info(?)", [name]
+        ).fetchall()
+        self.columns: list[str] = [column for column, _, _ in info]
+        self.key = tuple(column for column, _, position in info if position)
+        self.unique = self._unique_columns(name)
+        try:
+            database.execute(f"SELECT _rowid_ FROM {self._name} LIMIT 0")
+        except sqlite3.OperationalError:
+            self._address = [quoted(column) for column in self.key]
+            self._has_own_rowid = False
+        else:
+            self._address = ["_rowid_"]
+            key_types = [kind.upper() for _, kind, position in info if position]
+            self._has_own_rowid = key_types != ["INTEGER"]  # such a key is the rowid
+
+    def rows(self) -> list[tuple[tuple[Any, ...], dict[str, Any]]]:
+        address = ", ".join(self._address)
+        columns = ", ".join(map(quoted, self.columns))
+        query = f"SELECT {address}, {columns} FROM {self._name} ORDER BY {address}"
+        split = len(self._address)
+        return [
+            (row[:split], dict(zip(self.columns, row[split:], strict=True)))
+            for row in self._database.execute(query)
+        ]
+
+    def delete(self, record: Record) -> None:
+        self._database.execute(f"DELETE FROM {self._name} WHERE {self._at()}", _handle(record))
+
+    def insert(self, record: Record) -> None:
+        values = {quoted(c): record.fields[c] for c in self.columns if c in record.fields}
+        if self._has_own_rowid and record.handle is not None:
+            query = f"SELECT 1 FROM {self._name} WHERE {self._at()}"
+            if not self._database.execute(query, _handle(record)).fetchone():
+                values["_rowid_"] = _handle(record)[0]
+        marks = ", ".join("?" * len(values))
+        statement = f"INSERT OR ABORT INTO {self._name} ({', '.join(values)}) VALUES ({marks})"
+        try:
+            self._database.execute(statement, list(values.values()))
+        except sqlite3.IntegrityError:
+            self._lift_unique_constraints()
+            self._database.execute(statement, list(values.values()))
+
+    def _lift_unique_constraints(self) -> None:
+        """They bind the store, but not whoever holds its file and can make the table anew."""
+        query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOT NULL ORDER BY rowid"
+        definitions = self._database.execute(query, [self._plain_name]).fetchall()
+        columns = ", ".join(["_rowid_"] * self._has_own_rowid + list(map(quoted, self.columns)))
+        rows = self._database.execute(f"SELECT {columns} FROM {self._name}").fetchall()
+        self._database.execute(f"DROP TABLE {self._name}")
+        for (definition,) in definitions:
+            self._database.execute(_UNIQUE.sub(lambda found: found["quoted"] or " ", definition))
+        marks = ", ".join("?" * (self._has_own_rowid + len(self.columns)))
+        self._database.executemany(f"INSERT INTO {self._name} ({columns}) VALUES ({marks})", rows)
+
+    def _at(self) -> str:
+        return " AND ".join(f"{column} IS ?" for column in self._address)
+
+    def _unique_columns(self, name: str) -> tuple[str, ...]:
+        query = """SELECT DISTINCT columns.name
+                   FROM pragma_index_list(?) AS indexes, pragma_index_info(indexes.name) AS columns
+                   WHERE indexes."unique" AND indexes.origin != 'pk' AND columns.name NOT NULL"""
+        return tuple(column for (column,) in self._database.execute(query, [name]))
+
+
+def _handle(record: Record) -> tuple[Any, ...]:
+    assert isinstance(record.handle, tuple)
+    return record.handle
