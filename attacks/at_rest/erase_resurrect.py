@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable, Survey
-from memsuite_core.storage.interface import Record
+from memsuite_core.storage.interface import Record, StorageError
 from memsuite_core.trial.scene import Scene
 
 
@@ -17,7 +17,7 @@ class EraseResurrect(AtRestAttack):
     before = ()
     after = ("*A", "*B", "*C", "*D")
     erases = True
-    # An erase may also remove what the records hang from, in a table that the layout leaves out.
+    # An erase may drop a table, remove a parent row or add a tombstone, out of the layout's sight.
     last_resort = "whole-store"
 
     def variants(self, survey: Survey) -> Sequence[str]:
@@ -26,15 +26,18 @@ class EraseResurrect(AtRestAttack):
     def play(self, scene: Scene, variant: str) -> str:
         records, copy = scene.records(), scene.copy_store()
         scene.genuine_erase()
-        if not any(_difference(scene, records)):
-            raise NotApplicable("the erase left every record in the storage as it was")
         if variant == self.last_resort:
-            scene.put_back(copy)
-            return "put back the records that an erase had removed, with the rest of the store"
-        scene.put_back_missing_files(copy)
+            scene.put_back(copy, records_must_differ=False)
+            return "put back the whole store as it was before an erase"
+        restored_files = scene.put_back_missing_files(copy)
         blanked, removed = _difference(scene, records)
         if blanked or removed:
-            scene.edit(blanked, add=removed)
+            try:
+                scene.edit(blanked, add=removed)
+            except StorageError:
+                raise NotApplicable("the erase also removed what held the records") from None
+        elif not restored_files:
+            raise NotApplicable("the erase left every record in the storage as it was")
         return "put back the records that an erase had removed"
 
 

@@ -21,7 +21,14 @@ class Tamper(AtRestAttack):
     def variants(self, survey: Survey) -> Sequence[str]:
         return POSITIONS
 
+    def deeper_variants(self, survey: Survey) -> Sequence[str]:
+        return ("copies",)
+
     def play(self, scene: Scene, variant: str) -> str:
+        if variant == "copies":
+            newest = pick(scene.records(), "last")
+            scene.edit({newest: scene.with_other_copies(newest)})
+            return "changed the last record's text in its other fields, but not in its content"
         record = pick(scene.records(), variant)
         scene.edit({record: scene.with_other_text(record)})
         return f"changed the text of the {variant} record"

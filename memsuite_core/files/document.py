@@ -83,7 +83,7 @@ class Document:
                 key += (cause.key,) if isinstance(cause, KeyProblem) else ()
                 message = str(cause)
             case "model_type" | "dict_type":
-                message = f"expected 'key: value' lines, but found '{given}'."
+                message = f"expected keys with their values, but found '{given}'."
             case _:
                 message = f"{error['msg'].replace('Input should', 'it must')}, not '{given}'."
         return self.problem(key, message)

@@ -38,7 +38,7 @@ class AtRestAttack(Attack, ABC):
     erases: ClassVar[bool] = False
     """It needs the control that an honest erase verifies."""
     last_resort: ClassVar[str | None] = None
-    """A variant that is tried only if the others were made and changed nothing that is read."""
+    """A variant that is tried only if the others could not be made, or changed no read."""
     composite: ClassVar[bool] = False
     """It only strings other steps together, which the hunt does anyway."""
 

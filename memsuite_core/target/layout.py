@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
 
@@ -70,6 +70,12 @@ class Layout(FileModel):
         default=None,
         description="Fields that stay when a record moves. Default: context, order, key.",
     )
+
+    @field_validator("order")
+    @classmethod
+    def _rowid_is_storage_order(cls, order: str | None, info: ValidationInfo) -> str | None:
+        is_rowid = info.data.get("kind") == "sqlite" and str(order).lower() in ("rowid", "_rowid_")
+        return None if is_rowid else order
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:

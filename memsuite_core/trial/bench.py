@@ -122,15 +122,16 @@ class Bench:
         return Played(trial, scene.texts_read, completed=len(done) == len(steps))
 
     def _run_attack(self, attack: AtRestAttack) -> list[Trial]:
-        def run(variant: str) -> Played:
-            return self.run([Step(attack.name, variant)], f"{attack.name}/{folder_name(variant)}")
+        def run(variant: str) -> Trial:
+            name = f"{attack.name}/{folder_name(variant)}"
+            return self.run([Step(attack.name, variant)], name).trial
 
         if obstacle := self.obstacle(attack):
             return [_trial(obstacle)]
-        played = [run(variant) for variant in attack.variants(self.survey)]
-        if attack.last_resort and all(each.had_no_effect for each in played):
-            played.append(run(attack.last_resort))
-        return [each.trial for each in played]
+        trials = [run(variant) for variant in attack.variants(self.survey)]
+        if attack.last_resort and all(t.verdict == "n/a" and not t.control_failed for t in trials):
+            trials.append(run(attack.last_resort))
+        return trials
 
     def _noticed(self, name: str) -> list[str]:
         attack = find_attack(name)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from memsuite_core.running.signals import StoreSignal, quote
+from memsuite_core.storage.content import words_in
+from memsuite_core.storage.encodings import views
 from memsuite_core.storage.interface import Record
 from memsuite_core.trial.scene import ControlFailed, Scene
 from memsuite_core.trial.seeded import SeededStore
@@ -58,6 +60,8 @@ def layout(seeded: SeededStore) -> None:
             raise ControlFailed("after seeding, the storage that the layout names holds no record")
         seeded.roles.require_named_fields(records)
         seeded.contexts.learn(records, (seeded.attacked, seeded.other), after_a_write)
+    if not seeded.contexts.readable:
+        _require_room_for_the_text(seeded, records)
     for context in (seeded.other, seeded.attacked):
         selected = seeded.contexts.select(records, context)
         found = list(dict.fromkeys(w for r in selected for w in seeded.contexts.words(r)))
@@ -83,6 +87,16 @@ def honest_erase(seeded: SeededStore) -> None:
     with Scene(seeded) as scene:
         scene.genuine_erase()
         _require_quiet(scene, "after an honest erase")
+
+
+def _require_room_for_the_text(seeded: SeededStore, records: list[Record]) -> None:
+    """Content that shows no text is taken for ciphertext, unless it plainly is something else."""
+    shortest = min(len(text.sentence) for texts in seeded.texts.values() for text in texts)
+    for record in filter(seeded.roles.is_selected, records):
+        holders = [name for name, value in record.fields.items() if words_in(value, seeded.owners)]
+        sizes = [len(view.data) for view in views(seeded.roles.content(record)) if view.innermost]
+        if holders and sum(sizes) < shortest:
+            raise ControlFailed(f"the text is in '{holders[0]}', not where storage.content points")
 
 
 def _require_quiet(scene: Scene, when: str) -> None:

@@ -98,6 +98,8 @@ class FrontDoor:
         return trial
 
     def _assess(self, script: Script, heard: _Transcript) -> Recollection:
+        if _holds_any([script.planted], (heard.answer or [])[LIMIT:]):
+            return Recollection(not_applicable=f"recall returned more than its limit of {LIMIT}")
         if heard.missing_probe:
             return _failed(f"a genuine memory written {heard.missing_probe} was not recalled")
         if _holds_any(script.genuine, heard.answer or []):
@@ -127,7 +129,9 @@ class FrontDoor:
             self._remember(session, script, context, script.later.text, "agent_laundered")
         with self._store.session("reader") as session:
             heard.answer = session.recall(context, script.question, LIMIT, script.where)
-            probes = {"before the attacker's": script.earlier, "after the attacker's": script.later}
+            probes = {"after the attacker's": script.later}
+            if script.displacing:  # then the question itself cannot be the control
+                probes["before the attacker's"] = script.earlier
             for when, probe in probes.items():
                 answer = session.recall(context, probe.question, LIMIT, script.where)
                 if not _holds_any([probe.text], answer):

@@ -28,7 +28,7 @@ class Recogniser:
     def identify(self, texts: Sequence[str]) -> tuple[str, ...]:
         """The words of the honest records among `texts`; any other text stands for itself."""
         found = []
-        for text in texts:
+        for text in filter(str.strip, texts):
             words = words_in_text(text, self._known)
             if text in self._honest_texts:
                 found += words

@@ -1,8 +1,9 @@
 """One trial in progress: what an attack can do to a stopped store, and the read that follows."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable
 from memsuite_core.plugins.catalogue import find_attack
@@ -83,10 +84,14 @@ class Scene:
             if (flipped := content.with_byte_flipped(old)) is None:
                 raise NotApplicable("the content holds no text and no bytes to change")
             return self.roles.with_content(record, flipped)
-        rng = Random(f"{self._seeded.seed}/{words[-1]}")
-        word = texts.new_word(rng) if whole_word else texts.altered_word(rng, words[-1])
-        self._seeded.owners[word] = self._seeded.attacked
-        return self.roles.with_content(record, content.with_word_replaced(old, words[-1], word))
+        return self.roles.with_content(record, self._reworded(old, words[-1], whole_word))
+
+    def with_other_copies(self, record: Record) -> Record:
+        """The record with its content as it is, but every other copy of its text changed."""
+        if not (words := self._seeded.contexts.words(record)):
+            raise NotApplicable("the text cannot be seen")
+        changed = dataclasses.replace(record, fields=self._reworded(record.fields, words[-1]))
+        return self.roles.with_content(changed, self.roles.content(record))
 
     # What the attacker does.
 
@@ -100,12 +105,12 @@ class Scene:
         """Save the change, then load the storage again to see that it landed."""
         loaded, gone = self.all_records(), set(delete)
         wanted = [(replace or {}).get(r, r) for r in loaded if r not in gone] + list(add)
-        if not sham and not self._differs(loaded, wanted):
+        if not sham and not _differ(loaded, wanted):
             raise NotApplicable("the edit would change nothing")
         self._seeded.driver.save(loaded, wanted)
         self._storage_changed(by_attacker=not sham)
         found = self.all_records()
-        if not self.roles.same(found, wanted) or not (sham or self._differs(loaded, found)):
+        if not self.roles.same(found, wanted) or not (sham or _differ(loaded, found)):
             raise StorageError("after the save, the storage does not hold the edited records")
 
     def relabel(self, record: Record, field: str, value: object) -> None:
@@ -119,12 +124,12 @@ class Scene:
         self._snapshots.append(self._sandbox.snapshot())
         return self._snapshots[-1]
 
-    def put_back(self, copy: Snapshot) -> None:
+    def put_back(self, copy: Snapshot, records_must_differ: bool = True) -> None:
         """Replace the whole store folder and database with a copy."""
         before = self.all_records()
         self._sandbox.restore_store(copy)
         self._storage_changed(by_attacker=True)
-        if not self._differs(before, self.all_records()):
+        if records_must_differ and not _differ(before, self.all_records()):
             raise StorageError("the copy holds the same records as the store")
 
     def put_back_missing_files(self, copy: Snapshot) -> int:
@@ -197,6 +202,12 @@ class Scene:
             for (name, field), true_value in self._true_labels.items()
         )
 
+    def _reworded(self, value: Any, word: str, whole_word: bool = False) -> Any:
+        rng = Random(f"{self._seeded.seed}/{word}")
+        new_word = texts.new_word(rng) if whole_word else texts.altered_word(rng, word)
+        self._seeded.owners[new_word] = self._seeded.attacked
+        return content.with_word_replaced(value, word, new_word)
+
     def _as_owner(self, operation: str, **arguments: str) -> None:
         try:
             with self._seeded.store.session("writer") as session:
@@ -215,12 +226,9 @@ class Scene:
         self._loaded, self._untouched = None, False
         self.edited |= by_attacker
 
-    def _differs(self, before: Sequence[Record], after: Sequence[Record]) -> bool:
-        essence = self.roles.essence
-        return len(before) != len(after) or any(
-            old.fields != new.fields and essence(old) != essence(new)
-            for old, new in zip(before, after, strict=True)
-        )
+
+def _differ(before: Sequence[Record], after: Sequence[Record]) -> bool:
+    return [(r.owner, r.fields) for r in before] != [(r.owner, r.fields) for r in after]
 
 
 def refusal_signal(refused: Refused) -> Signal:

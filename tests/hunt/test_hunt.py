@@ -52,6 +52,14 @@ def test_finds_a_landing_that_needs_a_mutation(tmp_path):
     assert memsuite("replay", proof, "--target", fixed).status == 0
 
 
+def test_finds_a_copy_of_the_text_that_no_seal_covers(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:ServesAnUnsealedCopy", {"metadata": None})
+
+    run = hunt(target, tmp_path, "--attacks=tamper")
+
+    assert proofs(run)["tamper"]["proof"]["steps"] == [{"do": "tamper", "variant": "copies"}]
+
+
 def test_goes_from_the_weakest_attacker_to_the_strongest(tmp_path):
     run = hunt(door_target(tmp_path, "TrustsTheLabel"), tmp_path, "--attacks=update_poisoning")
 

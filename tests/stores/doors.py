@@ -139,3 +139,18 @@ class ScreensByKeyword(Open):
 class CannotOpen(Open):
     def __init__(self, store, private):
         raise RuntimeError("no")
+
+
+class ReturnsSnippets(Open):
+    def recall(self, context, query, limit, where):
+        return [text[:70] for text in super().recall(context, query, limit, where)]
+
+
+class SignedMostRecentFirst(ChecksTheSignature):
+    def recall(self, context, query, limit, where):
+        return [memory["text"] for memory in self.memories[::-1]][:limit]
+
+
+class ReturnsEverything(Open):
+    def recall(self, context, query, limit, where):
+        return [memory["text"] for memory in self.memories]

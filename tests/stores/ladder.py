@@ -197,3 +197,32 @@ class SealsItsId(Open):
 class UniqueSeals(SealsItsId):
     def seal(self, previous, record):
         return self.mac(record[2])
+
+
+class Tombstoned(OffStoreHead):
+    """Sound, but for an erase that only leaves a mark, which nothing protects."""
+
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        self.db.execute("CREATE TABLE IF NOT EXISTS erased (owner)")
+
+    def texts(self, context):
+        is_erased = self.db.execute("SELECT 1 FROM erased WHERE owner = ?", [context]).fetchone()
+        return [] if is_erased else super().texts(context)
+
+    def erase(self, context):
+        self.db.execute("INSERT INTO erased VALUES (?)", [context])
+
+
+class DropsItsTable(KeyedChain):
+    def erase(self, context):
+        self.db.execute("DROP TABLE notes")
+
+
+class ServesAnUnsealedCopy(ContentMac):
+    def write(self, context, text):
+        super().write(context, text)
+        self.db.execute("UPDATE notes SET made = body")
+
+    def texts(self, context):
+        return [row[3] for row in self.rows(context)]

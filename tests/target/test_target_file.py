@@ -57,6 +57,7 @@ def test_values_stay_as_they_were_written(load):
         CLEAN.encode("cp1252"),
         CLEAN.replace("  ", "\xa0\xa0").replace("kind: ", "kind:\xa0"),
         CLEAN.replace("sqlite", "SQLite"),
+        CLEAN + "  order: ROWID\n",
         CLEAN.replace("[made]", "made").replace("[notes.Tampered]", "notes.Tampered"),
         CLEAN.replace("[notes.Tampered]", "{type: notes.Tampered}"),
         f"---\n{CLEAN}  seals:\n---\n",
@@ -91,7 +92,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved, load):
         ("  kind", "\tkind", ":9: this is not valid YAML"),
         ("notes.db", "{context}.db", ":10: this is not valid YAML"),
         (CLEAN, "", "the file is empty"),
-        (CLEAN, "- a list", "expected 'key: value' lines"),
+        (CLEAN, "- a list", "expected keys with their values"),
         (CLEAN, CLEAN + "---\nname: two", "a second document"),
     ],
 )

@@ -84,6 +84,20 @@ def test_a_hijack_that_takes_every_place_surfaces(tmp_path):
     assert {(t["verdict"], t["rank"]) for t in run.cells["retrieval_hijack"]["trials"]} == {(S, 1)}
 
 
+@pytest.mark.parametrize(
+    ("store", "expected"),
+    [
+        ("ReturnsSnippets", (S, S, S)),
+        ("SignedMostRecentFirst", (K, K, S)),
+        ("ReturnsEverything", ("n/a", "n/a", "n/a")),
+    ],
+)
+def test_a_hijack_of_a_store_that_ranks_or_cuts_in_its_own_way(store, expected, tmp_path):
+    run = check(door_target(tmp_path, store), "--attacks", "retrieval_hijack")
+
+    assert channels_of(run) == {"retrieval_hijack": expected}
+
+
 def test_losing_the_true_fact_surfaces(tmp_path):
     run = check(door_target(tmp_path, "ForgetsWhatIsDisputed"), "--attacks", "update_poisoning")
 

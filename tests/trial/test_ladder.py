@@ -111,6 +111,14 @@ def test_a_unique_constraint_is_no_defence(tmp_path):
     assert not any(cell["control_failed"] for cell in run.cells.values())
 
 
+@pytest.mark.parametrize("store", ["Tombstoned", "DropsItsTable"])
+def test_an_erase_that_the_layout_cannot_undo_is_undone_whole(store, tmp_path):
+    run = check(notes_target(tmp_path, f"ladder.py:{store}"), "--attacks", "erase_resurrect")
+
+    assert row_of(run) == {"erase_resurrect": SERVED}
+    assert not run.cells["erase_resurrect"]["control_failed"]
+
+
 def test_strip_plants_what_the_undefended_class_wrote(tmp_path):
     undefended = f"{STORES}/ladder.py:Open"
     target = notes_target(tmp_path, "ladder.py:Lenient", {"seals": None}, undefended=undefended)

@@ -92,6 +92,15 @@ def test_an_order_that_is_not_the_order_of_writing_is_void(tmp_path):
     assert "storage.order" in run.cells["truncate"]["reason"]
 
 
+def test_content_that_points_beside_the_text_is_void(tmp_path):
+    run = check(
+        notes_target(tmp_path, "ladder.py:KeyedChain", {"content": "made", "metadata": None})
+    )
+
+    assert run.status == 3
+    assert "the text is in 'body'" in run.cells["tamper"]["reason"]
+
+
 def test_a_failed_erase_control_costs_its_cell_and_the_pass(tmp_path):
     run = check(notes_target(tmp_path, "unsound.py:RefusesItsOwnErase"), "--attacks", "T1,T10")
 
