@@ -2,36 +2,23 @@
 side, and fork for each phase. Where a fork would not be a real restart, each phase starts anew.
 """
 
-import json
-import socket
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 from memsuite_core.environment.install import Environment
-from memsuite_core.running.channel import Channel, Closed, Message
-from memsuite_core.running.forks import Fork, Forks
+from memsuite_core.running import head_start
+from memsuite_core.running.channel import Closed, Message
+from memsuite_core.running.forks import Fork
+from memsuite_core.running.head_start import HeadStart
+from memsuite_core.running.interpreter import Interpreter, Recipe
 from memsuite_core.running.launcher import Launcher, Side
 from memsuite_core.running.process_connection import SECONDS_TO_EXIT, ProcessConnection, exited
 from memsuite_core.running.sandbox import Sandbox
 from memsuite_core.running.session import Connection
 from memsuite_core.running.signals import Failed, quote
-from memsuite_core.running.workspace import Log, Process, Workspace
+from memsuite_core.running.workspace import Log, Workspace
 from memsuite_core.target.load import Target
 
 _SECONDS_TO_COMPILE = 180
-
-
-@dataclass(frozen=True)
-class _Interpreter:
-    process: Process
-    control: socket.socket
-    channel: Channel
-    forks: Forks
-
-    def stop(self) -> None:
-        self.process.stop()
-        self.forks.close()
-        self.control.close()
 
 
 class PythonLauncher(Launcher):
@@ -44,6 +31,7 @@ class PythonLauncher(Launcher):
         sandbox: Sandbox,
         log: Log,
         progress: Callable[[str], None],
+        early: HeadStart | None,
     ) -> None:
         self._target = target
         self._environment = environment
@@ -54,9 +42,16 @@ class PythonLauncher(Launcher):
         self._progress = progress
         self._methods: dict[str, list[str]] = {}
         self._forking = target.spec.restart != "spawn"
-        self._interpreters: dict[Side, _Interpreter] = {"writer": self._start("writer")}
-        if self._forking:
-            self._interpreters["reader"] = self._start("reader")
+        sides: tuple[Side, ...] = ("writer", "reader") if self._forking else ("writer",)
+        self._recipes = {side: self._recipe(side) for side in sides}
+        self._interpreters = early.interpreters if early else {}
+        # An environment that was only just built is not the one that they began to import.
+        self._had_head_start = bool(
+            early and early.recipes == self._recipes and not environment.is_new
+        )
+        if not self._had_head_start:
+            self._stop_and_reset()
+            self._interpreters = {side: self._start(side) for side in sides}
 
     def wait_until_ready(self) -> None:
         # The first import after an install also compiles the bytecode.
@@ -70,8 +65,10 @@ class PythonLauncher(Launcher):
             self._progress(f"starting a new interpreter for each phase, since {hazard}")
             self._forking = False
         if not self._forking:
-            self.stop()
-            self._sandbox.reset()
+            self._stop_and_reset()
+        elif self._environment.is_own and not self._sandbox.server and not self._had_head_start:
+            target_file = self._target.folder / self._target.document.path.name
+            head_start.remember(self._target.reference, target_file, self._recipes, self._workspace)
 
     def lacks(self, method: str) -> bool:
         return method not in self._methods["adapter"]
@@ -87,7 +84,7 @@ class PythonLauncher(Launcher):
             interpreter.stop()
             failure.operation = "open"
             raise
-        hang_up = interpreter.control.close
+        hang_up = interpreter.hang_up
         return ProcessConnection(interpreter.process, interpreter.channel, seconds, hang_up)
 
     def stop(self) -> None:
@@ -95,6 +92,12 @@ class PythonLauncher(Launcher):
             interpreter.process.cut()
         while self._interpreters:
             self._interpreters.popitem()[1].stop()
+
+    def _stop_and_reset(self) -> None:
+        """Undo whatever the imports have done."""
+        if self._interpreters:
+            self.stop()
+            self._sandbox.reset()
 
     def _hazard(self, greetings: list[Message]) -> str | None:
         values = self._target.spec.env.values()
@@ -104,37 +107,29 @@ class PythonLauncher(Launcher):
             return "its import writes files"
         return next((str(each["hazard"]) for each in greetings if each["hazard"]), None)
 
-    def _start(self, side: Side) -> _Interpreter:
+    def _start(self, side: Side) -> Interpreter:
+        return Interpreter(self._recipe(side), self._workspace, self._log)
+
+    def _recipe(self, side: Side) -> Recipe:
         spec = self._target.spec
         classes = {
-            key: (str(file), name)
+            key: [str(part) for part in self._target.locate(reference)]
             for key, reference in self._target.classes().items()
             if side == "writer" or key == "adapter"
-            for file, name in [self._target.locate(reference)]
         }
         settings = {
             "classes": classes,
-            "refusals": [(refusal.type, refusal.match) for refusal in spec.refusals],
+            "refusals": [[refusal.type, refusal.match] for refusal in spec.refusals],
             # With a command, the package is the program's, and may not be Python's.
             "package": spec.package if spec.adapter else None,
             "sandbox": str(self._sandbox.root),
             "fork": self._forking,
         }
-        ours, theirs = socket.socketpair()
-        with theirs:
-            process = self._workspace.start(
-                [str(theirs.fileno()), json.dumps(settings)],
-                python=self._environment.python,
-                cwd=self._sandbox.scratch,
-                env=self._env,
-                log=self._log,
-                pass_fds=[theirs.fileno()],
-            )
-        channel = Channel(ours.fileno(), ours.fileno(), self._log.add)
-        return _Interpreter(process, ours, channel, Forks(ours))
+        python, folder = str(self._environment.python), str(self._sandbox.scratch)
+        return Recipe(python, folder, dict(self._env), settings)
 
     def _greeting(
-        self, interpreter: _Interpreter, seconds: float, in_phase: bool = False
+        self, interpreter: Interpreter, seconds: float, in_phase: bool = False
     ) -> Message:
         try:
             greeting = interpreter.channel.receive(seconds)

@@ -3,16 +3,15 @@
 import os
 import shutil
 import stat
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from memsuite_core.servers.interface import Server
 
 KEY_BYTES = 32
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(NamedTuple):
     folder: Path
     server_data: object
 

@@ -133,6 +133,9 @@ class Workspace:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         for process in self._processes:
             process.cut()
         for process in self._processes:

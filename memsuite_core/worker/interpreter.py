@@ -32,6 +32,7 @@ def run(channel_fd: str, settings_json: str) -> None:
         os._exit(0)
     gc.freeze()
     gc.enable()
+    gc.collect()  # empties the free lists once, which each fork would otherwise do at its close
     hazard = _fork_hazard(settings["sandbox"])
     _send(channel, {"version": library.version, "methods": library.methods(), "hazard": hazard})
     if settings["fork"]:

@@ -1,0 +1,43 @@
+"""One worker interpreter, and all that decides how it starts."""
+
+import json
+import socket
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from memsuite_core.running.channel import Channel
+from memsuite_core.running.forks import Forks
+from memsuite_core.running.workspace import Log, Workspace
+
+
+class Recipe(NamedTuple):
+    """Plain JSON values, so that a head start can remember them."""
+
+    python: str
+    folder: str
+    env: dict[str, str]
+    settings: dict[str, Any]
+
+
+class Interpreter:
+    def __init__(self, recipe: Recipe, workspace: Workspace, log: Log) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self.process = workspace.start(
+                [str(theirs.fileno()), json.dumps(recipe.settings)],
+                python=Path(recipe.python),
+                cwd=Path(recipe.folder),
+                env=recipe.env,
+                log=log,
+                pass_fds=[theirs.fileno()],
+            )
+        self.channel = Channel(self._control.fileno(), self._control.fileno(), log.add)
+        self.forks = Forks(self._control)
+
+    def hang_up(self) -> None:
+        self.forks.close()
+        self._control.close()
+
+    def stop(self) -> None:
+        self.process.stop()
+        self.hang_up()
