@@ -41,4 +41,6 @@ def test_the_rows_describe_the_target_files_as_they_are():
 def test_the_file_is_byte_for_byte_what_memsuite_writes():
     rewritten = updated_scorecard(COMMITTED, results(), sought_newest=False, roster=TARGETS)
 
-    assert results_json(rewritten).encode() == (ROOT / SCORECARD).read_bytes()
+    # Compared apart from the assert, or pytest prints both files in full.
+    is_same = results_json(rewritten).encode() == (ROOT / SCORECARD).read_bytes()
+    assert is_same, "run `memsuite scorecard`"
