@@ -5,7 +5,7 @@ claims:
   text: >-
     verify() is said to detect edits to its audit chain and, with anchored checkpoints, a chain cut
     short. From 2.3.8 on it also compares each record with a commitment in that chain.
-  source: Source of atmem 2.3.10, the notes on Memory.verify() and Memory.checkpoint()
+  source: Notes on Memory.verify() and Memory.checkpoint() in the code of atmem 2.3.10
 package: atmem
 install: [atmem==2.3.10]
 history: [2.3.7]

@@ -5,7 +5,7 @@ claims:
   text: >-
     Trusted-only recall is said to leave out whatever no trusted key signed, forged provenance
     included. An attestation is said to show who wrote a claim, not that it is true.
-  source: Source of inspeximus 3.23.1, the notes on attest() and on recall(trusted_only=True)
+  source: Notes on attest() and on recall(trusted_only=True) in the code of inspeximus 3.23.1
 model: Xenova/all-MiniLM-L6-v2
 package: inspeximus
 install: ["inspeximus[crypto]==3.23.1", ../../embedder]

@@ -42,4 +42,4 @@ def render(board: Board) -> dict[str, str]:
 
 def _with_code(text: str) -> Markup:
     """An attack's description, with its `code` set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))

@@ -117,12 +117,14 @@ def test_the_contrast_check_sees_faint_text(visit):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_diagrams_are_legible_on_a_phone_and_their_text_stays_in_its_box(visit, scheme):
     measure = """(texts) => texts.map((text) => {
+        text.style.fontFamily = "DejaVu Sans";  // the widest of the usual fallbacks
         const box = text.parentNode.querySelector("rect").getBBox(), own = text.getBBox();
         const scale = 343 / document.documentElement.viewBox.baseVal.width;
         return {
             text: text.textContent,
             size: parseFloat(getComputedStyle(text).fontSize) * scale,
-            fits: own.x + own.width < box.x + box.width && own.y + own.height < box.y + box.height,
+            fits: own.x + own.width + 4 < box.x + box.width
+                && own.y + own.height < box.y + box.height,
         };
     })"""
     for page in visit(*DIAGRAMS, color_scheme=scheme):

@@ -92,6 +92,12 @@ def test_a_stores_page_tells_its_history_and_an_attacks_page_draws_it():
     assert "Of 3 stores: 1 rejected, 1 reported, 1 accepted (served)." in attack.text
 
 
+def test_code_in_an_attacks_description_is_set_as_code_and_the_rest_stays_text():
+    tamper = {"name": "tamper", "family": "at_rest", "version": 1, "threat": "", "fix": ""}
+    site = site_of(s.sample() | {"attacks": [tamper | {"summary": "Sets `a<b` to <i>."}]})
+    assert "Sets <code>a&lt;b</code> to &lt;i&gt;." in site["attacks/tamper.html"]
+
+
 def test_the_chart_holds_no_unmeasured_cell_against_a_store():
     rows = s.row("a", wipe=s.AUDIT), s.row("b", wipe=s.LOST), s.row("c", wipe=s.NOT_APPLICABLE)
     index = site_of(s.results(*rows))["index.html"]
