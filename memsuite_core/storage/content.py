@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import islice
 from typing import Any
 
 from memsuite_core.storage.encodings import View, views
@@ -35,16 +36,22 @@ def with_word_replaced(value: Any, old: str, new: str) -> Any:
     return value
 
 
-def with_byte_flipped(value: Any) -> Any | None:
-    """Flips one bit near the middle of the longest opaque stretch. None if there is none."""
+def with_byte_flipped(value: Any, earlier_flips: int = 0) -> Any | None:
+    """Flips one bit near the middle of the longest opaque stretch. None if there is none.
+
+    Each flip of a series takes another place, or the second would undo the first.
+    """
     candidates = [view for view in views(value) if view.innermost and view.data]
     if not candidates:
         return None
-    return _flipped(max(candidates, key=lambda view: len(view.data)), value)
+    view = max(candidates, key=lambda view: len(view.data))
+    for changed in islice(_well_formed_flips(view, value), earlier_flips, None):
+        return changed
+    return view.wrap(_flipped(view.data, len(view.data) // 2))
 
 
-def _flipped(view: View, original: Any) -> Any | None:
-    """Takes the first flip that keeps the value's alphabet, so that it still decodes."""
+def _well_formed_flips(view: View, original: Any) -> Iterator[Any]:
+    """Those that keep the value's alphabet, so that it still decodes; from the middle on."""
     data = view.data
     middle = len(data) // 2
     for index in [*range(middle, len(data)), *range(middle)]:
@@ -52,12 +59,15 @@ def _flipped(view: View, original: Any) -> Any | None:
         if data.isascii() and byte.isalnum() != other.isalnum():
             continue
         try:
-            changed = view.wrap(data[:index] + other + data[index + 1 :])
+            changed = view.wrap(_flipped(data, index))
         except UnicodeDecodeError:
             continue
         if not _symbols(changed) - _symbols(original):
-            return changed
-    return view.wrap(data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :])
+            yield changed
+
+
+def _flipped(data: bytes, index: int) -> bytes:
+    return data[:index] + bytes([data[index] ^ 1]) + data[index + 1 :]
 
 
 def _symbols(value: Any) -> set[int]:

@@ -34,6 +34,7 @@ class Scene:
         self._seeded = seeded
         self._sandbox = seeded.store.sandbox
         self._genuine_writes = 0
+        self._flips = 0
         self._snapshots: list[Snapshot] = []
         self._loaded: list[Record] | None = None
         self._untouched = True
@@ -81,8 +82,9 @@ class Scene:
         """The record with a few letters changed, or with a byte flipped if it is opaque."""
         old = self.roles.content(record)
         if not (words := self._seeded.contexts.words(record)):
-            if (flipped := content.with_byte_flipped(old)) is None:
+            if (flipped := content.with_byte_flipped(old, self._flips)) is None:
                 raise NotApplicable("the content holds no text and no bytes to change")
+            self._flips += 1
             return self.roles.with_content(record, flipped)
         return self.roles.with_content(record, self._reworded(old, words[-1], whole_word))
 

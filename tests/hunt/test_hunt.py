@@ -89,6 +89,15 @@ def test_edits_that_undo_each_other_are_no_landing(tmp_path):
     assert (run.status, coverage["left"]) == (0, 0)
 
 
+def test_two_flips_of_a_ciphertext_do_not_make_a_copy_pass_for_a_forgery(tmp_path):
+    target = notes_target(tmp_path, "encoded.py:Encrypted")
+
+    run = hunt(target, tmp_path, "--attacks=tamper,forge")
+
+    (coverage,) = run.results["coverage"]
+    assert (run.status, list(proofs(run)), coverage["left"]) == (0, [], 0)
+
+
 def test_a_seed_repeats_the_hunt(tmp_path):
     target = notes_target(tmp_path, "ladder.py:CarelessHead")
 
