@@ -6,6 +6,7 @@ use_venv() {
   [ -e .venv/bin/python ] || make_venv
   [ -e .venv/bin/uv ] || install_uv
   PATH=$PWD/.venv/bin:$PATH
+  unset PYTHONDONTWRITEBYTECODE # or each start would compile the checkout again
   for name; do
     wanted=$({ pwd -P && cat pyproject.toml "requirements/$name.txt"; } | cksum)
     [ "$(cat ".venv/$name.installed" 2>/dev/null)" = "$wanted" ] && continue
