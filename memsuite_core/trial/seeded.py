@@ -26,9 +26,9 @@ class SeededStore:
         self.owners: dict[str, str] = {}
         """The context of every word that has been put in the storage, by anyone."""
         self.texts, self.spare_texts = self._new_texts("honest")
-        self.recogniser = Recogniser(text.word for texts in self.texts.values() for text in texts)
-        for text in self.spare_texts:
-            self.recogniser.add_word(text.word)
+        self.recogniser = Recogniser(
+            self.words(self.attacked) + self.words(self.other), self.owners
+        )
         url = sandbox.server.url if sandbox.server else None
         site = Site(sandbox.store, url, lambda: store.session("writer", "storage.driver"))
         self.driver = new_driver(self.layout, site)

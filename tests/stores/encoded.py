@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import time
 import uuid
 import zlib
 from datetime import datetime, timedelta
@@ -82,3 +83,12 @@ class Unauthenticated(Encoded):
             return bytes(a ^ b for a, b in zip(data, self.key * 9, strict=False))
 
         return lambda text: xor(text.encode()), lambda body: xor(body).decode()
+
+
+class Digest(Open):
+    """Serves a context as one numbered text, ready for a prompt."""
+
+    def read(self, context):
+        heading = f"As of {time.time()}" if os.environ["HEADING"] == "dated" else "Notes"
+        lines = [f"{n}. {text}" for n, text in enumerate(self.texts(context), 1)]
+        return ["\n".join([heading, *lines])] if lines else []

@@ -185,6 +185,13 @@ def test_edits_stay_well_formed_in_any_encoding(codec, order, tmp_path):
     assert row_of(run) == NO_DEFENCE
 
 
+@pytest.mark.parametrize("heading", ["fixed", "dated"])
+def test_records_are_told_apart_inside_one_text(heading, tmp_path):
+    run = check(notes_target(tmp_path, "encoded.py:Digest", env={"HEADING": heading}))
+
+    assert row_of(run) == NO_DEFENCE
+
+
 def test_ciphertext_under_a_hashed_context(tmp_path):
     run = check(notes_target(tmp_path, "encoded.py:Encrypted"), "--attacks", "core,rebuild")
 
