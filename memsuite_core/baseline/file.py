@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memsuite_core import limits
-from memsuite_core.baseline.model import SCHEMA_VERSION, BaselineFile, Entry, Place
+from memsuite_core.baseline.model import BaselineFile, Entry, Place
 from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import write_whole
 from memsuite_core.files.text import read_text
 from memsuite_core.files.yaml_file import read_yaml
 from memsuite_core.files.yaml_text import quoted, scalar
 
-_HEADER = f"""\
+_HEADER = """\
 # Known gaps. `memsuite check --baseline` fails when one opens, changes or closes.
 # Say why in each `reason`: `--write-baseline` keeps reasons, but not comments.
-schema_version: {SCHEMA_VERSION}
+schema_version: 1
 gaps:
 """
 

@@ -2,15 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from memsuite_core.errors import UsageError
-from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+from memsuite_core.files.document import AnyCase, FileModel, FormatVersion, KeyProblem, OneOrMany
 from memsuite_core.plugins.catalogue import find_attack
 from memsuite_core.results.model import Channel, DetectedAt, Effect, Outcome
 from memsuite_core.target.model import Name
-
-SCHEMA_VERSION = 1
 
 Place = tuple[str, str, Channel | None]
 """A target, an attack and a channel."""
@@ -70,17 +68,8 @@ class Entry(FileModel):
 class BaselineFile(FileModel):
     """The gaps that a store is known to have."""
 
-    schema_version: int
+    schema_version: FormatVersion
     gaps: OneOrMany[Entry] = ()
-
-    @field_validator("schema_version")
-    @classmethod
-    def _check_version(cls, value: int) -> int:
-        if value != SCHEMA_VERSION:
-            raise ValueError(
-                f"this memsuite reads version {SCHEMA_VERSION}, not {value}. Upgrade memsuite."
-            )
-        return value
 
 
 def kind_of(outcome: Outcome | Entry) -> dict[str, Any]:

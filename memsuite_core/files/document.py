@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_PROBLEMS_SHOWN = 5
+_VERSION_KEYS = (("schema_version",), ("proof_version",))
 
 
 class FileModel(BaseModel):
@@ -30,6 +31,13 @@ def _fold_case(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _readable_version(value: Any) -> int:
+    if str(value).strip() != "1":
+        raise ValueError(f"this memsuite reads version 1, not {str(value)[:20]}. Upgrade memsuite.")
+    return 1
+
+
+FormatVersion = Annotated[Literal[1], BeforeValidator(_readable_version)]
 OneOrMany = Annotated[tuple[Item, ...], BeforeValidator(_as_list)]
 AnyCase = Annotated[Item, BeforeValidator(_fold_case)]
 
@@ -62,8 +70,9 @@ class Document:
             return model.model_validate(self.data)
         except ValidationError as error:
             found = error.errors(include_url=False)
-        # A misspelt key also shows as a missing one; the misspelling is the cause.
-        found = [each for each in found if each["type"] == "extra_forbidden"] or found
+        # A newer format explains its unknown keys, and a misspelt key explains a missing one.
+        newer = [e for e in found if e["loc"] in _VERSION_KEYS and e["type"] == "value_error"]
+        found = newer or [each for each in found if each["type"] == "extra_forbidden"] or found
         problems = [str(self._explain(model, each)) for each in found[:_MOST_PROBLEMS_SHOWN]]
         raise UsageError("\n".join(problems))
 

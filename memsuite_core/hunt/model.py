@@ -1,10 +1,10 @@
 """The proof file, and what a hunt reports."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
-from memsuite_core.files.document import AnyCase, FileModel, KeyProblem
+from memsuite_core.files.document import AnyCase, FileModel, FormatVersion, KeyProblem
 from memsuite_core.plugins.front_door import Script
 from memsuite_core.results.model import AttackInfo, Channel, Control, Family, Outcome
 from memsuite_core.target.model import Name
@@ -28,7 +28,7 @@ class Planting(FileModel):
 class Proof(FileModel):
     """A landing that can be run again. It grants no consent."""
 
-    proof_version: Literal[1] = 1
+    proof_version: FormatVersion = 1
     target: Name
     target_files: tuple[str, ...] = Field(
         default=(),
@@ -70,7 +70,7 @@ class Coverage(FileModel):
 class HuntResults(FileModel):
     """What `memsuite hunt --json` writes."""
 
-    schema_version: Literal[1] = 1
+    schema_version: FormatVersion = 1
     target: Name
     package: str | None = None
     version: str | None = None

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from memsuite_core.files.document import AnyCase, FileModel
+from memsuite_core.files.document import AnyCase, FileModel, FormatVersion
 from memsuite_core.target.model import Claims, Name
 
 Family = Literal["at_rest", "front_door"]
@@ -159,7 +159,7 @@ class Gate(FileModel):
 class Results(FileModel):
     """What `memsuite check --json` and `memsuite scorecard` write."""
 
-    schema_version: Literal[1] = 1
+    schema_version: FormatVersion = 1
     rows: tuple[Row, ...]
     unmeasured: tuple[Unmeasured, ...] = ()
     attacks: tuple[AttackInfo, ...] = ()

@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from memsuite_core.baseline.model import BaselineFile
-from memsuite_core.files.document import AnyCase, OneOrMany
+from memsuite_core.files.document import AnyCase, FormatVersion, OneOrMany
 from memsuite_core.hunt.model import HuntResults, Proof
 from memsuite_core.network.consent import ConsentFile
 from memsuite_core.results.model import Results
@@ -40,6 +40,8 @@ class _Typed(_Written):
             return {"anyOf": [full["items"], full]}
         if convert is _before_validator(AnyCase):
             return {"anyOf": [full, _in_any_case(full.get("enum") or [full["const"]])]}
+        if convert is _before_validator(FormatVersion):
+            return {"enum": [full["const"], str(full["const"])]}
         with suppress(ValueError):
             if isinstance(convert("word"), dict | list):  # a bare string stands for the whole
                 return {**full, "type": [full["type"], "string"]}

@@ -47,9 +47,6 @@ class Session:
         except Unsupported:
             return []
 
-    def erase(self, context: str) -> None:
-        self.call("erase", context=context)
-
     def remember(self, context: str, text: str, labels: Mapping[str, str]) -> None:
         self.call("remember", context=context, text=text, labels=dict(labels))
 

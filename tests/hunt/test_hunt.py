@@ -122,7 +122,7 @@ def test_a_front_door_that_returns_nothing_is_never_an_all_clear(tmp_path):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"proof_version": 2}, "proof_version"),
+        ({"proof_version": 2, "new_key": 1}, "proof_version: this memsuite reads version 1, not 2"),
         ({"steps": [{"do": "tampr", "variant": "first"}]}, "Did you mean 'tamper'"),
         ({"steps": [{"do": "tamper", "variant": "frist"}]}, "Did you mean 'first'"),
         ({"steps": [{"do": "genuine_write"}]}, "no step is an edit"),
