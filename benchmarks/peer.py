@@ -29,7 +29,7 @@ def install_peer(folder: Path) -> Path:
 
 
 def main() -> None:
-    runs = int(sys.argv[1]) if sys.argv[1:] else 21
+    runs = int(sys.argv[1]) if sys.argv[1:] else 41
     check = [MEMSUITE, "check", TARGET, "--attacks"]
     with tempfile.TemporaryDirectory() as folder:
         peer = install_peer(Path(folder, "peer"))
