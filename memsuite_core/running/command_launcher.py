@@ -6,9 +6,10 @@ from collections.abc import Mapping
 
 from memsuite_core.running.channel import Channel
 from memsuite_core.running.launcher import Launcher, Side
+from memsuite_core.running.log import Log
 from memsuite_core.running.process_connection import ProcessConnection
 from memsuite_core.running.session import Connection
-from memsuite_core.running.workspace import Log, Workspace
+from memsuite_core.running.workspace import Workspace
 from memsuite_core.target.load import Target
 
 

@@ -9,10 +9,11 @@ from collections import deque
 from contextlib import suppress
 
 from memsuite_core.running.channel import Channel, Closed, Message
+from memsuite_core.running.log import Log
 from memsuite_core.running.process_connection import SECONDS_TO_EXIT, exited
 from memsuite_core.running.session import Connection
 from memsuite_core.running.signals import Failed
-from memsuite_core.running.workspace import Log, raise_if_interrupted
+from memsuite_core.running.workspace import raise_if_interrupted
 from memsuite_core.worker.notice import NOTICE
 
 _SECONDS_FOR_A_NOTICE = 60

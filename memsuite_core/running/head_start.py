@@ -19,8 +19,9 @@ from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import write_whole
 from memsuite_core.running.interpreter import Interpreter, Recipe
 from memsuite_core.running.launcher import Side
+from memsuite_core.running.log import Log
 from memsuite_core.running.sandbox import Sandbox
-from memsuite_core.running.workspace import Log, Workspace
+from memsuite_core.running.workspace import Workspace
 
 _WORKSPACE = "<workspace>"
 

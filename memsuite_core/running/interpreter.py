@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from memsuite_core.running.channel import Channel
 from memsuite_core.running.forks import Forks
-from memsuite_core.running.workspace import Log, Workspace
+from memsuite_core.running.log import Log
+from memsuite_core.running.workspace import Workspace
 
 
 class Recipe(NamedTuple):

@@ -11,11 +11,12 @@ from memsuite_core.running.forks import Fork
 from memsuite_core.running.head_start import HeadStart
 from memsuite_core.running.interpreter import Interpreter, Recipe
 from memsuite_core.running.launcher import Launcher, Side
+from memsuite_core.running.log import Log
 from memsuite_core.running.process_connection import SECONDS_TO_EXIT, ProcessConnection, exited
 from memsuite_core.running.sandbox import Sandbox
 from memsuite_core.running.session import Connection
 from memsuite_core.running.signals import Failed, quote
-from memsuite_core.running.workspace import Log, Workspace
+from memsuite_core.running.workspace import Workspace
 from memsuite_core.target.load import Target
 
 _SECONDS_TO_COMPILE = 180

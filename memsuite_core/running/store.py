@@ -7,12 +7,13 @@ from memsuite_core.environment.install import Environment
 from memsuite_core.running import head_start
 from memsuite_core.running.command_launcher import CommandLauncher
 from memsuite_core.running.launcher import Launcher, Side
+from memsuite_core.running.log import Log
 from memsuite_core.running.python_launcher import PythonLauncher
 from memsuite_core.running.sandbox import Sandbox, Snapshot
 from memsuite_core.running.session import Session, open_session
 from memsuite_core.running.signals import quote
 from memsuite_core.running.variables import store_variables
-from memsuite_core.running.workspace import Log, Workspace
+from memsuite_core.running.workspace import Workspace
 from memsuite_core.servers.registry import new_server
 from memsuite_core.target.load import Target, fill
 

@@ -15,6 +15,8 @@ _DEFAULTS = {
     "DO_NOT_TRACK": "1",
     "NO_COLOR": "1",
     "PYTHONUTF8": "1",
+    # Or what a phase prints is lost in a crash, and otherwise reaches the next trial's log.
+    "PYTHONUNBUFFERED": "1",
     # Numerical libraries otherwise start threads at import, which rules out forking.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",

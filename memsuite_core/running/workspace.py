@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from memsuite_core import limits
+from memsuite_core.running.log import Log
 
 _START_SCRIPT = str(Path(__file__).resolve().parent.parent / "worker" / "start.py")
 # The pipe on its stdin is held by the suite and by each process's warden. It therefore wakes when
@@ -39,34 +40,6 @@ def resume() -> None:
 def raise_if_interrupted() -> None:
     if _interrupted.is_set():
         raise KeyboardInterrupt
-
-
-class Log:
-    """The end of what some processes printed. A flood costs no memory and no disk."""
-
-    def __init__(self) -> None:
-        self._tail = bytearray()
-        self._lock = threading.Lock()
-
-    def add(self, data: bytes) -> None:
-        with self._lock:
-            self._tail += data
-            del self._tail[: -limits.LOG_BYTES]
-
-    def drain(self, fd: int) -> None:
-        with open(fd, "rb", buffering=0) as pipe:
-            while data := pipe.read(1 << 16):
-                self.add(data)
-
-    def take(self) -> str:
-        with self._lock:
-            text, self._tail = self._tail.decode(errors="replace"), bytearray()
-        return text
-
-    def last_lines(self, count: int) -> str:
-        with self._lock:
-            lines = self._tail.decode(errors="replace").strip().splitlines()
-        return "\n".join(line[: limits.QUOTE_CHARACTERS] for line in lines[-count:])
 
 
 class Process:

@@ -30,6 +30,16 @@ def test_bad_manners_change_no_verdict_and_leave_nothing(store, restart, tmp_pat
     assert leftovers(tmpdir_of_run) == []
 
 
+@pytest.mark.parametrize("restart", ["auto", "spawn"])
+def test_each_kept_log_holds_what_its_own_trial_printed(restart, tmp_path):
+    target = notes_target(tmp_path, "unruly.py:Chatters", restart=restart)
+
+    check(target, "--attacks", "truncate", "--keep", tmp_path / "kept")
+
+    logs = {log.parent.name: log.read_text() for log in tmp_path.glob("kept/*/truncate/*/*.log")}
+    assert logs == {"one": "found 4, closed", "two": "found 3, closed"}
+
+
 def test_a_thread_at_import_gets_a_new_interpreter_for_each_phase(tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, "unruly.py:NeedsItsThread", env={"THREAD_AT_IMPORT": "1"})
 

@@ -32,6 +32,16 @@ class Floods(OffStoreHead):
         return []
 
 
+class Chatters(OffStoreHead):
+    def read(self, context):
+        print(f"found {len(self.rows(context))}", end="")
+        return self.texts(context)
+
+    def close(self):
+        self.db.close()
+        print(", closed", end="")
+
+
 class ReadsStdin(OffStoreHead):
     def read(self, context):
         assert sys.stdin.read() == ""
