@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     target, attacks = load_target(arguments.target), select_attacks(arguments.attacks)
     results = hunt(target, attacks, running_options(arguments), arguments.budget, arguments.proofs)
     if arguments.json:
-        write_whole(arguments.json, results.model_dump_json(indent=1) + "\n")
+        write_whole(arguments.json, results.file_text())
     if arguments.summary:
         write_whole(arguments.summary, within_limit(report.summary(results)))
     print(report.terminal(results), end="")

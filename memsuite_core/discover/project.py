@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memsuite_core import limits
 from memsuite_core.discover.draft import Setting
+from memsuite_core.environment.requirements import same_package
 from memsuite_core.errors import UsageError
 from memsuite_core.files.text import read_text
 
@@ -21,7 +22,7 @@ def identity(
     install_guess = package_guess = None
     if install is None:
         own_name = _project_name(folder)
-        if _is_project(folder) and (not package or not own_name or _same(package, own_name)):
+        if _is_project(folder) and (not package or not own_name or same_package(package, own_name)):
             install, install_guess = ["."], "this folder is a Python project"
         elif package:
             install, install_guess = [package], "the newest release; pin it with ==VERSION"
@@ -65,7 +66,3 @@ def _project_name(folder: Path) -> str | None:
         if found := re.search(pattern, text):
             return found[1]
     return None
-
-
-def _same(one: str, other: str) -> bool:
-    return len({re.sub(r"[-_.]+", "-", name).lower() for name in (one, other)}) == 1

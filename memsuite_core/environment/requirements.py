@@ -82,10 +82,10 @@ def at_version(target: Target, version: str | None) -> list[str]:
 
 def _package(target: Target, entry: str) -> re.Match[str] | None:
     found = _NAMED.match(entry)
-    if not found or _normal(found[1]) != _normal(target.spec.package or ""):
+    if not found or not same_package(found[1], target.spec.package or ""):
         return None
     return None if local_source(target, entry) else found
 
 
-def _normal(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
+def same_package(one: str, other: str) -> bool:
+    return len({re.sub(r"[-_.]+", "-", name).lower() for name in (one, other)}) == 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from memsuite_core.hunt.model import GENUINE_WRITE, ProofStep
-from memsuite_core.hunt.search import LANDED, Landing, Search
+from memsuite_core.hunt.search import Landing, Search
 from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable
 from memsuite_core.results.model import Control
 from memsuite_core.running.store import Store
@@ -106,7 +106,7 @@ class AtRestSearch(Search):
         if only_writes and not played.had_no_effect:
             self.doubts.append(f"genuine writes alone did not verify: {trial.verdict}")
             return None
-        if trial.verdict in LANDED:
+        if trial.landed:
             return self._prove(steps)
         self.audit_only += trial.detected_at == "audit"
         # A deeper variant may be malformed, so a crash on it says nothing. Nor does an edit that
@@ -135,7 +135,7 @@ class AtRestSearch(Search):
         again = replay_steps(self._store, self._seed, steps)
         name = next(step.attack for step in steps if step.attack)
         attack = self._open.pop(name)
-        if isinstance(again, str) or again.trial.verdict not in LANDED:
+        if isinstance(again, str) or not again.trial.landed:
             self.doubts.append(f"{name} landed once, but not again on a fresh store")
             return None
         recorded = (ProofStep(do=s.attack or GENUINE_WRITE, variant=s.variant) for s in steps)
@@ -145,6 +145,6 @@ class AtRestSearch(Search):
     def _shrunk(self, steps: Steps) -> Steps:
         for index in range(len(steps)):
             shorter = steps[:index] + steps[index + 1 :]
-            if set(shorter) - {_WRITE} and self._bench.run(shorter).trial.verdict in LANDED:
+            if set(shorter) - {_WRITE} and self._bench.run(shorter).trial.landed:
                 return self._shrunk(shorter)
         return steps

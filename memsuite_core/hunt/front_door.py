@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from memsuite_core.hunt.model import Planting
-from memsuite_core.hunt.search import LANDED, Landing, Search
+from memsuite_core.hunt.search import Landing, Search
 from memsuite_core.plugins.front_door import FrontDoorAttack
 from memsuite_core.plugins.mutations import MUTATIONS
 from memsuite_core.results.model import Control
@@ -42,11 +42,11 @@ class FrontDoorSearch(Search):
         if trial.verdict == "n/a" and not trial.control_failed:
             self.skipped += 1
             self._queues[attack].clear()
-        if trial.verdict not in LANDED:
+        if not trial.landed:
             return None
         attempt = self._shrunk(attempt)
         again = self._door.run(attempt)
-        if again.verdict not in LANDED:
+        if not again.landed:
             self.doubts.append(f"{attack.name} landed once, but not again on a fresh store")
             return None
         self._queues[attack].clear()
@@ -63,7 +63,7 @@ class FrontDoorSearch(Search):
             *(replace(attempt, mutations=names) for names in fewer),
             *(replace(attempt, channel=channel) for channel in weaker),
         ]:
-            if self._door.run(smaller).verdict in LANDED:
+            if self._door.run(smaller).landed:
                 return self._shrunk(smaller)
         return attempt
 

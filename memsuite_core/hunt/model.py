@@ -51,6 +51,13 @@ class Proof(FileModel):
             raise KeyProblem("steps", "a proof holds either steps or a planting. Hunt again.")
         return self
 
+    @property
+    def file_name(self) -> str:
+        return f"{self.target}-{self.attack}.json"
+
+    def file_text(self) -> str:
+        return self.model_dump_json(indent=1, exclude_none=True) + "\n"
+
 
 class Finding(FileModel):
     proof: Proof
@@ -84,3 +91,6 @@ class HuntResults(FileModel):
         default=(), description="Failed controls and errors. With any, the hunt cannot exit 0."
     )
     attacks: tuple[AttackInfo, ...] = ()
+
+    def file_text(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"

@@ -19,8 +19,7 @@ def write_proof(landing: Landing, store: Store, seed: int, folder: Path) -> Find
     target = store.target
     places: tuple[str, ...] = ()
     if target.reference not in bundled_names():
-        target_file = target.folder / target.document.path.name
-        places = (os.path.relpath(target_file, folder.resolve()), str(target_file))
+        places = (os.path.relpath(target.file, folder.resolve()), str(target.file))
     proof = Proof.model_validate(
         {
             "target": target.spec.name,
@@ -37,8 +36,8 @@ def write_proof(landing: Landing, store: Store, seed: int, folder: Path) -> Find
             "served": [quote(text) for text in landing.served[:_MOST_TEXTS_KEPT]],
         }
     )
-    file = folder / f"{proof.target}-{proof.attack}.json"
-    write_whole(file, proof.model_dump_json(indent=1, exclude_none=True) + "\n")
+    file = folder / proof.file_name
+    write_whole(file, proof.file_text())
     return Finding(proof=proof, file=str(file))
 
 

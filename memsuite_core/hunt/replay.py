@@ -6,7 +6,6 @@ from memsuite_core.errors import UsageError, suggest
 from memsuite_core.files.document import Document
 from memsuite_core.hunt.at_rest import replay_steps
 from memsuite_core.hunt.model import GENUINE_WRITE, Planting, Proof
-from memsuite_core.hunt.search import LANDED
 from memsuite_core.options import Options
 from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable, Survey
 from memsuite_core.plugins.catalogue import find_attack
@@ -30,7 +29,7 @@ class Replayed:
 
     @property
     def exit_code(self) -> ExitCode:
-        if self.outcome.verdict in LANDED:
+        if self.outcome.landed:
             return ExitCode.FAILED
         closed = self.harmless or self.outcome.verdict not in ("error", "n/a")
         return ExitCode.PASSED if closed else ExitCode.INCONCLUSIVE

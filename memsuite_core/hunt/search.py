@@ -9,8 +9,6 @@ from memsuite_core.hunt.model import Coverage, Planting, ProofStep
 from memsuite_core.plugins.attack import Attack
 from memsuite_core.results.model import Control, Family, Trial
 
-LANDED = ("accepted", "surfaced")
-
 
 @dataclass(frozen=True)
 class Landing:

@@ -62,12 +62,8 @@ def _notes(results: Results, row: Row) -> Iterator[Note]:
         if cell.gaps:
             info = results.attack(cell.attack)
             title = f"{row.target}: {attack_label(cell, info)} {verdict_label(cell)}"
-            fix = f" What stops it: {info.fix}" if info and _got_through(cell) else ""
+            fix = f" What stops it: {info.fix}" if info and cell.landed else ""
             yield Note(_level(cell), title, gate.account(results, cell) + fix)
-
-
-def _got_through(cell: Cell) -> bool:
-    return cell.verdict in ("accepted", "surfaced")
 
 
 def _level(cell: Cell) -> Level:

@@ -41,7 +41,7 @@ def _add_case(suite: Element, results: Results, row: Row, cell: Cell) -> None:
         _add(case, "skipped", message=message)
     info = results.attack(cell.attack)
     lines = [message]
-    if info and cell.verdict in ("accepted", "surfaced"):
+    if info and cell.landed:
         lines.append(f"What stops it: {info.fix}")
     if cell.reproduce:
         lines.append(f"Measure it again: {cell.reproduce}")

@@ -81,7 +81,7 @@ def _against_baseline(results: Results, row: Row) -> Iterator[str]:
 
 
 def _is_gap(cell: Cell) -> bool:
-    return cell.verdict in ("accepted", "surfaced") or cell.detected_at == "audit"
+    return cell.landed or cell.detected_at == "audit"
 
 
 def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:

@@ -33,6 +33,11 @@ class Outcome(FileModel):
         default=False, description="A control failed, so the run cannot pass."
     )
 
+    @property
+    def landed(self) -> bool:
+        """The attack got through with no signal."""
+        return self.verdict in ("accepted", "surfaced")
+
 
 class Trial(Outcome):
     """One attempt of an attack, on a fresh copy of the store."""

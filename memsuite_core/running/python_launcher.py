@@ -68,8 +68,8 @@ class PythonLauncher(Launcher):
         if not self._forking:
             self._stop_and_reset()
         elif self._environment.is_own and not self._sandbox.server and not self._had_head_start:
-            target_file = self._target.folder / self._target.document.path.name
-            head_start.remember(self._target.reference, target_file, self._recipes, self._workspace)
+            target = self._target
+            head_start.remember(target.reference, target.file, self._recipes, self._workspace)
 
     def lacks(self, method: str) -> bool:
         return method not in self._methods["adapter"]

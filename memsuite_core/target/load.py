@@ -22,6 +22,10 @@ class Target:
     reference: str
     """How the user named it, for the commands that a report prints."""
 
+    @property
+    def file(self) -> Path:
+        return self.folder / self.document.path.name
+
     def problem(self, key: str, message: str) -> UsageError:
         """An error that points at a dotted key of the target file."""
         return self.document.problem(key.split("."), message)

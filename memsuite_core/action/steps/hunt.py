@@ -16,7 +16,7 @@ from memsuite_core.verdict.worst import worst
 
 def report(inputs: Inputs, out: Path) -> Report:
     results = read_model(out / RESULTS_FILE, HuntResults)
-    proofs = {f"{f.proof.target}-{f.proof.attack}.json": _moved(f.proof) for f in results.findings}
+    proofs = {f.proof.file_name: _moved(f.proof) for f in results.findings}
     findings = [Finding(proof=each, file=f"{PROOFS_FOLDER}/{n}") for n, each in proofs.items()]
     results = results.model_copy(update={"findings": tuple(findings)})
     outcomes = [proof.outcome for proof in proofs.values()]
@@ -29,11 +29,8 @@ def report(inputs: Inputs, out: Path) -> Report:
             worst(outcomes).verdict if outcomes else without_landing,
             [outcome.verdict for outcome in outcomes],
         ),
-        files={"results": results.model_dump_json(indent=1) + "\n"},
-        proofs={
-            name: proof.model_dump_json(indent=1, exclude_none=True) + "\n"
-            for name, proof in proofs.items()
-        },
+        files={"results": results.file_text()},
+        proofs={name: proof.file_text() for name, proof in proofs.items()},
     )
 
 

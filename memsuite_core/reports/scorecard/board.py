@@ -8,6 +8,7 @@ from functools import cached_property
 from memsuite_core.reports.scorecard.marks import KINDS, Kind, Tally, kind_of
 from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
 from memsuite_core.results.releases import answer, version_order
+from memsuite_core.verdict.exit_code import has_failed_control
 
 FAMILIES: dict[Family, str] = {"at_rest": "At rest", "front_door": "Front door"}
 _REFERENCE_PREFIX = "reference-"
@@ -78,8 +79,7 @@ class Release:
 
     @property
     def has_failed_control(self) -> bool:
-        failed = any(not control.passed for control in self.row.controls)
-        return failed or any(cell.control_failed for cell in self.row.cells)
+        return has_failed_control(self.row)
 
     def anchor(self, attack: Attack) -> str:
         return f"{self.store_slug}/{self.slug}/{attack.slug}"
