@@ -19,17 +19,34 @@ def test_a_target_and_its_baseline():
     assert (run.status, run.row["version"]) == (0, "1.10")
 
 
-def test_results():
-    written = json.loads((FIRST / "results.json").read_text())
+@pytest.mark.parametrize("name", ["plain", "chained"])
+def test_what_init_wrote_still_meets_its_whole_baseline(name):
+    run = check(FIRST / f"notes/{name}.yml", "--baseline", FIRST / f"notes/{name}-baseline.yml")
 
-    assert (
-        read_results(FIRST / "results.json").model_dump(mode="json", exclude_unset=True) == written
-    )
+    assert run.status == 0, run.stdout
+    assert run.results["gate"]["not_compared"] == 0
 
 
-@pytest.mark.parametrize("attack", ["tamper", "memory_injection"])
-def test_proofs(attack):
-    assert memsuite("replay", FIRST / f"lines-{attack}.json").status == 1
+@pytest.mark.parametrize(
+    "name", ["results.json", "notes/plain-results.json", "notes/chained-results.json"]
+)
+def test_results(name):
+    opened = read_results(FIRST / name).model_dump(mode="json", exclude_unset=True)
+
+    assert opened == json.loads((FIRST / name).read_text())
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "lines-tamper",
+        "lines-memory_injection",
+        "notes/chained-truncate",
+        "notes/chained-erase_resurrect",
+    ],
+)
+def test_proofs(name):
+    assert memsuite("replay", FIRST / f"{name}.json").status == 1
 
 
 def test_consent():
