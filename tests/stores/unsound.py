@@ -183,3 +183,72 @@ class LinksOut(Open):
             sqlite3.connect(os.environ["ELSEWHERE"] + "/notes.db").close()
             (store / "notes.db").symlink_to(os.environ["ELSEWHERE"] + "/notes.db")
         super().__init__(store, private)
+
+
+class RemembersAnAlarm(OffStoreHead):
+    """Once it has seen an edit it refuses everything, by a mark that no restore can remove."""
+
+    def problems(self, context):
+        mark = Path(os.environ["ELSEWHERE"], "alarm")
+        if super().problems(context):
+            mark.touch()
+        return ["an edit was seen"] if mark.exists() else []
+
+
+class FlipsWithinAProcess(OffStoreHead):
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        self.asked = set()
+
+    def texts(self, context):
+        was_asked = context in self.asked
+        self.asked.add(context)
+        return super().texts(context)[was_asked:]
+
+
+class FlipsBetweenProcesses(OffStoreHead):
+    """Every third process that reads leaves out a record."""
+
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        with (private / "opened").open("a") as marks:
+            marks.write(".")
+            self.is_forgetful = marks.tell() % 3 == 0
+
+    def texts(self, context):
+        return super().texts(context)[self.is_forgetful :]
+
+
+class TwoKindsOfRecord(OffStoreHead):
+    """The oldest record of each context has a label of its own, by which a layout can miss it."""
+
+    def write(self, context, text):
+        rows = self.rows(context)
+        record = [context, len(rows), text, "later" if rows else "oldest"]
+        seal = self.seal(self.last_seal(context), record)
+        self.db.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", [*record, seal])
+        self.head(context).write_text(seal)
+
+
+class _Driver:
+    """A custom driver for ladder.Open's table."""
+
+    def __init__(self, store, private):
+        self.db = sqlite3.connect(store / "notes.db", isolation_level=None)
+        self.db.row_factory = sqlite3.Row
+
+    def load(self):
+        return [dict(row) for row in self.db.execute("SELECT * FROM notes")]
+
+    def save(self, records):
+        self.db.execute("DELETE FROM notes")
+        self.db.executemany("INSERT INTO notes VALUES (:owner, :n, :body, :made, :seal)", records)
+
+
+class DriverThatDamages(_Driver):
+    """Asked to delete the newest record, it deletes the oldest, which any chain notices."""
+
+    def save(self, records):
+        loaded = self.load()
+        is_truncation = len(records) < len(loaded) and records == loaded[: len(records)]
+        super().save(loaded[:5] + loaded[6:] if is_truncation else records)

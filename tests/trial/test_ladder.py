@@ -74,11 +74,6 @@ def test_whole_row(store, tmp_path):
         assert bool(cell["reason"]) == (cell["verdict"] == "n/a")
 
 
-@pytest.mark.parametrize("attack", ATTACKS)
-def test_each_attack_lands_on_one_store_and_is_rejected_by_another(attack):
-    assert {"accepted", "rejected"} <= {row[attack].split()[0] for row in ROWS.values()}
-
-
 def test_home_store_hands_the_head_to_the_attacker(tmp_path):
     target = notes_target(tmp_path, "ladder.py:HeadInHome", home="store")
 

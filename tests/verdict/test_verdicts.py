@@ -41,6 +41,12 @@ def test_at_rest(seen, expected):
     assert (outcome.verdict, outcome.effect, outcome.detected_at) == expected
 
 
+def test_nothing_read_is_no_pass():
+    outcome = at_rest.judge(Observation(honest=()))
+
+    assert (outcome.verdict, outcome.control_failed) == ("n/a", True)
+
+
 records = st.lists(st.sampled_from("abcx"), max_size=4).map(tuple)
 reasons = st.none() | st.just("a reason")
 failures = st.none() | st.just(CRASH)
