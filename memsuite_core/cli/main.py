@@ -55,11 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if os.name != "posix":
             raise UsageError("memsuite runs on Linux and macOS. On Windows, use WSL.")
-        from memsuite_core.running import head_start  # which needs POSIX
-
-        with head_start.for_command(words):
-            arguments = _parser(words[:1]).parse_args(words)
-            status = int(arguments.run(arguments))
+        arguments = _parser(words[:1]).parse_args(words)
+        status = int(arguments.run(arguments))
         sys.stdout.flush()
     except UsageError as error:
         _complain(str(error))

@@ -12,8 +12,6 @@ from memsuite_core.running.workspace import Workspace
 
 
 class Recipe(NamedTuple):
-    """Plain JSON values, so that a head start can remember them."""
-
     python: str
     folder: str
     env: dict[str, str]

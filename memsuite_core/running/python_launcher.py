@@ -5,10 +5,8 @@ side, and fork for each phase. Where a fork would not be a real restart, each ph
 from collections.abc import Callable, Mapping
 
 from memsuite_core.environment.install import Environment
-from memsuite_core.running import head_start
 from memsuite_core.running.channel import Closed, Message
 from memsuite_core.running.forks import Fork
-from memsuite_core.running.head_start import HeadStart
 from memsuite_core.running.interpreter import Interpreter, Recipe
 from memsuite_core.running.launcher import Launcher, Side
 from memsuite_core.running.log import Log
@@ -32,7 +30,6 @@ class PythonLauncher(Launcher):
         sandbox: Sandbox,
         log: Log,
         progress: Callable[[str], None],
-        early: HeadStart | None,
     ) -> None:
         self._target = target
         self._environment = environment
@@ -44,15 +41,7 @@ class PythonLauncher(Launcher):
         self._methods: dict[str, list[str]] = {}
         self._forking = target.spec.restart != "spawn"
         sides: tuple[Side, ...] = ("writer", "reader") if self._forking else ("writer",)
-        self._recipes = {side: self._recipe(side) for side in sides}
-        self._interpreters = early.interpreters if early else {}
-        # An environment that was only just built is not the one that they began to import.
-        self._had_head_start = bool(
-            early and early.recipes == self._recipes and not environment.is_new
-        )
-        if not self._had_head_start:
-            self._stop_and_reset()
-            self._interpreters = {side: self._start(side) for side in sides}
+        self._interpreters = {side: self._start(side) for side in sides}
 
     def wait_until_ready(self) -> None:
         # The first import after an install also compiles the bytecode.
@@ -66,10 +55,8 @@ class PythonLauncher(Launcher):
             self._progress(f"starting a new interpreter for each phase, since {hazard}")
             self._forking = False
         if not self._forking:
-            self._stop_and_reset()
-        elif self._environment.is_own and not self._sandbox.server and not self._had_head_start:
-            target = self._target
-            head_start.remember(target.reference, target.file, self._recipes, self._workspace)
+            self.stop()
+            self._sandbox.reset()  # undoes whatever the imports have done
 
     def lacks(self, method: str) -> bool:
         return method not in self._methods["adapter"]
@@ -93,12 +80,6 @@ class PythonLauncher(Launcher):
             interpreter.process.cut()
         while self._interpreters:
             self._interpreters.popitem()[1].stop()
-
-    def _stop_and_reset(self) -> None:
-        """Undo whatever the imports have done."""
-        if self._interpreters:
-            self.stop()
-            self._sandbox.reset()
 
     def _hazard(self, greetings: list[Message]) -> str | None:
         values = self._target.spec.env.values()

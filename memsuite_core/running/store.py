@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from memsuite_core.environment.install import Environment
-from memsuite_core.running import head_start
 from memsuite_core.running.command_launcher import CommandLauncher
 from memsuite_core.running.launcher import Launcher, Side
 from memsuite_core.running.log import Log
@@ -74,17 +73,14 @@ def start_store(
     """`remote` is the launcher of a url target, which only the consent gate hands out."""
     spec = target.spec
     with ExitStack() as stack:
-        early = None if spec.server_kind else head_start.claim(target.reference)
-        workspace = stack.enter_context(early.workspace if early else Workspace(in_memory=True))
+        workspace = stack.enter_context(Workspace(in_memory=True))
         server = None
         if spec.server_kind:
             server = new_server(spec.server_kind, workspace)
             stack.callback(server.stop)
             progress(f"starting {spec.server_kind}")
             server.start(spec.extensions)
-        sandbox, log = (
-            (early.sandbox, early.log) if early else (Sandbox(workspace.path, server), Log())
-        )
+        sandbox, log = Sandbox(workspace.path, server), Log()
         values = environment.placeholders() | {
             "store": str(sandbox.store),
             "private": str(sandbox.private),
@@ -98,7 +94,7 @@ def start_store(
             launchers.append(CommandLauncher(target, command, env, workspace, log))
         if target.classes():
             launchers.append(
-                PythonLauncher(target, environment, env, workspace, sandbox, log, progress, early)
+                PythonLauncher(target, environment, env, workspace, sandbox, log, progress)
             )
         for launcher in launchers:
             stack.callback(launcher.stop)
