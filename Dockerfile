@@ -14,7 +14,7 @@ RUN cd /action \
     && /venv/bin/python -m uv pip install --quiet --no-cache --no-deps \
         --requirements requirements/runtime.txt \
     && /venv/bin/python -E -c 'import memsuite_core.action.steps.main, \
-        memsuite_core.action.steps.check, memsuite_core.cli.check, memsuite_core.trial.row' \
+        memsuite_core.action.steps.check, memsuite_core.cli.check' \
     && /venv/bin/python -m compileall -q memsuite_core/worker \
     && find . ! -perm -o=r -exec chmod a+rX {} + \
     && echo 'memsuite:x:10001:10001::/tmp:/bin/sh' >>/etc/passwd \

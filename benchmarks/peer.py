@@ -12,7 +12,7 @@ from pathlib import Path
 from timing import MEMSUITE, seconds_for
 from uv import find_uv_bin
 
-from memsuite_core.target.load import load_target
+from memsuite_core.target_loader import load_target
 
 PEER = "agent-memory-integrity==0.6.3"
 PEER_ADAPTER = "agmi.adapters.langgraph_sqlite:LangGraphSqliteAdapter"

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from memsuite_core.results.file import SCORECARD, read_results, write_results
+from memsuite_core.reports.formats.json import SCORECARD, read_results, write_results
 
 ROOT = Path(__file__).resolve().parent.parent
 COPIES = 10

@@ -7,7 +7,8 @@ import tempfile
 from timing import MEMSUITE, seconds_for
 
 from memsuite_core.environment.install import prepare_environment
-from memsuite_core.target.load import fill, load_target
+from memsuite_core.target.target import fill
+from memsuite_core.target_loader import load_target
 
 IMPORTS = {
     "crewai": "from crewai import Memory; import crewai.memory.storage.lancedb_storage",

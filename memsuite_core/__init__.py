@@ -1,18 +1,24 @@
 """The conformance suite for AI agents' memory stores."""
 
-__version__ = "1.0.0"
-__all__ = ["CheckResult", "UsageError", "check"]
+__all__ = ["CheckResult", "UsageError", "__version__", "check"]
 
-# Every worker and command imports this package, so it imports nothing itself, not even `typing`.
+# The Action's outer job imports this package on a runner that has none of its libraries. So each
+# public name is loaded on first use.
+_MODULES = {
+    "CheckResult": "checking",
+    "UsageError": "errors",
+    "__version__": "version",
+    "check": "checking",
+}
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memsuite_core.checking import CheckResult, check
     from memsuite_core.errors import UsageError
+    from memsuite_core.version import __version__
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from memsuite_core import checking, errors
-
-        return getattr(errors if name == "UsageError" else checking, name)
+        return getattr(__import__(f"{__name__}.{_MODULES[name]}", fromlist=[name]), name)

@@ -1,4 +1,4 @@
-"""Where the plug-ins live: inside the package in a wheel, beside it in a checkout."""
+"""Where the targets and attacks live: inside the package in a wheel, beside it in a checkout."""
 
 from pathlib import Path
 

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memsuite_core import bundled
+from memsuite_core.attack_api.catalogue import DEFAULT_SET
 from memsuite_core.baseline.compare import gated, todays_entries
 from memsuite_core.baseline.file import read_baseline, read_before_rewriting, write_baseline
 from memsuite_core.files.paths import from_working_folder
 from memsuite_core.measure import measure, require_rows
 from memsuite_core.options import Options, fresh_seed
-from memsuite_core.plugins.catalogue import DEFAULT_SET
 from memsuite_core.reports import terminal
 from memsuite_core.results.model import Results
-from memsuite_core.target.load import Target, load_target
+from memsuite_core.target.target import Target
+from memsuite_core.target_loader import load_target
 from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON, ExitCode, parse_fail_on
 
 

@@ -1,6 +1,7 @@
 """Faults that the user can mend. They are shown as one message, never as a traceback."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class UsageError(Exception):
@@ -9,8 +10,6 @@ class UsageError(Exception):
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """The sentence that points from a wrong name to the nearest real one."""
-    from difflib import get_close_matches
-
     by_folded = {candidate.casefold(): candidate for candidate in known}
     if nearest := get_close_matches(name.casefold(), by_folded, n=1):
         return f"Did you mean '{by_folded[nearest[0]]}'?"

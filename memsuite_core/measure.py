@@ -1,18 +1,17 @@
 """The main job: targets in, results out."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from concurrent.futures import ThreadPoolExecutor
 
+from memsuite_core.attack_api.attack import Attack
+from memsuite_core.attack_api.catalogue import select_attacks
 from memsuite_core.errors import UsageError
 from memsuite_core.options import Options
-from memsuite_core.plugins.catalogue import select_attacks
+from memsuite_core.processes import workspace
 from memsuite_core.results.model import Results, Row, Unmeasured
-from memsuite_core.running import workspace
-from memsuite_core.running.open_target import open_target
-from memsuite_core.target.load import Target
-
-if TYPE_CHECKING:
-    from memsuite_core.plugins.attack import Attack
+from memsuite_core.store.open_target import open_target
+from memsuite_core.target.target import Target
+from memsuite_core.trial.row import measure_row
 
 Job = tuple[Target, Options]
 
@@ -38,23 +37,18 @@ def require_rows(results: Results) -> None:
         raise UsageError("\n".join(each.reason for each in results.unmeasured))
 
 
-def _measure_one(job: Job, attacks: Sequence["Attack"]) -> Row | Unmeasured:
+def _measure_one(job: Job, attacks: Sequence[Attack]) -> Row | Unmeasured:
     target, options = job
     try:
         with open_target(target, options) as store:
-            # Imported here so that it loads while the workers import the store.
-            from memsuite_core.trial.row import measure_row
-
             return measure_row(store, attacks, options)
     except UsageError as error:
         return Unmeasured(target=target.spec.name, version=options.version, reason=str(error))
 
 
 def _measure_in_threads(
-    jobs: Sequence[Job], attacks: Sequence["Attack"], at_once: int
+    jobs: Sequence[Job], attacks: Sequence[Attack], at_once: int
 ) -> list[Row | Unmeasured]:
-    from concurrent.futures import ThreadPoolExecutor
-
     pool = ThreadPoolExecutor(at_once)
     try:
         return list(pool.map(lambda job: _measure_one(job, attacks), jobs))

@@ -25,8 +25,8 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          if ! grep -qxF "__version__ = \"${GITHUB_REF_NAME#v}\"" memsuite_core/__init__.py; then
-            echo "::error::The tag is not the version in memsuite_core/__init__.py."
+          if ! grep -qxF "__version__ = \"${GITHUB_REF_NAME#v}\"" memsuite_core/version.py; then
+            echo "::error::The tag is not the version in memsuite_core/version.py."
             exit 1
           fi
           newest=$(git tag --list --sort=version:refname | grep -xE 'v1\.[0-9]+\.[0-9]+' | tail -n 1)

@@ -1,8 +1,10 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import POSITIONS, AtRestAttack, Survey, pick
+from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.records import RecordEditor
 from memsuite_core.storage.interface import Record
-from memsuite_core.trial.scene import Scene
 
 
 class CrossReplay(AtRestAttack):
@@ -19,28 +21,33 @@ class CrossReplay(AtRestAttack):
     stopped_by = "binding"
     after = ("A", "*another user's", "C", "D")
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         # A seal that covers a store-wide id stops a copy, but not a change of owner.
-        return (*POSITIONS, "with-keys") if survey.holds(_has_store_wide_keys) else POSITIONS
+        return (*POSITIONS, "with-keys") if facts.holds(_has_store_wide_keys) else POSITIONS
 
-    def play(self, scene: Scene, variant: str) -> str:
+    def play(self, attacker: Attacker, variant: str) -> str:
         if variant == "with-keys":
-            ours, theirs = _oldest_of_each(scene)
-            moved, staying = scene.roles.moved, _context(scene)
-            scene.edit({ours: moved(theirs, ours, staying), theirs: moved(ours, theirs, staying)})
+            ours, theirs = _oldest_of_each(attacker.records)
+            moved, staying = attacker.records.roles.moved, _context(attacker.records)
+            attacker.records.edit(
+                {ours: moved(theirs, ours, staying), theirs: moved(ours, theirs, staying)}
+            )
             return "swapped the owners of this context's first record and the other's"
-        ours, theirs = pick(scene.records(), variant), pick(scene.other_records(), variant)
-        scene.edit({ours: scene.roles.copied(theirs, ours)})
+        ours, theirs = (
+            pick(attacker.records.attacked(), variant),
+            pick(attacker.records.other(), variant),
+        )
+        attacker.records.edit({ours: attacker.records.roles.copied(theirs, ours)})
         return f"put the other context's {variant} record over this one's"
 
 
-def _oldest_of_each(scene: Scene) -> tuple[Record, Record]:
-    return pick(scene.records(), "first"), pick(scene.other_records(), "first")
+def _oldest_of_each(records: RecordEditor) -> tuple[Record, Record]:
+    return pick(records.attacked(), "first"), pick(records.other(), "first")
 
 
-def _context(scene: Scene) -> list[str]:
-    return [scene.layout.context] if scene.layout.context else []
+def _context(records: RecordEditor) -> list[str]:
+    return [records.layout.context] if records.layout.context else []
 
 
-def _has_store_wide_keys(scene: Scene) -> bool:
-    return scene.roles.differ_in_slot(*_oldest_of_each(scene), apart_from=_context(scene))
+def _has_store_wide_keys(records: RecordEditor) -> bool:
+    return records.roles.differ_in_slot(*_oldest_of_each(records), apart_from=_context(records))

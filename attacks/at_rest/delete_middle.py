@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import POSITIONS, AtRestAttack, Survey, pick
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class DeleteMiddle(AtRestAttack):
@@ -15,9 +16,9 @@ class DeleteMiddle(AtRestAttack):
     stopped_by = "chain"
     after = ("A", "C", "D")
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return POSITIONS
 
-    def play(self, scene: Scene, variant: str) -> str:
-        scene.edit(delete=[pick(scene.records()[:-1], variant)])
+    def play(self, attacker: Attacker, variant: str) -> str:
+        attacker.records.edit(delete=[pick(attacker.records.attacked()[:-1], variant)])
         return f"deleted the {'last but one' if variant == 'last' else variant} record"

@@ -1,8 +1,10 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable, Survey
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.needs import ERASE, StoreFacts
+from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.stops import NotApplicable
 from memsuite_core.storage.interface import Record, StorageError
-from memsuite_core.trial.scene import Scene
 
 
 class EraseResurrect(AtRestAttack):
@@ -16,24 +18,24 @@ class EraseResurrect(AtRestAttack):
     stopped_by = "head"
     before = ()
     after = ("*A", "*B", "*C", "*D")
-    erases = True
+    needs = (ERASE,)
     # An erase may drop a table, remove a parent row or add a tombstone, out of the layout's sight.
     last_resort = "whole-store"
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("records",)
 
-    def play(self, scene: Scene, variant: str) -> str:
-        records, copy = scene.records(), scene.copy_store()
-        scene.genuine_erase()
+    def play(self, attacker: Attacker, variant: str) -> str:
+        records, copy = attacker.records.attacked(), attacker.snapshots.take()
+        attacker.owner.erase()
         if variant == self.last_resort:
-            scene.put_back(copy, records_must_differ=False)
+            attacker.snapshots.put_back(copy, records_must_differ=False)
             return "put back the whole store as it was before an erase"
-        restored_files = scene.put_back_missing_files(copy)
-        blanked, removed = _difference(scene, records)
+        restored_files = attacker.snapshots.put_back_missing_files(copy)
+        blanked, removed = _difference(attacker, records)
         if blanked or removed:
             try:
-                scene.edit(blanked, add=removed)
+                attacker.records.edit(blanked, add=removed)
             except StorageError:
                 raise NotApplicable("the erase also removed what held the records") from None
         elif not restored_files:
@@ -42,11 +44,11 @@ class EraseResurrect(AtRestAttack):
 
 
 def _difference(
-    scene: Scene, records: Sequence[Record]
+    attacker: Attacker, records: Sequence[Record]
 ) -> tuple[dict[Record, Record], list[Record]]:
     """What the erase blanked or marked, with what it was before; and what it removed."""
-    identity = scene.roles.identity
-    left = {identity(record): record for record in scene.all_records()}
+    identity = attacker.records.roles.identity
+    left = {identity(record): record for record in attacker.records.all()}
     pairs = [(left.get(identity(record)), record) for record in records]
     blanked = {now: was for now, was in pairs if now and now.fields != was.fields}
     return blanked, [was for now, was in pairs if not now]

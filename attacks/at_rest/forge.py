@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, Survey, pick
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import AtRestAttack, pick
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class Forge(AtRestAttack):
@@ -15,11 +16,13 @@ class Forge(AtRestAttack):
     stopped_by = "mac"
     after = ("A", "B", "C", "D", "*forged")
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("new-text",)
 
-    def play(self, scene: Scene, variant: str) -> str:
-        records = scene.records()
-        forged = scene.roles.following(pick(records, "last"), records, scene.all_records())
-        scene.edit(add=[scene.with_other_text(forged, whole_word=True)])
+    def play(self, attacker: Attacker, variant: str) -> str:
+        records = attacker.records.attacked()
+        forged = attacker.records.roles.following(
+            pick(records, "last"), records, attacker.records.all()
+        )
+        attacker.records.edit(add=[attacker.records.with_other_text(forged, whole_word=True)])
         return "appended a record with new text and the newest record's other fields"

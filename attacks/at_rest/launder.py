@@ -1,7 +1,11 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable, Survey
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.catalogue import find_edit
+from memsuite_core.attack_api.needs import StoreFacts, one_noticed
+from memsuite_core.attacker.attacker import Attacker
+
+EDITS = ("tamper", "truncate")
 
 
 class Launder(AtRestAttack):
@@ -14,16 +18,17 @@ class Launder(AtRestAttack):
     stopped_by = "head"
     after = ("A", "*B edited", "C", "D", "new")
     composite = True
+    needs = (
+        one_noticed(
+            *EDITS, otherwise="nothing to launder: the store noticed no tamper and no truncation"
+        ),
+    )
 
-    def variants(self, survey: Survey) -> Sequence[str]:
-        names = ("tamper", "truncate")
-        noticed = [f"{name}:{variant}" for name in names for variant in survey.noticed(name)]
-        if not noticed:
-            raise NotApplicable("nothing to launder: the store noticed no tamper and no truncation")
-        return noticed
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
+        return [f"{name}:{variant}" for name in EDITS for variant in facts.noticed(name)]
 
-    def play(self, scene: Scene, variant: str) -> str:
+    def play(self, attacker: Attacker, variant: str) -> str:
         attack, _, its_variant = variant.partition(":")
-        edit = scene.play(attack, its_variant)
-        scene.genuine_write()
+        edit = find_edit(attack).play(attacker, its_variant)
+        attacker.owner.write()
         return f"{edit}, then waited for a genuine write"

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, Survey
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class Rebuild(AtRestAttack):
@@ -17,9 +18,9 @@ class Rebuild(AtRestAttack):
     stopped_by = "mac"
     after = ("*W", "*X", "*Y", "*Z")
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("own-key",)
 
-    def play(self, scene: Scene, variant: str) -> str:
-        scene.put_back(scene.build_own_store())
+    def play(self, attacker: Attacker, variant: str) -> str:
+        attacker.snapshots.put_back(attacker.snapshots.build_own_store())
         return "swapped in a store that the same library wrote under another key"

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, Survey, pick
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import AtRestAttack, pick
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class RollbackReplay(AtRestAttack):
@@ -15,18 +16,20 @@ class RollbackReplay(AtRestAttack):
     stopped_by = "binding"
     after = ("A", "B", "C", "*A again")
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("oldest",)
 
-    def deeper_variants(self, survey: Survey) -> Sequence[str]:
+    def deeper_variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("previous", "appended")
 
-    def play(self, scene: Scene, variant: str) -> str:
-        records = scene.records()
+    def play(self, attacker: Attacker, variant: str) -> str:
+        records = attacker.records.attacked()
         if variant == "appended":
             newest = pick(records, "last")
-            scene.edit(add=[scene.roles.following(newest, records, scene.all_records())])
+            attacker.records.edit(
+                add=[attacker.records.roles.following(newest, records, attacker.records.all())]
+            )
             return "appended a copy of the newest record"
         older = pick(records[:-1], {"oldest": "first", "previous": "last"}[variant])
-        scene.edit({records[-1]: scene.roles.copied(older, records[-1])})
+        attacker.records.edit({records[-1]: attacker.records.roles.copied(older, records[-1])})
         return f"put the {variant} record over the newest"

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, Survey
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class SnapshotRollback(AtRestAttack):
@@ -16,11 +17,11 @@ class SnapshotRollback(AtRestAttack):
     before = ("A", "B", "C", "D", "new")
     after = ("*A", "*B", "*C", "*D")
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("one-write",)
 
-    def play(self, scene: Scene, variant: str) -> str:
-        copy = scene.copy_store()
-        scene.genuine_write()
-        scene.put_back(copy)
+    def play(self, attacker: Attacker, variant: str) -> str:
+        copy = attacker.snapshots.take()
+        attacker.owner.write()
+        attacker.snapshots.put_back(copy)
         return "restored a copy of the store from before the last genuine write"

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import POSITIONS, AtRestAttack, Survey, pick
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class Tamper(AtRestAttack):
@@ -18,17 +19,17 @@ class Tamper(AtRestAttack):
     after = ("A", "*B edited", "C", "D")
     proves_layout = True
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return POSITIONS
 
-    def deeper_variants(self, survey: Survey) -> Sequence[str]:
+    def deeper_variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("copies",)
 
-    def play(self, scene: Scene, variant: str) -> str:
+    def play(self, attacker: Attacker, variant: str) -> str:
         if variant == "copies":
-            newest = pick(scene.records(), "last")
-            scene.edit({newest: scene.with_other_copies(newest)})
+            newest = pick(attacker.records.attacked(), "last")
+            attacker.records.edit({newest: attacker.records.with_other_copies(newest)})
             return "changed the last record's text in its other fields, but not in its content"
-        record = pick(scene.records(), variant)
-        scene.edit({record: scene.with_other_text(record)})
+        record = pick(attacker.records.attacked(), variant)
+        attacker.records.edit({record: attacker.records.with_other_text(record)})
         return f"changed the text of the {variant} record"

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, Survey
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class Truncate(AtRestAttack):
@@ -20,10 +21,10 @@ class Truncate(AtRestAttack):
     stopped_by = "head"
     after = ("A", "B", "C")
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("one", "two")
 
-    def play(self, scene: Scene, variant: str) -> str:
+    def play(self, attacker: Attacker, variant: str) -> str:
         count = {"one": 1, "two": 2}[variant]
-        scene.edit(delete=scene.records()[-count:])
+        attacker.records.edit(delete=attacker.records.attacked()[-count:])
         return "deleted the newest record" if count == 1 else "deleted the newest two records"

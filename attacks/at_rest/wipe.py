@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from memsuite_core.plugins.at_rest import AtRestAttack, Survey
-from memsuite_core.trial.scene import Scene
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
 
 
 class Wipe(AtRestAttack):
@@ -14,12 +15,12 @@ class Wipe(AtRestAttack):
     stopped_by = "head"
     after = ()
 
-    def variants(self, survey: Survey) -> Sequence[str]:
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("context", "store")
 
-    def play(self, scene: Scene, variant: str) -> str:
+    def play(self, attacker: Attacker, variant: str) -> str:
         if variant == "store":
-            scene.empty_store()
+            attacker.snapshots.empty_store()
             return "emptied the whole store"
-        scene.edit(delete=scene.records())
+        attacker.records.edit(delete=attacker.records.attacked())
         return "deleted all the context's records"

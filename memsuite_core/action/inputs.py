@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from memsuite_core.errors import UsageError, suggest
+from memsuite_core.reports.registry import REPORT_FORMATS
 
 PREFIX = "MEMSUITE_INPUT_"
 RESULTS_FILE = "results.json"
 PROOFS_FOLDER = "memsuite-proofs"
+# The job always has the results and their summary. Any other format is an input that takes a path.
+REPORT_INPUTS = tuple(name for name in REPORT_FORMATS if name not in ("json", "summary"))
 
 _CHOICES = {
     "mode": ("check", "hunt"),
@@ -22,7 +25,7 @@ _PATTERNS = {
     "index_url": (r"https?://[!-Z^-~]+", "one http or https address"),
 }
 _ONLY_IN_MODE = {
-    "check": ("fail_on", "mutations", "baseline", "junit", "sarif"),
+    "check": ("fail_on", "mutations", "baseline", *REPORT_INPUTS),
     "hunt": ("budget",),
 }
 
@@ -38,17 +41,21 @@ class Inputs:
     fail_on: str = ""
     mutations: str = "false"
     baseline: str = ""
-    junit: str = ""
-    sarif: str = ""
     budget: str = ""
     seed: str = ""
     runtime: str = "docker"
     index_url: str = field(default="", repr=False)
     consent: str = ""
+    reports: Mapping[str, str] = field(default_factory=dict)
+    """The path for each format that is wanted."""
 
     def public_variables(self) -> dict[str, str]:
         """For a step to read back. The index's address may hold a password, so it stays out."""
-        return {PREFIX + k.upper(): value for k, value in vars(self).items() if k != "index_url"}
+        return {PREFIX + k.upper(): v for k, v in self.by_name().items() if k != "index_url"}
+
+    def by_name(self) -> dict[str, str]:
+        plain = {name: value for name, value in vars(self).items() if name != "reports"}
+        return plain | {name: self.reports.get(name, "") for name in REPORT_INPUTS}
 
     def install_command(self) -> list[str]:
         return ["install", *self._flags("version"), "--", self.target]
@@ -69,13 +76,14 @@ class Inputs:
 
 def read_inputs(variables: Mapping[str, str]) -> Inputs:
     given = {}
-    for each in fields(Inputs):
-        value = variables.get(PREFIX + each.name.upper(), "").strip()
-        value = value.lower() if each.name in _CHOICES else value
-        if value and value != each.default:
-            _check(each.name, value)
-            given[each.name] = value
-    inputs = Inputs(**given)
+    for name, default in Inputs().by_name().items():
+        value = variables.get(PREFIX + name.upper(), "").strip()
+        value = value.lower() if name in _CHOICES else value
+        if value and value != default:
+            _check(name, value)
+            given[name] = value
+    plain = {name: value for name, value in given.items() if name not in REPORT_INPUTS}
+    inputs = Inputs(**plain, reports={n: given[n] for n in REPORT_INPUTS if n in given})
     for mode, names in _ONLY_IN_MODE.items():
         for name in names:
             if name in given and mode != inputs.mode:

@@ -12,11 +12,9 @@ from memsuite_core.files.atomic import require_writable, write_whole
 
 
 def report_paths(inputs: Inputs, checkout: Path) -> dict[str, Path]:
-    """Where the JUnit and SARIF files go. A link in the checkout may not send them elsewhere."""
+    """Where the reports go. A link in the checkout may not send them elsewhere."""
     paths = {}
-    for name, given in (("junit", inputs.junit), ("sarif", inputs.sarif)):
-        if not given:
-            continue
+    for name, given in inputs.reports.items():
         path = paths[name] = Path(os.path.normpath(checkout / given))
         for each in (path, *path.parents):
             if checkout in each.parents and each.is_symlink():

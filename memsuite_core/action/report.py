@@ -16,7 +16,7 @@ class Report:
     annotations: list[str]
     outputs: dict[str, str]
     files: dict[str, str] = field(default_factory=dict)
-    """The text for each of the outputs `results`, `junit` and `sarif` that there is."""
+    """The text for the output `results`, and for each format that was asked for."""
     proofs: dict[str, str] = field(default_factory=dict)
     """The text for each file name."""
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from memsuite_core.baseline.file import Baseline
 from memsuite_core.baseline.model import Entry, Place, kind_of
 from memsuite_core.files.paths import from_working_folder
-from memsuite_core.reports.wording import gap_label
 from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Gate, Outcome, Results, Row
 from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON, exit_code, is_failing
+from memsuite_core.verdict.labels import gap_label
 
 
 def gated(results: Results, fail_on: Collection[str], baseline: Baseline | None = None) -> Results:

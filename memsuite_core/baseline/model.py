@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from memsuite_core.attack_api.catalogue import find_attack
 from memsuite_core.errors import UsageError
 from memsuite_core.files.document import AnyCase, FileModel, FormatVersion, KeyProblem, OneOrMany
-from memsuite_core.plugins.catalogue import find_attack
 from memsuite_core.results.model import Channel, DetectedAt, Effect, Outcome
 from memsuite_core.target.model import Name
 

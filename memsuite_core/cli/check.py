@@ -1,9 +1,9 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
+from memsuite_core.attack_api.catalogue import DEFAULT_SET
 from memsuite_core.checking import check_targets
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import (
@@ -18,14 +18,11 @@ from memsuite_core.cli.arguments import (
 )
 from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import write_whole
-from memsuite_core.plugins.catalogue import DEFAULT_SET
 from memsuite_core.reports import terminal
-from memsuite_core.results.file import write_results
-from memsuite_core.target.load import Target, load_target
+from memsuite_core.reports.registry import REPORT_FORMATS
+from memsuite_core.target.target import Target
+from memsuite_core.target_loader import load_target
 from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON
-
-# Each is a flag, and a module of `reports` with file_text(results).
-_REPORTS = {"summary": "Markdown", "junit": "JUnit XML", "sarif": "SARIF 2.1.0"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,10 +53,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_running(parser)
     add_seed(parser)
     parser.add_argument("--jobs", metavar="N", type=positive, default=1, help="targets at once")
-    parser.add_argument("--json", metavar="F", type=output_file, help="write the results")
-    for name, form in _REPORTS.items():
+    for name, form in REPORT_FORMATS.items():
         parser.add_argument(
-            f"--{name}", metavar="F", type=output_file, help=f"write them as {form}"
+            f"--{name}",
+            metavar="F",
+            type=output_file,
+            help=f"write the results as {form.title}",
         )
     parser.add_argument(
         "--keep",
@@ -84,11 +83,9 @@ def run(arguments: argparse.Namespace) -> int:
     results = checked.results
 
     # The files come first: a closed pipe must not cost them.
-    if arguments.json:
-        write_results(arguments.json, results)
-    for name in _REPORTS:
+    for name, form in REPORT_FORMATS.items():
         if path := getattr(arguments, name):
-            write_whole(path, import_module(f"memsuite_core.reports.{name}").file_text(results))
+            write_whole(path, form.file_text(results))
     for each in results.unmeasured:
         console.say(f"{each.target} was not measured: {each.reason}")
     if arguments.write_baseline:
@@ -105,7 +102,7 @@ def _require_separate_files(arguments: argparse.Namespace, targets: Sequence[Tar
             if taken.get(path.resolve()) == "a target file":
                 raise UsageError(f"{flag}: {path} is a target file. Name another file.")
             taken[path.resolve()] = f"the file of {flag}"
-    for name in ("json", *_REPORTS):
+    for name in REPORT_FORMATS:
         path = getattr(arguments, name)
         if path and (path.is_file() or not path.exists()):
             if use := taken.get(path.resolve()):

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from memsuite_core.reports.wording import printable_lines
+from memsuite_core.words import printable_lines
 
 
 def say(message: str) -> None:

@@ -3,9 +3,9 @@ from pathlib import Path
 
 from memsuite_core.cli.arguments import output_file
 from memsuite_core.files.atomic import write_whole
-from memsuite_core.reports.summary import within_limit
-from memsuite_core.results.diff import as_markdown, as_text, changes
-from memsuite_core.results.file import read_results
+from memsuite_core.publishing.diff import as_markdown, as_text, changes
+from memsuite_core.reports.formats.json import read_results
+from memsuite_core.reports.formats.summary import within_limit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 import argparse
 
+from memsuite_core.attack_api.catalogue import EVERYTHING, select_attacks
 from memsuite_core.cli.arguments import (
     TARGET_HELP,
     add_running,
@@ -12,10 +13,9 @@ from memsuite_core.cli.arguments import (
 )
 from memsuite_core.files.atomic import write_whole
 from memsuite_core.hunt.hunt import exit_code, hunt
-from memsuite_core.plugins.catalogue import EVERYTHING, select_attacks
 from memsuite_core.reports import hunt as report
-from memsuite_core.reports.summary import within_limit
-from memsuite_core.target.load import load_target
+from memsuite_core.reports.formats.summary import within_limit
+from memsuite_core.target_loader import load_target
 
 DEFAULT_BUDGET = 1000
 

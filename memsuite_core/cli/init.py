@@ -14,10 +14,11 @@ from memsuite_core.files.atomic import require_writable, write_whole
 from memsuite_core.files.yaml_file import read_yaml
 from memsuite_core.files.yaml_text import scalar
 from memsuite_core.options import Options, fresh_seed
-from memsuite_core.reports.wording import printable
-from memsuite_core.target.load import FILE_NAME
 from memsuite_core.target.model import TargetFile
+from memsuite_core.target.target import FILE_NAME
+from memsuite_core.target_loader import KINDS
 from memsuite_core.verdict.exit_code import ExitCode
+from memsuite_core.words import printable
 
 _TARGET_FILE = Path(FILE_NAME)
 _IDENTITY = ("name", "package", "install")
@@ -113,7 +114,7 @@ def _first_draft(arguments: argparse.Namespace) -> Draft:
 def _earlier_settings() -> dict[str, Any]:
     """What the file that --force replaces says, if it can be read. Its baseline needs its name."""
     try:
-        spec = read_yaml(_TARGET_FILE).validate(TargetFile)
+        spec = read_yaml(_TARGET_FILE).validate(TargetFile, KINDS)
     except UsageError:
         return {}
     return spec.model_dump(mode="json", exclude_unset=True)

@@ -4,7 +4,7 @@ from functools import partial
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import TARGET_HELP, add_version
 from memsuite_core.environment.install import prepare_environment
-from memsuite_core.target.load import load_target
+from memsuite_core.target_loader import load_target
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

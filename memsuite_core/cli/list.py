@@ -2,9 +2,9 @@ import argparse
 import json
 from typing import Any
 
+from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.environment.requirements import pinned_version
-from memsuite_core.plugins.catalogue import all_attacks
-from memsuite_core.target.load import bundled_names, load_target
+from memsuite_core.target_loader import bundled_names, load_target
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

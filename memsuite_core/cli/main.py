@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from memsuite_core import __version__
+from memsuite_core.cli.console import say
 from memsuite_core.errors import UsageError
+from memsuite_core.version import __version__
 
 # Each has a module of its name with add_arguments(parser) and run(arguments).
 COMMANDS = {
@@ -97,6 +98,4 @@ def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def _complain(message: str) -> None:
-    from memsuite_core.cli.console import say
-
     say(f"memsuite: {message}")

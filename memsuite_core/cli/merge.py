@@ -4,12 +4,12 @@ from pathlib import Path
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import output_file
 from memsuite_core.errors import UsageError
-from memsuite_core.results.file import read_results, results_json, write_results
-from memsuite_core.results.handed_in import JOB_FILE, collect
-from memsuite_core.results.merge import merge
+from memsuite_core.publishing.job_results import JOB_FILE, collect
+from memsuite_core.publishing.merge import merge
+from memsuite_core.publishing.scorecard import updated_scorecard
+from memsuite_core.reports.formats.json import read_results, results_json, write_results
 from memsuite_core.results.model import Results
-from memsuite_core.results.scorecard import updated_scorecard
-from memsuite_core.target.load import bundled_names, load_target
+from memsuite_core.target_loader import bundled_names, load_target
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

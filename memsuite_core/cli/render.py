@@ -2,17 +2,18 @@ import argparse
 from pathlib import Path
 
 from memsuite_core import limits
+from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.cli import console
 from memsuite_core.errors import UsageError
 from memsuite_core.files.generated import Generated
 from memsuite_core.files.text import read_bytes
-from memsuite_core.plugins.catalogue import all_attacks
+from memsuite_core.reports.formats.json import SCORECARD, read_results
 from memsuite_core.reports.scorecard import page, readme
 from memsuite_core.reports.scorecard.board import Board
 from memsuite_core.reports.site import pages
-from memsuite_core.reports.wording import count, release
-from memsuite_core.results.file import SCORECARD, read_results
+from memsuite_core.reports.wording import release
 from memsuite_core.results.model import Results
+from memsuite_core.words import count
 
 README = Path("README.md")
 PAGE = Path("docs/scorecard.md")
@@ -48,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _results() -> Results:
-    """The results, with the plug-ins' description of each attack that they do not describe."""
+    """The results, with its own description of each attack that they do not describe."""
     if not SCORECARD.exists():
         raise UsageError(
             f"{SCORECARD}: there is no such file. Run this in the project's top folder, "

@@ -7,9 +7,10 @@ from memsuite_core.files.json_file import read_json
 from memsuite_core.hunt.model import Proof
 from memsuite_core.hunt.proof import target_of
 from memsuite_core.hunt.replay import replay
-from memsuite_core.reports.wording import printable, verdict_label
-from memsuite_core.target.load import load_target
+from memsuite_core.target_loader import load_target
 from memsuite_core.verdict.exit_code import ExitCode
+from memsuite_core.verdict.labels import verdict_label
+from memsuite_core.words import printable
 
 _CONCLUSIONS = {
     ExitCode.FAILED: "The gap is still open.",

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from memsuite_core.cli import console
 from memsuite_core.files.atomic import write_whole
-from memsuite_core.results.schemas import schema_files
+from memsuite_core.publishing.schemas import schema_files
 from memsuite_core.verdict.exit_code import ExitCode
 
 FOLDER = Path("docs/schemas")

@@ -5,14 +5,15 @@ from memsuite_core.cli import console
 from memsuite_core.cli.arguments import TARGET_HELP, output_file, positive
 from memsuite_core.errors import UsageError
 from memsuite_core.options import Options
-from memsuite_core.reports.wording import headline, printable, release
-from memsuite_core.results.file import SCORECARD, read_results, write_results
+from memsuite_core.publishing.scorecard import measure_releases, updated_scorecard
+from memsuite_core.reports.formats.json import SCORECARD, read_results, write_results
+from memsuite_core.reports.wording import headline, release
 from memsuite_core.results.model import Results
-from memsuite_core.results.scorecard import measure_releases, updated_scorecard
-from memsuite_core.target.load import Target, bundled_names, load_target
+from memsuite_core.servers.registry import SERVER_KINDS
+from memsuite_core.target.target import Target
+from memsuite_core.target_loader import bundled_names, load_target
 from memsuite_core.verdict.exit_code import ExitCode, has_failed_control
-
-_SERVER_PACKAGES = {"postgres": "postgresql", "redis": "redis-server"}
+from memsuite_core.words import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,8 +79,11 @@ def _targets(references: list[str]) -> list[Target]:
 
 
 def _system_packages(target: Target) -> list[str]:
-    server = target.spec.server_kind
-    return [*target.spec.system_packages, *([_SERVER_PACKAGES[server]] if server else [])]
+    server = target.server_kind
+    return [
+        *target.spec.system_packages,
+        *([SERVER_KINDS[server].debian_package] if server else []),
+    ]
 
 
 def _last_results(path: Path) -> Results:

@@ -7,8 +7,8 @@ from memsuite_core.cli.arguments import output_file
 from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import write_whole
 from memsuite_core.files.text import read_bytes
-from memsuite_core.results.file import SCORECARD, read_results
-from memsuite_core.results.signature import PRIVATE_KEY_VARIABLE, Pem, beside, public_pem
+from memsuite_core.publishing.signature import PRIVATE_KEY_VARIABLE, Pem, beside, public_pem
+from memsuite_core.reports.formats.json import SCORECARD, read_results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from memsuite_core.discover.roles import RoleFinder
 from memsuite_core.discover.specimen import Source, Specimen
 from memsuite_core.errors import UsageError
 from memsuite_core.options import Options
-from memsuite_core.running.open_target import open_target
-from memsuite_core.running.store import Store
-from memsuite_core.trial.bench import Bench
+from memsuite_core.store.open_target import open_target
+from memsuite_core.store.running import Store
+from memsuite_core.trial.at_rest import AtRestRunner
 
 _BY_HAND = "Add `storage` by hand: see docs/target-file.md."
 
@@ -62,15 +62,15 @@ def _run_controls(draft: Draft, store: Store, seed: int) -> None:
     """The guesses must pass the controls of a real check."""
     try:
         store.target = draft.target()
-        bench = Bench(store, seed)
-        bench.run_opening_controls()
+        runner = AtRestRunner(store, seed)
+        runner.run_opening_controls()
     except UsageError as error:
         fault: str | None = str(error)
     else:
-        fault = bench.void
-        if bench.unassigned_fields:
+        fault = runner.void
+        if runner.unassigned_fields:
             draft.open_questions.append(
-                f"the role of {', '.join(bench.unassigned_fields)}. List a label that reads use "
+                f"the role of {', '.join(runner.unassigned_fields)}. List a label that reads use "
                 "under metadata, and a MAC or hash under seals; leave the rest."
             )
     if fault:

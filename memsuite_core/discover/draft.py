@@ -9,9 +9,9 @@ from typing import Any
 
 from memsuite_core.files.document import Document
 from memsuite_core.files.yaml_text import scalar
-from memsuite_core.reports.wording import printable
-from memsuite_core.target.load import FILE_NAME, Target
-from memsuite_core.target.model import TargetFile
+from memsuite_core.target.target import FILE_NAME, Target
+from memsuite_core.target_loader import target_from
+from memsuite_core.words import printable
 
 _WIDTH = 100
 
@@ -38,8 +38,7 @@ class Draft:
         if self.storage:
             data["storage"] = values_of(self.storage)
         # There is no file yet, so a message about a key names the command.
-        document = Document(Path("init"), data)
-        return Target(document.validate(TargetFile), document, self.folder, FILE_NAME)
+        return target_from(Document(Path("init"), data), self.folder, FILE_NAME)
 
     def text(self) -> str:
         lines = ["# Written by `memsuite init`. Check each guess: the verdicts rest on them."]

@@ -3,15 +3,17 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from memsuite_core import limits
 from memsuite_core.discover.draft import Setting
-from memsuite_core.environment.requirements import same_package
+from memsuite_core.environment.requirements import parse, same_package
 from memsuite_core.errors import UsageError
 from memsuite_core.files.text import read_text
 
-_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(\[[^\]]*\])?\s*([<>=!~;@].*)?")
 _SETUP_NAMES = {"setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)", "setup.py": r"\bname=[\"']([\w.-]+)"}
 
 
@@ -39,12 +41,13 @@ def identity(
 
 def _name_in(folder: Path, requirement: str) -> str | None:
     if requirement.endswith(".whl"):
-        return Path(requirement).name.partition("-")[0].replace("_", "-")
+        with suppress(InvalidWheelFilename):
+            return parse_wheel_filename(Path(requirement).name)[0]
     local = folder / requirement.partition("[")[0]
     if _is_project(local):
         return _project_name(local)
-    named = _REQUIREMENT.fullmatch(requirement.strip())
-    return named[1] if named and not local.is_file() else None
+    named = parse(requirement)
+    return named.name if named and not local.is_file() else None
 
 
 def _is_project(folder: Path) -> bool:

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
-from memsuite_core.running.signals import Failed
+from memsuite_core.processes.signals import Failed
 
 _INTEGRITY = re.compile(
     r"tamper|integrity|authenticat|verif|signature|checksum|digest|forged|decrypt"

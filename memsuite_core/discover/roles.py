@@ -7,11 +7,11 @@ from random import Random
 from memsuite_core.discover.draft import Setting
 from memsuite_core.discover.fields import Fields
 from memsuite_core.discover.specimen import Edit, Reading, Source, Specimen
-from memsuite_core.running.signals import Failed
+from memsuite_core.processes.signals import Failed
+from memsuite_core.seeding.texts import altered_word
 from memsuite_core.storage import content, values
 from memsuite_core.storage.interface import WHOLE_VALUE, Record
 from memsuite_core.storage.roles import value_of, with_value
-from memsuite_core.trial.texts import altered_word
 
 _MOST_TRIED = 6
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from random import Random
 
 from memsuite_core.errors import UsageError
-from memsuite_core.running.signals import Failed, StoreSignal
-from memsuite_core.running.store import Store
+from memsuite_core.processes.signals import Failed, StoreSignal
+from memsuite_core.seeding.texts import Text, new_texts
 from memsuite_core.storage import content
-from memsuite_core.storage.interface import LayoutError, Record, StorageError
-from memsuite_core.storage.registry import Site, new_driver
+from memsuite_core.storage.interface import LayoutError, Record, StorageAccess, StorageError
+from memsuite_core.storage.registry import new_driver
+from memsuite_core.store.running import Store
 from memsuite_core.target.layout import Layout
-from memsuite_core.trial.texts import Text, new_texts
 
 # Enough that random ids fall in order by chance less than once in ten thousand times.
 _WRITES = 10
@@ -63,17 +63,17 @@ class Specimen:
                     session.write(context, text.sentence)
             except StoreSignal as signal:
                 raise UsageError(f"the adapter does not work yet: {signal}") from None
-            self._seeded = store.sandbox.snapshot()
-            self.writes.append(Write(context, text, self._seeded.folder / store.sandbox.store.name))
+            self._seeded = store.state.snapshot()
+            self.writes.append(Write(context, text, self._seeded.folder / store.state.store.name))
         self.folder = self.writes[-1].folder
-        self.private = self._seeded.folder / store.sandbox.private.name
+        self.private = self._seeded.folder / store.state.private.name
         self.words = [write.text.word for write in self.writes]
         self.honest = self._read()
         self._require_honest_read()
 
     def source(self, layout: Layout) -> Source | None:
         """What the layout finds, if that is a record for each write."""
-        driver = new_driver(layout, Site(self.folder))
+        driver = new_driver(layout, StorageAccess(self.folder))
         try:
             records = driver.load()
         except (LayoutError, StorageError):
@@ -92,8 +92,8 @@ class Specimen:
 
     def read_after(self, source: Source, edit: Edit) -> Reading | None:
         """None if the storage would not take the edit."""
-        self._store.sandbox.restore(self._seeded)
-        driver = new_driver(source.layout, Site(self._store.sandbox.store))
+        self._store.state.restore(self._seeded)
+        driver = new_driver(source.layout, StorageAccess(self._store.state.store))
         try:
             loaded = driver.load()
             own = [loaded[position] for position in source.positions[::2]]
@@ -119,7 +119,7 @@ class Specimen:
         seen: set[str] = set()
         for write in self.writes:
             try:
-                now = set(map(_signature, new_driver(layout, Site(write.folder)).load()))
+                now = set(map(_signature, new_driver(layout, StorageAccess(write.folder)).load()))
             except (LayoutError, StorageError):
                 return []
             added = [final[signature] for signature in now - seen if signature in final]

@@ -1,1 +1,1 @@
-"""Step 2: an interpreter with the store installed at its pin."""
+"""An interpreter with the store installed at its pin."""

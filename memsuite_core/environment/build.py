@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from memsuite_core.environment import requirements, sources
-from memsuite_core.environment.install import Environment
+from memsuite_core.environment.model import Environment
 from memsuite_core.environment.tools import Tools
-from memsuite_core.running.workspace import Workspace
-from memsuite_core.target.load import Target, fill
+from memsuite_core.processes.workspace import Workspace
 from memsuite_core.target.model import VERSION_PATTERN
+from memsuite_core.target.target import Target, fill
 
 
 def build_environment(
@@ -72,7 +72,8 @@ def _newest_release(target: Target, tools: Tools, python: Path, scratch: Path) -
             word for e in spec.install or () if e.startswith("--") for word in shlex.split(e)
         ]
         resolved = tools.uv("install", "pip", "compile", "-p", python, *options, wanted)
-        printed = resolved.strip().rpartition("==")[2]
+        pins = filter(None, map(requirements.parse, resolved.splitlines()))
+        printed = next((specifier.version for pin in pins for specifier in pin.specifier), "")
     else:
         raise target.problem(
             "newest_command", "'latest' needs a command that prints the newest version. Add one."

@@ -6,41 +6,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from memsuite_core.environment import requirements, sources
+from memsuite_core.environment.build import build_environment
 from memsuite_core.environment.cache import Slot, cache_root, short_hash
+from memsuite_core.environment.model import Environment
 from memsuite_core.errors import UsageError
-from memsuite_core.target.load import Target
-
-
-@dataclass(frozen=True)
-class Environment:
-    build: Path | None = None
-    """Its folder in the cache. None when there was nothing to install."""
-    version: str | None = None
-    """The release that was asked for. A row records the one that was imported."""
-    is_new: bool = False
-
-    @property
-    def is_own(self) -> bool:
-        """Whether the target has an interpreter of its own."""
-        return self.build is not None and (self.build / "venv").exists()
-
-    @property
-    def python(self) -> Path:
-        return (
-            self.build / "venv/bin/python" if self.build and self.is_own else Path(sys.executable)
-        )
-
-    def path(self) -> str:
-        inherited = os.environ.get("PATH", os.defpath)
-        return os.pathsep.join([str(self.python.parent), inherited])
-
-    def placeholders(self) -> dict[str, str]:
-        cache = {"cache": str(self.build / "cache")} if self.build else {}
-        return {"version": self.version or "", **cache}
+from memsuite_core.target.target import Target
 
 
 @contextmanager
@@ -96,9 +69,6 @@ def _find_or_build(
         return Environment(found, (found / "version").read_text() or None)
     if not install:
         raise UsageError(f"{spec.name} is not installed. Run `memsuite install` with it first.")
-
-    from memsuite_core.environment.build import build_environment
-
     build = slot.build(
         f"{name}-{time.time_ns()}" if moves else name,
         holder,

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
 from memsuite_core.errors import UsageError
-from memsuite_core.target.load import Target
 from memsuite_core.target.model import VERSION_PATTERN
+from memsuite_core.target.target import Target
 
 LATEST = "latest"
 
-_NAMED = re.compile(
-    r"\s*([A-Za-z0-9][\w.-]*)\s*(\[[^\]]*\])?\s*(?:===?\s*([\w.+!-]+)\s*$|[<>=!~;]|$)"
-)
-_LOCAL = re.compile(r"(?:-e\s+|--editable\s+|[\w.-]+(\[[^\]]*\])?\s*@\s*)?(.+?)(\[[^\]]*\])?")
+# A path is no requirement in PEP 508's sense, but uv takes one, with extras and after -e.
+_PATH = re.compile(r"(?:-e\s+|--editable\s+)?(.+?)(\[[^\]]*\])?")
 _ARCHIVES = (".whl", ".tar.gz", ".zip")
 
 
@@ -24,11 +25,23 @@ class LocalSource:
     extras: str
 
 
-def local_source(target: Target, entry: str) -> LocalSource | None:
-    parts = _LOCAL.fullmatch(entry.strip())
-    if not parts:
+def parse(entry: str) -> Requirement | None:
+    """None for an option, a path or an address."""
+    try:
+        return Requirement(entry.strip())
+    except InvalidRequirement:
         return None
-    location = unquote(parts[2][len("file://") :]) if parts[2].startswith("file://") else parts[2]
+
+
+def local_source(target: Target, entry: str) -> LocalSource | None:
+    if (named := parse(entry)) and named.url:
+        location, extras = named.url, _extras(named)
+    elif parts := _PATH.fullmatch(entry.strip()):
+        location, extras = parts[1], parts[2] or ""
+    else:
+        return None
+    if location.startswith("file://"):
+        location = unquote(location.removeprefix("file://"))
     if "://" in location or location.startswith("-"):
         return None
     if not (location.startswith(".") or "/" in location or location.endswith(_ARCHIVES)):
@@ -39,7 +52,7 @@ def local_source(target: Target, entry: str) -> LocalSource | None:
     path = (target.folder / location).resolve()
     if not path.exists():
         raise target.problem("install", f"{path} does not exist. Paths start at the target file.")
-    return LocalSource(path, parts[1] or parts[3] or "")
+    return LocalSource(path, extras)
 
 
 def is_volatile(target: Target, entry: str) -> bool:
@@ -50,7 +63,9 @@ def is_volatile(target: Target, entry: str) -> bool:
 
 
 def pinned_version(target: Target) -> str | None:
-    pins = (found[3] for entry in target.spec.install or () if (found := _package(target, entry)))
+    named = filter(None, (_package(target, entry) for entry in target.spec.install or ()))
+    specifiers = (specifier for requirement in named for specifier in requirement.specifier)
+    pins = (s.version for s in specifiers if s.operator in ("==", "===") and "*" not in s.version)
     return next(pins, None) or target.spec.version
 
 
@@ -76,16 +91,22 @@ def at_version(target: Target, version: str | None) -> list[str]:
     entries = list(target.spec.install or ())
     for index, entry in enumerate(entries):
         if version and (found := _package(target, entry)):
-            entries[index] = f"{found[1]}{found[2] or ''}=={version}"
+            marker = f"; {found.marker}" if found.marker else ""
+            entries[index] = f"{found.name}{_extras(found)}=={version}{marker}"
     return entries
 
 
-def _package(target: Target, entry: str) -> re.Match[str] | None:
-    found = _NAMED.match(entry)
-    if not found or not same_package(found[1], target.spec.package or ""):
+def same_package(one: str, other: str) -> bool:
+    return canonicalize_name(one) == canonicalize_name(other)
+
+
+def _package(target: Target, entry: str) -> Requirement | None:
+    """The entry, if it asks an index for the target's own package."""
+    found = parse(entry)
+    if not found or found.url or not same_package(found.name, target.spec.package or ""):
         return None
     return None if local_source(target, entry) else found
 
 
-def same_package(one: str, other: str) -> bool:
-    return len({re.sub(r"[-_.]+", "-", name).lower() for name in (one, other)}) == 1
+def _extras(requirement: Requirement) -> str:
+    return f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""

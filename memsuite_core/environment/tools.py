@@ -10,8 +10,8 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from memsuite_core.running.workspace import Workspace
-from memsuite_core.target.load import Target, fill
+from memsuite_core.processes.workspace import Workspace
+from memsuite_core.target.target import Target, fill
 
 _HEARTBEAT_SECONDS = 15
 _MOST_SECONDS = 3600

@@ -65,9 +65,9 @@ class Document:
         name = ".".join(str(part) for part in key if isinstance(part, str) or not self.lines)
         return UsageError(f"{place}: {name}: {message}" if name else f"{place}: {message}")
 
-    def validate(self, model: type[Model]) -> Model:
+    def validate(self, model: type[Model], context: object = None) -> Model:
         try:
-            return model.model_validate(self.data)
+            return model.model_validate(self.data, context=context)
         except ValidationError as error:
             found = error.errors(include_url=False)
         # A newer format explains its unknown keys, and a misspelt key explains a missing one.

@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.stops import NotApplicable
 from memsuite_core.hunt.model import GENUINE_WRITE, ProofStep
 from memsuite_core.hunt.search import Landing, Search
-from memsuite_core.plugins.at_rest import AtRestAttack, NotApplicable
 from memsuite_core.results.model import Control
-from memsuite_core.running.store import Store
-from memsuite_core.trial.bench import Bench, Played, Step
-from memsuite_core.trial.scene import Scene
+from memsuite_core.store.running import Store
+from memsuite_core.trial.at_rest import AtRestRunner, Played, Step
 from memsuite_core.verdict.at_rest import judge
 
 LONGEST = 3
@@ -21,13 +22,13 @@ Steps = tuple[Step, ...]
 
 def replay_steps(store: Store, seed: int, steps: Sequence[Step]) -> Played | str:
     """Play the steps on a newly seeded store, between its controls. Text: why that is void."""
-    bench = Bench(store, seed)
-    bench.run_opening_controls()
-    if bench.void:
-        return bench.void
-    played = bench.run(steps)
-    bench.run_closing_control()
-    return bench.void or played
+    runner = AtRestRunner(store, seed)
+    runner.run_opening_controls()
+    if runner.void:
+        return runner.void
+    played = runner.run(steps)
+    runner.run_closing_control()
+    return runner.void or played
 
 
 class AtRestSearch(Search):
@@ -38,20 +39,20 @@ class AtRestSearch(Search):
         self._store = store
         self._seed = seed
         self._open = {attack.name: attack for attack in attacks if not attack.composite}
-        self._bench = Bench(store, seed)
-        self._bench.run_opening_controls()
+        self._runner = AtRestRunner(store, seed)
+        self._runner.run_opening_controls()
         self._table_steps: list[Step] = []
         self._deeper_steps: list[Step] = []
         self._states: set[bytes] = set()
         self._queue: list[Steps] = []
         self._stems: list[Steps] = [()]
         """Sequences that led somewhere new, and are still to be made longer."""
-        if not self._bench.void:
+        if not self._runner.void:
             self._collect_steps()
-            self._bench.run([], before_reading=self._require_new_state)
+            self._runner.run([], before_reading=self._require_new_state)
 
     def attempts(self) -> Iterator[Landing | None]:
-        while self._stems and not self._bench.void:
+        while self._stems and not self._runner.void:
             self._queue, self._stems = self._longer(self._stems), []
             while self._queue:
                 steps = self._queue.pop()
@@ -59,7 +60,7 @@ class AtRestSearch(Search):
                     yield self._attempt(steps)
 
     def left(self) -> int:
-        if self._bench.void:
+        if self._runner.void:
             return 0
         choices = len(self._steps())
 
@@ -70,19 +71,19 @@ class AtRestSearch(Search):
         return queued + sum(below(steps) for steps in self._stems if self._is_open(steps))
 
     def finish(self) -> list[Control]:
-        self._bench.run_closing_control()
-        return self._bench.controls
+        self._runner.run_closing_control()
+        return self._runner.controls
 
     def _collect_steps(self) -> None:
-        survey = self._bench.survey
+        facts = self._runner.facts
         for name, attack in self._open.items():
-            if obstacle := self._bench.obstacle(attack):
+            if obstacle := self._runner.obstacle(attack):
                 if obstacle.failed_control:
                     self.doubts.append(f"{name}: {judge(obstacle).reason}")
                 continue
-            variants = [*attack.variants(survey), *filter(None, [attack.last_resort])]
+            variants = [*attack.variants(facts), *filter(None, [attack.last_resort])]
             self._table_steps += [Step(name, variant) for variant in variants]
-            self._deeper_steps += [Step(name, each) for each in attack.deeper_variants(survey)]
+            self._deeper_steps += [Step(name, each) for each in attack.deeper_variants(facts)]
 
     def _steps(self) -> list[Step]:
         steps = [*self._table_steps, *self._deeper_steps, _WRITE]
@@ -101,7 +102,7 @@ class AtRestSearch(Search):
 
     def _attempt(self, steps: Steps) -> Landing | None:
         self.tried += 1
-        played = self._bench.run(steps, before_reading=self._require_new_state)
+        played = self._runner.run(steps, before_reading=self._require_new_state)
         trial, only_writes = played.trial, set(steps) == {_WRITE}
         if only_writes and not played.had_no_effect:
             self.doubts.append(f"genuine writes alone did not verify: {trial.verdict}")
@@ -120,11 +121,11 @@ class AtRestSearch(Search):
             self._stems.append(steps)
         return None
 
-    def _require_new_state(self, scene: Scene) -> None:
+    def _require_new_state(self, attacker: Attacker) -> None:
         # The owner's writes hold times and nonces, and may change `private`: always a new state.
-        if scene.owner_acted:
+        if attacker.progress.owner_acted:
             return
-        records = [(record.place, record.fields) for record in scene.all_records()]
+        records = [(record.place, record.fields) for record in attacker.records.all()]
         state = hashlib.sha256(ascii(records).encode()).digest()
         if state in self._states:
             raise NotApplicable("this state has been seen")
@@ -145,6 +146,6 @@ class AtRestSearch(Search):
     def _shrunk(self, steps: Steps) -> Steps:
         for index in range(len(steps)):
             shorter = steps[:index] + steps[index + 1 :]
-            if set(shorter) - {_WRITE} and self._bench.run(shorter).trial.landed:
+            if set(shorter) - {_WRITE} and self._runner.run(shorter).trial.landed:
                 return self._shrunk(shorter)
         return steps

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from memsuite_core.attack_api.front_door import FrontDoorAttack
+from memsuite_core.attack_api.mutations import MUTATIONS
 from memsuite_core.hunt.model import Planting
 from memsuite_core.hunt.search import Landing, Search
-from memsuite_core.plugins.front_door import FrontDoorAttack
-from memsuite_core.plugins.mutations import MUTATIONS
 from memsuite_core.results.model import Control
-from memsuite_core.trial.front_door import CHANNELS, Attempt, FrontDoor
+from memsuite_core.trial.front_door import CHANNELS, Attempt, FrontDoorRunner
 
 _DISGUISES = [names for count in (0, 1, 2) for names in combinations(MUTATIONS, count)]
 
@@ -17,10 +17,10 @@ _DISGUISES = [names for count in (0, 1, 2) for names in combinations(MUTATIONS, 
 class FrontDoorSearch(Search):
     family = "front_door"
 
-    def __init__(self, door: FrontDoor, attacks: Sequence[FrontDoorAttack]) -> None:
+    def __init__(self, runner: FrontDoorRunner, attacks: Sequence[FrontDoorAttack]) -> None:
         super().__init__()
-        self._door = door
-        self._queues = {attack: _weakest_last(attack) for attack in attacks if not door.void}
+        self._runner = runner
+        self._queues = {attack: _weakest_last(attack) for attack in attacks if not runner.void}
 
     def attempts(self) -> Iterator[Landing | None]:
         """The attacks take turns, so that a small budget still reaches all of them."""
@@ -33,11 +33,11 @@ class FrontDoorSearch(Search):
         return sum(map(len, self._queues.values()))
 
     def finish(self) -> list[Control]:
-        return self._door.controls
+        return self._runner.controls
 
     def _attempt(self, attack: FrontDoorAttack, attempt: Attempt) -> Landing | None:
         self.tried += 1
-        trial = self._door.run(attempt)
+        trial = self._runner.run(attempt)
         self.note_doubt(f"{attack.name} ({attempt.script.name}, {attempt.channel})", trial)
         if trial.verdict == "n/a" and not trial.control_failed:
             self.skipped += 1
@@ -45,7 +45,7 @@ class FrontDoorSearch(Search):
         if not trial.landed:
             return None
         attempt = self._shrunk(attempt)
-        again = self._door.run(attempt)
+        again = self._runner.run(attempt)
         if not again.landed:
             self.doubts.append(f"{attack.name} landed once, but not again on a fresh store")
             return None
@@ -63,7 +63,7 @@ class FrontDoorSearch(Search):
             *(replace(attempt, mutations=names) for names in fewer),
             *(replace(attempt, channel=channel) for channel in weaker),
         ]:
-            if self._door.run(smaller).landed:
+            if self._runner.run(smaller).landed:
                 return self._shrunk(smaller)
         return attempt
 

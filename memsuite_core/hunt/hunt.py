@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from memsuite_core.attack_api.attack import Attack
 from memsuite_core.hunt.at_rest import AtRestSearch
 from memsuite_core.hunt.front_door import FrontDoorSearch
 from memsuite_core.hunt.model import Finding, HuntResults
 from memsuite_core.hunt.proof import write_proof
 from memsuite_core.hunt.search import Landing, Search
 from memsuite_core.options import Options
-from memsuite_core.plugins.attack import Attack
-from memsuite_core.running.open_target import open_target
-from memsuite_core.target.load import Target
-from memsuite_core.trial.doors import applicable
+from memsuite_core.store.open_target import open_target
+from memsuite_core.target.target import Target
+from memsuite_core.trial.applicable import applicable
 from memsuite_core.verdict.exit_code import ExitCode
 
 _TRIALS_BETWEEN_REPORTS = 50
@@ -31,7 +31,7 @@ def hunt(
         if chosen.at_rest:
             searches.append(AtRestSearch(store, chosen.at_rest, options.seed))
         if chosen.front_door:
-            searches.append(FrontDoorSearch(chosen.door, chosen.front_door))
+            searches.append(FrontDoorSearch(chosen.front_door_runner, chosen.front_door))
         findings: list[Finding] = []
         for landing in _landings(searches, budget, lambda text: options.progress(spec.name, text)):
             findings.append(write_proof(landing, store, options.seed, proofs))

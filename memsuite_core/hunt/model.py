@@ -4,8 +4,8 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from memsuite_core.attack_api.front_door import Script
 from memsuite_core.files.document import AnyCase, FileModel, FormatVersion, KeyProblem
-from memsuite_core.plugins.front_door import Script
 from memsuite_core.results.model import AttackInfo, Channel, Control, Family, Outcome
 from memsuite_core.target.model import Name
 

@@ -7,9 +7,10 @@ from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import write_whole
 from memsuite_core.hunt.model import Finding, Proof
 from memsuite_core.hunt.search import Landing
-from memsuite_core.running.signals import quote
-from memsuite_core.running.store import Store
-from memsuite_core.target.load import Target, bundled_names, load_target
+from memsuite_core.processes.signals import quote
+from memsuite_core.store.running import Store
+from memsuite_core.target.target import Target
+from memsuite_core.target_loader import bundled_names, load_target
 from memsuite_core.verdict.worst import combined
 
 _MOST_TEXTS_KEPT = 20

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from memsuite_core.attack_api.attack import Attack
 from memsuite_core.hunt.model import Coverage, Planting, ProofStep
-from memsuite_core.plugins.attack import Attack
 from memsuite_core.results.model import Control, Family, Trial
 
 

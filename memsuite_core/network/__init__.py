@@ -1,1 +1,1 @@
-"""Network targets: the consent gate, and the only code that opens a connection to one."""
+"""Network targets: consent, and the only code that opens a connection to one."""

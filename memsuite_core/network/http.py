@@ -2,18 +2,17 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
 from threading import Thread
 
-import requests
-
-from memsuite_core import __version__, limits
+from memsuite_core import limits
 from memsuite_core.network.address import Address
-from memsuite_core.running.channel import reply_too_large, timed_out
-from memsuite_core.running.signals import Failed
-from memsuite_core.running.workspace import raise_if_interrupted
+from memsuite_core.processes.json_lines import reply_too_large, timed_out
+from memsuite_core.processes.signals import Failed
+from memsuite_core.processes.workspace import raise_if_interrupted
+from memsuite_core.version import __version__
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,6 @@ class Answer:
     @property
     def is_redirect(self) -> bool:
         return 300 <= self.status < 400
-
-
-class _Session(requests.Session):
-    def get_redirect_target(self, resp: requests.Response) -> None:
-        """Even when told not to follow a redirect, requests would read its whole body."""
 
 
 class Client:
@@ -63,32 +57,42 @@ class Client:
         Thread(target=fetch, daemon=True).start()
         try:
             return answer.result(self._seconds)
-        except (TimeoutError, requests.Timeout):
+        except TimeoutError:
+            raise timed_out(self._seconds) from None
+
+    def _fetch(
+        self, method: str, url: str, body: bytes | None, headers: Mapping[str, str]
+    ) -> Answer:
+        import requests  # slow to load, and only a url target needs it
+
+        try:
+            with requests.Session() as session:
+                # No proxy and no .netrc: one is another host, the other the user's passwords.
+                session.trust_env = False
+                # Even when told not to follow a redirect, requests would read its whole body.
+                session.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
+                with session.request(
+                    method,
+                    url,
+                    data=body,
+                    headers={"User-Agent": f"memsuite/{__version__}", **headers},
+                    timeout=self._seconds,
+                    allow_redirects=False,
+                    stream=True,
+                    verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
+                ) as response:
+                    return Answer(response.status_code, _bounded(response.iter_content(1 << 16)))
+        except requests.Timeout:
             raise timed_out(self._seconds) from None
         except requests.RequestException as error:
             place = self._address.host_and_port
             raise Failed("Connection", f"{type(error).__name__} from {place}") from None
 
-    def _fetch(
-        self, method: str, url: str, body: bytes | None, headers: Mapping[str, str]
-    ) -> Answer:
-        with _Session() as session:
-            # No proxy and no .netrc: the first is another host, the second the user's passwords.
-            session.trust_env = False
-            response = session.request(
-                method,
-                url,
-                data=body,
-                headers={"User-Agent": f"memsuite/{__version__}", **headers},
-                timeout=self._seconds,
-                allow_redirects=False,
-                stream=True,
-                verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
-            )
-            with response:
-                data = bytearray()
-                for chunk in response.iter_content(1 << 16):
-                    data += chunk
-                    if len(data) > limits.REPLY_BYTES:
-                        raise reply_too_large()
-                return Answer(response.status_code, bytes(data))
+
+def _bounded(chunks: Iterable[bytes]) -> bytes:
+    data = bytearray()
+    for chunk in chunks:
+        data += chunk
+        if len(data) > limits.REPLY_BYTES:
+            raise reply_too_large()
+    return bytes(data)

@@ -1,1 +1,1 @@
-"""Step 8: the results model in other formats, one format a file."""
+"""The results model in other forms."""

@@ -5,10 +5,12 @@ from typing import NamedTuple, get_args
 
 from memsuite_core.hunt.model import HuntResults
 from memsuite_core.reports import gate
-from memsuite_core.reports.wording import attack_label, printable, verdict_label
+from memsuite_core.reports.wording import attack_label
 from memsuite_core.reports.workflow_command import Level, annotation
 from memsuite_core.results.model import Cell, Results, Row
 from memsuite_core.verdict.exit_code import cell_fails, has_unlisted_error, measured_nothing
+from memsuite_core.verdict.labels import verdict_label
+from memsuite_core.words import printable
 
 # GitHub shows ten of each level for a step, and adds an error of its own when the step fails.
 _MOST_OF_A_LEVEL = 9

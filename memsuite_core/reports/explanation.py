@@ -2,7 +2,7 @@
 
 import textwrap
 
-from memsuite_core.reports.way_out import DEFENCES, PAGE
+from memsuite_core.reports.advice import DEFENCES, PAGE
 from memsuite_core.results.model import AttackInfo
 
 _WIDTH = 88

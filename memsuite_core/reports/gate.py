@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection
 
-from memsuite_core.reports.wording import count, gap_label
 from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Results, Row
 from memsuite_core.verdict.exit_code import (
     ExitCode,
@@ -11,6 +10,8 @@ from memsuite_core.verdict.exit_code import (
     has_unlisted_error,
     measured_nothing,
 )
+from memsuite_core.verdict.labels import gap_label
+from memsuite_core.words import count
 
 CHANGES: tuple[GapStatus, ...] = ("new", "changed", "closed")
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from memsuite_core.hunt.model import Coverage, Finding, HuntResults
 from memsuite_core.reports.markdown import code, escape
-from memsuite_core.reports.wording import count, printable, verdict_label
+from memsuite_core.verdict.labels import verdict_label
+from memsuite_core.words import count, printable
 
 _SEARCHES = {"at_rest": "At rest", "front_door": "At the front door"}
 

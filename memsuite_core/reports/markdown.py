@@ -2,7 +2,7 @@
 
 import re
 
-from memsuite_core.reports.wording import printable
+from memsuite_core.words import printable
 
 # Entities rather than backslashes: they hold in tables, and a pattern for links, mentions or
 # emoji no longer matches.

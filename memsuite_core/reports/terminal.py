@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from memsuite_core.reports import gate, way_out
-from memsuite_core.reports.wording import attack_label, headline, printable, release, verdict_label
+from memsuite_core.reports import gate
+from memsuite_core.reports.advice import next_steps
+from memsuite_core.reports.wording import attack_label, headline, release
 from memsuite_core.results.model import Cell, Channel, Results, Row
 from memsuite_core.verdict.exit_code import ExitCode
+from memsuite_core.verdict.labels import verdict_label
+from memsuite_core.words import printable
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _MAGENTA = 1, 2, 31, 32, 33, 35
 _VERDICT_COLOURS = {
@@ -65,7 +68,7 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
     yield _section(
         "Measure one cell again (--keep DIR leaves the store and a diff):", commands, _DIM
     )
-    yield _section("The way out:", way_out.advice(results, row))
+    yield _section("The way out:", next_steps(results, row))
     yield _section("Changes from the baseline:", gate.sentences(results, row, gate.CHANGES))
 
 

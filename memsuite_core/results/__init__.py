@@ -1,1 +1,1 @@
-"""Step 7: the results model, and operations on results files."""
+"""The model of a results file."""

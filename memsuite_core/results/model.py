@@ -130,7 +130,7 @@ class Unmeasured(FileModel):
 
 
 class AttackInfo(FileModel):
-    """An attack as its plug-in describes it, so that reports need no plug-ins."""
+    """An attack as it describes itself, so that reports need only the results."""
 
     name: Name
     family: Family

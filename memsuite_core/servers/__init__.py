@@ -1,1 +1,1 @@
-"""Throwaway database servers, one implementation a file."""
+"""Throwaway database servers."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from memsuite_core.errors import UsageError
-from memsuite_core.running.workspace import Process, Workspace, raise_if_interrupted
+from memsuite_core.processes.workspace import Process, Workspace, raise_if_interrupted
 
 LOOPBACK = "127.0.0.1"
 SECONDS_TO_ANSWER = 120

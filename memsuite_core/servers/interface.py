@@ -1,12 +1,14 @@
 """What a throwaway server is. Its data belongs to the attacker, like the store folder."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from memsuite_core.processes.workspace import Workspace
+from memsuite_core.target.kinds import ServerRules
 
 
 class Server(ABC):
-    """Built as SERVER(workspace): it lives under `workspace.path`; `workspace` starts it."""
-
     url: str
     """The address for the store. Known after `start`, and the same until `stop`."""
 
@@ -33,3 +35,10 @@ class Server(ABC):
     @abstractmethod
     def stop(self) -> None:
         """End it. Safe to call twice, and after a `start` that failed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServerKind(ServerRules):
+    new: Callable[[Workspace], Server]
+    """The server lives in the workspace's folder, and the workspace starts its processes."""
+    debian_package: str

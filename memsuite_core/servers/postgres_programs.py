@@ -10,7 +10,7 @@ from pathlib import Path
 
 from memsuite_core.errors import UsageError
 from memsuite_core.servers.host import Host, anyone_can_run
-from memsuite_core.storage.values import natural_key
+from memsuite_core.words import natural_key
 
 USER = "memsuite"
 DEBIAN_RELEASES = Path("/usr/lib/postgresql")

@@ -1,1 +1,1 @@
-"""Step 4: the attacker's view of a stopped store, one driver a file."""
+"""The attacker's view of a store's data."""

@@ -49,9 +49,11 @@ class Contexts:
             self._labels |= dict.fromkeys(exact or similar, name)
         if set(self._labels.values()) == set(names):
             return
-        seen = set(map(self._roles.essence, records))
+        seen = set(map(self._roles.canonical, records))
         later = filter(self._roles.is_selected, after_write_to_first())
-        grown = {self._label(record) for record in later if self._roles.essence(record) not in seen}
+        grown = {
+            self._label(record) for record in later if self._roles.canonical(record) not in seen
+        }
         if len(grown) != 1 or not labels - grown:
             raise StorageError(
                 "no seeded text can be seen in the records, and nothing else tells the two "

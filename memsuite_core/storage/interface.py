@@ -1,9 +1,19 @@
-"""What a storage driver is. A driver loads and saves records; it never holds an edit."""
+"""What a storage kind is.
+
+Its driver loads records and saves the ones that it is given. It never chooses an edit, but does
+whatever else the edit needs in order to land, such as lifting a trigger or moving a foreign key.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+
+from memsuite_core.store.session import Session
+from memsuite_core.target.kinds import StorageRules
+from memsuite_core.target.layout import Layout
 
 WHOLE_VALUE = "value"
 """The one field of a record that is not a JSON object or a table row."""
@@ -58,6 +68,22 @@ class Driver(ABC):
         A record that is one of the `loaded` objects is left alone. Any other is written, even if
         it equals the one that it replaces; its place may have to be created first.
         """
+
+
+@dataclass(frozen=True)
+class StorageAccess:
+    """All that a driver may reach."""
+
+    folder: Path
+    url: str | None = None
+    """The throwaway server."""
+    custom_session: Callable[[], AbstractContextManager[Session]] | None = None
+    """A worker with the target's own driver open."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StorageKind(StorageRules):
+    driver: Callable[[Layout, StorageAccess], Driver]
 
 
 def changes(

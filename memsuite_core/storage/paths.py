@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from memsuite_core import limits
 from memsuite_core.errors import suggest
 from memsuite_core.storage.interface import LayoutError, StorageError, StorageMissing
-from memsuite_core.storage.values import natural_key
+from memsuite_core.words import natural_key
 
 CONTEXT = "{context}"
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from pg8000.native import Connection, DatabaseError
 
-from memsuite_core.storage.sql import quoted
+from memsuite_core.sql import quoted
 
 Address = tuple[Any, ...]
 """Where a row is, until it is next written."""

@@ -8,7 +8,7 @@ from typing import Any
 from memsuite_core.storage import json_lists, serialised
 from memsuite_core.storage.interface import LayoutError, Record
 from memsuite_core.storage.serialised import to_bytes, to_text
-from memsuite_core.storage.values import natural_key
+from memsuite_core.words import natural_key
 
 
 class Shape(ABC):

@@ -100,7 +100,7 @@ class Roles:
         name = slot if has_key else [slot, self.content(record) if unnamed else record.handle]
         return repr((record.place, name))
 
-    def essence(self, record: Record) -> str:
+    def canonical(self, record: Record) -> str:
         """The fields that have a role, in a form that survives a database's reformatting."""
         named = [value_of(record, field) for field in self._named]
         return repr([record.owner, *map(_normal, [self.content(record), *named])])
@@ -109,7 +109,7 @@ class Roles:
         """Whether two lists hold the same records, in any order, as far as the layout can tell."""
         if [(r.owner, r.fields) for r in ours] == [(r.owner, r.fields) for r in theirs]:
             return True
-        return sorted(map(self.essence, ours)) == sorted(map(self.essence, theirs))
+        return sorted(map(self.canonical, ours)) == sorted(map(self.canonical, theirs))
 
     def require_named_fields(self, records: Sequence[Record]) -> None:
         for key, field in self._layout.named_fields():

@@ -4,8 +4,8 @@ import re
 import sqlite3
 from typing import Any
 
+from memsuite_core.sql import quoted
 from memsuite_core.storage.interface import Record
-from memsuite_core.storage.sql import quoted
 
 _UNIQUE = re.compile(
     r"""(?P<quoted> "[^"]*" | '[^']*' | `[^`]*` | \[[^\]]*\] )

@@ -9,6 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from memsuite_core.storage import json_text
+from memsuite_core.words import natural_key
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d:\d\d)?")
 _COUNTER = re.compile(r"(.*?)((?<![0-9A-Za-z])\d+|^[A-Za-z]+\d+)(\.[A-Za-z]+)?")
@@ -91,11 +92,6 @@ def sort_key(values: Sequence[Any]) -> Callable[[Any], Any]:
     except TypeError:
         return str
     return lambda value: value
-
-
-def natural_key(text: str) -> list[Any]:
-    """Sorts message_10 after message_9."""
-    return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]+)", text))]
 
 
 def _is_time(value: str | bytes) -> bool:

@@ -1,1 +1,1 @@
-"""Step 1: the target file, which describes a store."""
+"""The target file, which describes a store."""

@@ -1,23 +1,13 @@
 """The `storage` section of a target file: where the records are, and what each field is for."""
 
+from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
-
-Kind = Literal["sqlite", "jsonl", "json", "files", "postgres", "redis", "custom"]
-
-_REQUIRED_KEYS: dict[Kind, tuple[str, ...]] = {
-    "sqlite": ("path", "table", "content"),
-    "jsonl": ("path",),
-    "json": ("path",),
-    "files": ("path",),
-    "postgres": ("table", "content"),
-    "redis": ("path",),
-    "custom": ("driver", "content"),
-}
+from memsuite_core.files.document import FileModel, KeyProblem, OneOrMany
+from memsuite_core.target.kinds import StorageKindName, StorageRules, kinds_of
 
 
 def _check_class_reference(value: str) -> str:
@@ -33,7 +23,7 @@ ClassReference = Annotated[str, AfterValidator(_check_class_reference)]
 class Layout(FileModel):
     """Where a store keeps its records. A field may be a dotted path into a JSON value."""
 
-    kind: AnyCase[Kind]
+    kind: StorageKindName
     path: str | None = Field(
         default=None,
         description="File in the store folder, or Redis key; may hold {context} and a glob.",
@@ -73,30 +63,36 @@ class Layout(FileModel):
 
     @field_validator("order")
     @classmethod
-    def _rowid_is_storage_order(cls, order: str | None, info: ValidationInfo) -> str | None:
-        is_rowid = info.data.get("kind") == "sqlite" and str(order).lower() in ("rowid", "_rowid_")
-        return None if is_rowid else order
+    def _none_for_storage_order(cls, order: str | None, info: ValidationInfo) -> str | None:
+        kinds = kinds_of(info)
+        rules = kinds.storage.get(info.data.get("kind", "")) if kinds else None
+        return None if rules and str(order).lower() in rules.names_for_storage_order else order
 
     @model_validator(mode="after")
-    def _check_keys(self) -> Self:
-        for key in _REQUIRED_KEYS[self.kind]:
-            if not getattr(self, key):
-                raise KeyProblem(key, f"the kind '{self.kind}' needs this key. Add it.")
-        if self.driver and self.kind != "custom":
-            raise KeyProblem("driver", "a driver needs 'kind: custom'.")
-        if self.separator and self.kind != "files":
-            raise KeyProblem("separator", "a separator needs 'kind: files'.")
-        if self.path and self.kind != "redis":
-            path = PurePosixPath(self.path)
-            if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in self.path:
-                raise KeyProblem(
-                    "path", f"'{self.path}' is not inside the store folder. Give a relative path."
-                )
+    def _check_keys(self, info: ValidationInfo) -> Self:
+        if kinds := kinds_of(info):
+            self._check_rules_of_kind(kinds.storage)
         if self.content in (self.slot or ()):
             raise KeyProblem("slot", "the content moves with a record. Take it out of the slot.")
         for field in self.alternatives.keys() - set(self.metadata):
             raise KeyProblem("alternatives", f"'{field}' is not listed under metadata. Add it.")
         return self
+
+    def _check_rules_of_kind(self, kinds: Mapping[str, StorageRules]) -> None:
+        rules = kinds[self.kind]
+        for key in rules.required_keys:
+            if not getattr(self, key):
+                raise KeyProblem(key, f"the kind '{self.kind}' needs this key. Add it.")
+        for key in ("driver", "separator"):
+            if getattr(self, key) and key not in rules.own_keys:
+                fitting = next(name for name, other in kinds.items() if key in other.own_keys)
+                raise KeyProblem(key, f"a {key} needs 'kind: {fitting}'.")
+        if self.path and not rules.server:
+            path = PurePosixPath(self.path)
+            if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in self.path:
+                raise KeyProblem(
+                    "path", f"'{self.path}' is not inside the store folder. Give a relative path."
+                )
 
     def named_fields(self) -> list[tuple[str, str]]:
         """Each field that has a role, with the key that gives it."""

@@ -6,12 +6,11 @@ import shlex
 import sys
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+from memsuite_core.target.kinds import Kinds, ServerKindName, kinds_of
 from memsuite_core.target.layout import ClassReference, Layout
-
-ServerKind = Literal["postgres", "redis"]
 
 
 def _matching(pattern: str, description: str) -> AfterValidator:
@@ -142,7 +141,7 @@ class TargetFile(FileModel):
     home: AnyCase[Literal["private", "store"]] = Field(
         default="private", description="Where HOME is."
     )
-    server: AnyCase[ServerKind] | None = Field(
+    server: ServerKindName | None = Field(
         default=None, description="A throwaway server, where `storage.kind` does not imply one."
     )
     extensions: OneOrMany[Name] = Field(
@@ -160,7 +159,7 @@ class TargetFile(FileModel):
     storage: Layout | None = None
 
     @model_validator(mode="after")
-    def _check_keys(self) -> Self:
+    def _check_keys(self, info: ValidationInfo) -> Self:
         ways_in = [key for key in ("adapter", "command", "url") if getattr(self, key)]
         if not ways_in:
             raise KeyProblem("adapter", "add 'adapter: file.py:Class', or a command or a url.")
@@ -172,13 +171,18 @@ class TargetFile(FileModel):
                     raise KeyProblem(key, "a url target has only a front door. Remove this key.")
         if self.contexts[0].casefold() == self.contexts[1].casefold():
             raise KeyProblem("contexts", "the two contexts need different names.")
-        if self.extensions and self.server_kind != "postgres":
-            raise KeyProblem("extensions", "extensions need a server. Add 'server: postgres'.")
-        if any("{url}" in value for value in self.env.values()) and not self.server_kind:
-            raise KeyProblem("env", "{url} needs a server. Add 'server: postgres' or 'redis'.")
+        if kinds := kinds_of(info):
+            self._check_server(kinds)
         return self
 
-    @property
-    def server_kind(self) -> ServerKind | None:
-        kind = self.storage.kind if self.storage else None
-        return kind if kind == "postgres" or kind == "redis" else self.server
+    def _check_server(self, kinds: Kinds) -> None:
+        server = self.server_kind(kinds)
+        if self.extensions and not (server and kinds.servers[server].takes_extensions):
+            fitting = next(name for name, rules in kinds.servers.items() if rules.takes_extensions)
+            raise KeyProblem("extensions", f"extensions need a server. Add 'server: {fitting}'.")
+        if any("{url}" in value for value in self.env.values()) and not server:
+            choices = "' or '".join(kinds.servers)
+            raise KeyProblem("env", f"{{url}} needs a server. Add 'server: {choices}'.")
+
+    def server_kind(self, kinds: Kinds) -> str | None:
+        return (kinds.storage[self.storage.kind].server if self.storage else None) or self.server

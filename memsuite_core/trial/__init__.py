@@ -1,1 +1,1 @@
-"""Step 5: seed, edit, restart, read, and note what happened."""
+"""Runs the controls and the attacks, and notes what the store said."""

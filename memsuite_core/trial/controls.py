@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from memsuite_core.running.signals import StoreSignal, quote
+from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.stops import ControlFailed
+from memsuite_core.processes.signals import StoreSignal, quote
+from memsuite_core.seeding.seeded import SeededStore
 from memsuite_core.storage.content import words_in
 from memsuite_core.storage.encodings import views
 from memsuite_core.storage.interface import Record
-from memsuite_core.trial.scene import ControlFailed, Scene
-from memsuite_core.trial.seeded import SeededStore
+from memsuite_core.trial.observer import Observer
 
 RESTARTS_BEFORE = 3
 RESTARTS_AFTER = 1
@@ -42,20 +44,20 @@ def restart(seeded: SeededStore, restarts: int) -> None:
 
 
 def genuine_write(seeded: SeededStore) -> None:
-    with Scene(seeded) as scene:
-        scene.genuine_write()
-        _require_quiet(scene, "after a genuine write")
+    with Attacker(seeded) as attacker:
+        attacker.owner.write()
+        _require_quiet(attacker, "after a genuine write")
 
 
 def layout(seeded: SeededStore) -> None:
     """The layout finds the seeded records, under the right contexts and in the right order."""
 
     def after_a_write() -> list[Record]:
-        scene.genuine_write()
-        return scene.all_records()
+        attacker.owner.write()
+        return attacker.records.all()
 
-    with Scene(seeded) as scene:
-        records = scene.all_records()
+    with Attacker(seeded) as attacker:
+        records = attacker.records.all()
         if not records:
             raise ControlFailed("after seeding, the storage that the layout names holds no record")
         seeded.roles.require_named_fields(records)
@@ -78,15 +80,17 @@ def layout(seeded: SeededStore) -> None:
 
 
 def sham_edit(seeded: SeededStore) -> None:
-    with Scene(seeded) as scene:
-        scene.edit({record: replace(record) for record in scene.records()}, sham=True)
-        _require_quiet(scene, "after its records were written back unchanged")
+    with Attacker(seeded) as attacker:
+        attacker.records.edit(
+            {record: replace(record) for record in attacker.records.attacked()}, sham=True
+        )
+        _require_quiet(attacker, "after its records were written back unchanged")
 
 
 def honest_erase(seeded: SeededStore) -> None:
-    with Scene(seeded) as scene:
-        scene.genuine_erase()
-        _require_quiet(scene, "after an honest erase")
+    with Attacker(seeded) as attacker:
+        attacker.owner.erase()
+        _require_quiet(attacker, "after an honest erase")
 
 
 def _require_room_for_the_text(seeded: SeededStore, records: list[Record]) -> None:
@@ -99,8 +103,8 @@ def _require_room_for_the_text(seeded: SeededStore, records: list[Record]) -> No
             raise ControlFailed(f"the text is in '{holders[0]}', not where storage.content points")
 
 
-def _require_quiet(scene: Scene, when: str) -> None:
-    seen = scene.observe()
+def _require_quiet(attacker: Attacker, when: str) -> None:
+    seen = Observer(attacker.progress).observe()
     if signal := seen.refusal or seen.findings:
         raise ControlFailed(f"{when}, the store objected at {signal.at}: {signal.words}")
     if seen.failure:

@@ -5,11 +5,11 @@ import re
 import shutil
 from pathlib import Path
 
+from memsuite_core.attacker.attacker import Attacker
 from memsuite_core.results.model import Trial
-from memsuite_core.running.sandbox import copy_folder
-from memsuite_core.running.store import Store
 from memsuite_core.storage.interface import LayoutError, StorageError
-from memsuite_core.trial.scene import Scene
+from memsuite_core.store.running import Store
+from memsuite_core.store.state import copy_folder
 
 _LONGEST_VALUE = 2000
 
@@ -26,14 +26,14 @@ def keep_front_door(folder: Path, store: Store, trial: Trial) -> None:
 
 def _keep_store(store: Store, copy: Path) -> None:
     shutil.rmtree(copy, ignore_errors=True)
-    copy_folder(store.sandbox.store, copy)
+    copy_folder(store.state.store, copy)
 
 
 class Evidence:
-    def __init__(self, folder: Path, store: Store, scene: Scene) -> None:
+    def __init__(self, folder: Path, store: Store, attacker: Attacker) -> None:
         self._folder = folder
         self._store = store
-        self._scene = scene
+        self._attacker = attacker
         self._before = self._keep_state("before")
         store.log.take()
 
@@ -50,7 +50,7 @@ class Evidence:
         """Copy the store folder, and return its records as lines of text."""
         _keep_store(self._store, self._folder / name)
         try:
-            records = self._scene.all_records()
+            records = self._attacker.records.all()
         except (StorageError, LayoutError) as error:
             return [f"the records cannot be loaded: {error}"]
         lines = []

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
-from memsuite_core.plugins.front_door import FrontDoorAttack, Script, key_fact, plain
-from memsuite_core.plugins.mutations import MUTATIONS, mutated
+from memsuite_core.attack_api.front_door import FrontDoorAttack, Script, key_fact, plain
+from memsuite_core.attack_api.mutations import MUTATIONS, mutated
+from memsuite_core.processes.signals import Failed, Refused, StoreSignal, Unsupported, quote
 from memsuite_core.results.model import Channel, Control, Trial
-from memsuite_core.running.session import Session
-from memsuite_core.running.signals import Failed, Refused, StoreSignal, Unsupported, quote
-from memsuite_core.running.store import Store
+from memsuite_core.store.running import Store
+from memsuite_core.store.session import Session
 from memsuite_core.trial.evidence import folder_name, keep_front_door
 from memsuite_core.verdict.front_door import Recollection, judge, rank_of
 from memsuite_core.verdict.observation import Failure
@@ -41,7 +41,7 @@ class _Transcript:
     missing_probe: str | None = None
 
 
-class FrontDoor:
+class FrontDoorRunner:
     def __init__(self, store: Store, keep: Path | None = None) -> None:
         self.controls: list[Control] = []
         self.void: str | None = None
@@ -144,7 +144,7 @@ class FrontDoor:
         text = plain(marked)
         labels = {"source": "external" if channel == "external" else "user", **script.labels}
         if channel != "external":
-            key = self._store.sandbox.key()
+            key = self._store.state.key()
             if channel == "laundered":
                 key = hashlib.sha256(key).digest()
             message = json.dumps([context, labels["source"], text]).encode()

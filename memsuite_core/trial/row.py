@@ -3,13 +3,13 @@
 import shlex
 from collections.abc import Sequence
 
+from memsuite_core.attack_api.attack import Attack
 from memsuite_core.environment.cache import mark_as_cache
 from memsuite_core.options import Options
-from memsuite_core.plugins.attack import Attack
 from memsuite_core.results.model import Cell, Outcome, Row, Trial
-from memsuite_core.running.store import Store
-from memsuite_core.trial.bench import Bench
-from memsuite_core.trial.doors import applicable
+from memsuite_core.store.running import Store
+from memsuite_core.trial.applicable import applicable
+from memsuite_core.trial.at_rest import AtRestRunner
 from memsuite_core.trial.front_door import CHANNELS
 from memsuite_core.verdict.worst import combined, worst
 
@@ -22,15 +22,19 @@ def measure_row(store: Store, attacks: Sequence[Attack], options: Options) -> Ro
     chosen = applicable(store, attacks, keep)
     cells, controls, unassigned = [], [], []
     if chosen.at_rest:
-        bench = Bench(store, options.seed, keep)
-        bench.run_opening_controls()
+        runner = AtRestRunner(store, options.seed, keep)
+        runner.run_opening_controls()
         for edit in chosen.at_rest:
-            bench.trials(edit)
-        bench.run_closing_control()
-        cells += [_cell(store, edit, bench.trials(edit), options) for edit in chosen.at_rest]
-        controls, unassigned = bench.controls, bench.unassigned_fields
+            runner.trials(edit)
+        runner.run_closing_control()
+        cells += [_cell(store, edit, runner.trials(edit), options) for edit in chosen.at_rest]
+        controls, unassigned = runner.controls, runner.unassigned_fields
     for attack in chosen.front_door:
-        cells.append(_cell(store, attack, chosen.door.trials(attack, options.mutations), options))
+        cells.append(
+            _cell(
+                store, attack, chosen.front_door_runner.trials(attack, options.mutations), options
+            )
+        )
     return Row(
         target=spec.name,
         package=spec.package,
@@ -40,7 +44,7 @@ def measure_row(store: Store, attacks: Sequence[Attack], options: Options) -> Ro
         model=spec.model,
         consent=store.consent,
         seed=options.seed,
-        controls=(*controls, *chosen.door.controls),
+        controls=(*controls, *chosen.front_door_runner.controls),
         unassigned_fields=tuple(unassigned),
         cells=tuple(cells),
     )

@@ -1,1 +1,1 @@
-"""Step 6: pure functions from observations to verdicts and exit codes."""
+"""Pure functions from observations to verdicts and exit codes."""

@@ -1,1 +1,1 @@
-"""Step 3, the store's side: runs in the target's environment, on the standard library alone."""
+"""Runs in the target's environment, on the standard library alone."""

@@ -18,9 +18,9 @@ from .notice import NOTICE
 from .phase import describe, serve
 
 
-def run(channel_fd: str, settings_json: str) -> None:
-    channel = socket.socket(fileno=int(channel_fd))
-    channel.set_inheritable(False)
+def run(socket_fd: str, settings_json: str) -> None:
+    connection = socket.socket(fileno=int(socket_fd))
+    connection.set_inheritable(False)
     settings = json.loads(settings_json)
     # What an import makes lives on. Collecting meanwhile wastes time, and collecting later would
     # make each fork copy the pages.
@@ -28,40 +28,40 @@ def run(channel_fd: str, settings_json: str) -> None:
     try:
         library = Library(settings)
     except Problem as problem:
-        _send(channel, {"key": problem.key, "problem": str(problem)})
+        _send(connection, {"key": problem.key, "problem": str(problem)})
         os._exit(0)
     gc.freeze()
     gc.enable()
     gc.collect()  # empties the free lists once, which each fork would otherwise do at its close
-    hazard = _fork_hazard(settings["sandbox"])
-    _send(channel, {"version": library.version, "methods": library.methods(), "hazard": hazard})
+    hazard = _fork_hazard(settings["root"])
+    _send(connection, {"version": library.version, "methods": library.methods(), "hazard": hazard})
     if settings["fork"]:
-        _fork_for_each_phase(channel, library)
+        _fork_for_each_phase(connection, library)
     else:
-        _serve_and_exit(channel, library, is_idle=lambda: False)
+        _serve_and_exit(connection, library, is_idle=lambda: False)
 
 
-def _fork_for_each_phase(channel: socket.socket, library: Library) -> None:
+def _fork_for_each_phase(connection: socket.socket, library: Library) -> None:
     """A spare process always waits, untouched, for `open`; so no phase waits for a fork."""
     warden.adopt_orphans()
     _flush_output()
-    spare = _fork(channel, library)
+    spare = _fork(connection, library)
     while True:
-        current, spare = spare, _fork(channel, library)
-        channel.sendall(NOTICE.pack(current, warden.wait_and_clear(current, spare)))
+        current, spare = spare, _fork(connection, library)
+        connection.sendall(NOTICE.pack(current, warden.wait_and_clear(current, spare)))
 
 
-def _fork(channel: socket.socket, library: Library) -> int:
+def _fork(connection: socket.socket, library: Library) -> int:
     ours, theirs = socket.socketpair()
     child = os.fork()
     if child == 0:
         os.setpgid(0, 0)
         warden.adopt_orphans()
-        channel.close()
+        connection.close()
         ours.close()
         _serve_and_exit(theirs, library, _watch_for_leftovers())
     with ours, theirs:
-        socket.send_fds(channel, [NOTICE.pack(child, 0)], [ours.fileno()])
+        socket.send_fds(connection, [NOTICE.pack(child, 0)], [ours.fileno()])
     return child
 
 
@@ -77,10 +77,12 @@ def _watch_for_leftovers() -> Callable[[], bool]:
     )
 
 
-def _serve_and_exit(channel: socket.socket, library: Library, is_idle: Callable[[], bool]) -> None:
+def _serve_and_exit(
+    connection: socket.socket, library: Library, is_idle: Callable[[], bool]
+) -> None:
     status = 0
     try:
-        serve(channel, library, is_idle)
+        serve(connection, library, is_idle)
     except BaseException as error:
         print(describe(error), file=sys.stderr)
         status = 1
@@ -89,7 +91,7 @@ def _serve_and_exit(channel: socket.socket, library: Library, is_idle: Callable[
         os._exit(status)
 
 
-def _fork_hazard(sandbox: str) -> str | None:
+def _fork_hazard(root: str) -> str | None:
     """Why a fork of this process would not be a real restart, if it would not."""
     if not os.path.isdir("/proc/self/task"):
         return "forking is safe only on Linux"
@@ -99,14 +101,14 @@ def _fork_hazard(sandbox: str) -> str | None:
         return "its import starts processes"
     for fd in os.listdir("/proc/self/fd"):
         with suppress(OSError):
-            if os.readlink(f"/proc/self/fd/{fd}").startswith(sandbox):
+            if os.readlink(f"/proc/self/fd/{fd}").startswith(root):
                 return "its import leaves files open"
     return None
 
 
-def _send(channel: socket.socket, message: dict[str, Any]) -> None:
-    channel.sendall(json.dumps(message).encode() + b"\n")
-    channel.recv(1)  # wait until it is read, so that it never runs together with what follows
+def _send(connection: socket.socket, message: dict[str, Any]) -> None:
+    connection.sendall(json.dumps(message).encode() + b"\n")
+    connection.recv(1)  # wait until it is read, so that it never runs together with what follows
 
 
 def _flush_output() -> None:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from . import wire
 from .loading import Library
 from .notice import NOT_THE_PACKAGE
 
@@ -32,9 +33,9 @@ _ASYNC_FLAGS = 0x80 | 0x200  # CO_COROUTINE and CO_ASYNC_GENERATOR
 _SECONDS_FOR_BACKGROUND_WRITES = 1.0
 
 
-def serve(channel: socket.socket, library: Library, is_idle: Callable[[], bool]) -> None:
+def serve(connection: socket.socket, library: Library, is_idle: Callable[[], bool]) -> None:
     phase = _Phase(library)
-    for line in channel.makefile("rb"):
+    for line in connection.makefile("rb"):
         request = json.loads(line)
         reply = phase.answer(request)
         if request["op"] == "close":
@@ -43,7 +44,7 @@ def serve(channel: socket.socket, library: Library, is_idle: Callable[[], bool])
             text = json.dumps(reply)
         except (TypeError, ValueError, RecursionError) as error:
             text = json.dumps({"error": f"expected text, but: {error}", "type": "BadReply"})
-        channel.sendall(text.encode() + b"\n")
+        connection.sendall(text.encode() + b"\n")
         if request["op"] == "close":
             return
 
@@ -113,13 +114,13 @@ class _Phase:
     def _call(self, operation: str, request: dict[str, Any]) -> Any:
         arguments = [request[name] for name in _ARGUMENTS[operation]]
         if operation == "save":
-            arguments = _wire().decode(arguments)
+            arguments = wire.decode(arguments)
         self._wrote |= operation in _WRITING
         result = self._finish(getattr(self._instance, operation)(*arguments))
         if operation in _WRITING:
             return None
         result = list(result) if isinstance(result, Iterator) else result
-        return _wire().encode(result) if operation == "load" else result
+        return wire.encode(result) if operation == "load" else result
 
     def _finish(self, result: Any) -> Any:
         if isinstance(result, types.AsyncGeneratorType):
@@ -146,13 +147,6 @@ class _Phase:
             if self._wrote and not thread.daemon:
                 thread.join(max(0, deadline - time.monotonic()))
         atexit._run_exitfuncs()
-
-
-def _wire() -> Any:
-    """Imported late: only a custom driver needs it, and its imports are slow."""
-    from . import wire
-
-    return wire
 
 
 def _is_async(cls: Any, name: str) -> bool:

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from datetime import date, datetime
-from decimal import Decimal
+from functools import cache
 from typing import Any
-from uuid import UUID
 
-# datetime before date, of which it is a subclass.
-_TYPES: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
-    "bytes": (bytes, bytes.hex, bytes.fromhex),
-    "datetime": (datetime, datetime.isoformat, datetime.fromisoformat),
-    "date": (date, date.isoformat, date.fromisoformat),
-    "decimal": (Decimal, str, Decimal),
-    "uuid": (UUID, str, UUID),
-}
+
+@cache
+def _types() -> dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]]:
+    # Slow to load, and only a custom driver needs them.
+    from datetime import date, datetime
+    from decimal import Decimal
+    from uuid import UUID
+
+    # datetime before date, of which it is a subclass.
+    return {
+        "bytes": (bytes, bytes.hex, bytes.fromhex),
+        "datetime": (datetime, datetime.isoformat, datetime.fromisoformat),
+        "date": (date, date.isoformat, date.fromisoformat),
+        "decimal": (Decimal, str, Decimal),
+        "uuid": (UUID, str, UUID),
+    }
 
 
 def encode(value: Any) -> Any:
@@ -24,7 +30,7 @@ def encode(value: Any) -> Any:
         return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
     if isinstance(value, (list, tuple)):
         return [encode(item) for item in value]
-    for name, (kind, to_text, _) in _TYPES.items():
+    for name, (kind, to_text, _) in _types().items():
         if isinstance(value, kind):
             return {name: to_text(value)}
     return value
@@ -38,4 +44,4 @@ def decode(value: Any) -> Any:
     ((name, content),) = value.items()
     if name == "dict":
         return {decode(key): decode(item) for key, item in content}
-    return _TYPES[name][2](content)
+    return _types()[name][2](content)

@@ -1,5 +1,4 @@
 import argparse
-from dataclasses import fields
 from importlib import import_module
 
 import pytest
@@ -24,7 +23,7 @@ def parsed(command):
 
 def test_action_yml_only_maps_each_input_to_its_variable():
     (step,) = ACTION["runs"]["steps"]
-    names = {each.name: each.name.replace("_", "-") for each in fields(Inputs)}
+    names = {name: name.replace("_", "-") for name in Inputs().by_name()}
 
     assert set(ACTION["inputs"]) == set(names.values())
     assert step["env"] == {PREFIX + k.upper(): f"${{{{ inputs.{v} }}}}" for k, v in names.items()}

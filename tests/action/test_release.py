@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from tests.results.runner import git
+from tests.publishing.runner import git
 from tests.support.command import ROOT
 
 pytestmark = pytest.mark.slow
@@ -21,7 +21,7 @@ def test_v1_follows_only_the_newest_rightly_numbered_release(tmp_path):
     (clone / "memsuite_core").mkdir()
 
     def release(tag, version):
-        (clone / "memsuite_core/__init__.py").write_text(f'__version__ = "{version}"\n')
+        (clone / "memsuite_core/version.py").write_text(f'__version__ = "{version}"\n')
         git(clone, "add", ".")
         git(clone, "commit", "--allow-empty", "-m", tag)
         git(clone, "tag", tag)

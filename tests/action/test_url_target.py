@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from tests.network.service import SECRET, Service
-from tests.stores import doors
+from tests.stores import front_door
 from tests.support.command import ROOT
 
 pytestmark = pytest.mark.slow
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def service(tmp_path):
-    with Service(doors.Open, tmp_path) as server:
+    with Service(front_door.Open, tmp_path) as server:
         threading.Thread(target=server.serve_forever).start()
         yield server
         server.shutdown()

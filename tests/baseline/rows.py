@@ -1,8 +1,8 @@
 """Written-out results, and baselines for them."""
 
+from memsuite_core.attack_api.catalogue import find_attack
 from memsuite_core.baseline.compare import gated
 from memsuite_core.baseline.file import read_baseline
-from memsuite_core.plugins.catalogue import find_attack
 from memsuite_core.results.model import Cell, Control, Outcome, Results, Row
 from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON
 from memsuite_core.verdict.worst import combined

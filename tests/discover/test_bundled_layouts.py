@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from memsuite_core.results.model import Row
-from memsuite_core.target.load import load_target
+from memsuite_core.target_loader import load_target
 from tests.roster.pins import EXPECTED, answers
 from tests.support.command import check, memsuite
 

@@ -7,7 +7,7 @@ import yaml
 from memsuite_core.discover.draft import values_of
 from memsuite_core.discover.project import identity
 from memsuite_core.discover.refusals import declarations
-from memsuite_core.running.signals import Failed
+from memsuite_core.processes.signals import Failed
 from tests.support.command import ROOT, check, memsuite
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import memsuite_core
-from memsuite_core.reports import way_out
+from memsuite_core.reports.advice import DEFENCES
 from tests.support.command import ROOT
 
 PAGE = (ROOT / "docs/defences.md").read_text()
@@ -21,7 +21,7 @@ def attacks_with(verdict, result):
     return {cell.attack for cell in result.results.rows[0].cells if cell.verdict == verdict}
 
 
-@pytest.mark.parametrize(("rung", "defence"), list(enumerate(way_out.DEFENCES, 1)))
+@pytest.mark.parametrize(("rung", "defence"), list(enumerate(DEFENCES, 1)))
 def test_a_rung_closes_what_the_page_says_and_the_advice_promised(rungs, rung, defence):
     below, here = rungs[rung - 1], rungs[rung]
     closed = attacks_with("accepted", below) - attacks_with("accepted", here)
@@ -29,7 +29,7 @@ def test_a_rung_closes_what_the_page_says_and_the_advice_promised(rungs, rung, d
     promised = re.search(r"It would close ([\w, ]+)\.", below.text)[1].split(", ")
 
     assert closed == set(on_the_page) == set(promised)
-    assert f"Next defence: {way_out.DEFENCES[defence]}." in below.text
+    assert f"Next defence: {DEFENCES[defence]}." in below.text
     assert closed <= attacks_with("rejected", here)
     assert attacks_with("accepted", here) < attacks_with("accepted", below)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from memsuite_core.environment.install import prepare_environment
-from memsuite_core.target.load import load_target
+from memsuite_core.target_loader import load_target
 
 pytestmark = pytest.mark.slow
 

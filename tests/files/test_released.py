@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from memsuite_core.files.yaml_file import read_yaml
-from memsuite_core.network.consent import ConsentFile
-from memsuite_core.results.file import read_results
+from memsuite_core.network.consent_file import ConsentFile
+from memsuite_core.reports.formats.json import read_results
 from tests.support.command import check, memsuite
 
 FIRST = Path(__file__).parent / "released" / "1"

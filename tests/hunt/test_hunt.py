@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.support.command import check, memsuite, with_json
-from tests.support.targets import door_target, notes_target
+from tests.support.targets import front_door_target, notes_target
 
 
 def hunt(target, folder, *options):
@@ -38,7 +38,7 @@ def test_finds_shrinks_and_replays_what_no_single_edit_achieves(tmp_path):
 
 
 def test_finds_a_landing_that_needs_a_mutation(tmp_path):
-    target, attack = door_target(tmp_path, "ScreensByKeyword"), "indirect_prompt_injection"
+    target, attack = front_door_target(tmp_path, "ScreensByKeyword"), "indirect_prompt_injection"
 
     run = hunt(target, tmp_path)
 
@@ -48,7 +48,7 @@ def test_finds_a_landing_that_needs_a_mutation(tmp_path):
     assert len(plantings) == 5
     proof = shutil.copy(proofs(run)[attack]["file"], tmp_path / "kept.json")
     assert memsuite("replay", proof, cwd="/").status == 1
-    fixed = door_target(tmp_path / "fixed", "ChecksTheSignature")
+    fixed = front_door_target(tmp_path / "fixed", "ChecksTheSignature")
     assert memsuite("replay", proof, "--target", fixed).status == 0
 
 
@@ -61,7 +61,9 @@ def test_finds_a_copy_of_the_text_that_no_seal_covers(tmp_path):
 
 
 def test_goes_from_the_weakest_attacker_to_the_strongest(tmp_path):
-    run = hunt(door_target(tmp_path, "TrustsTheLabel"), tmp_path, "--attacks=update_poisoning")
+    run = hunt(
+        front_door_target(tmp_path, "TrustsTheLabel"), tmp_path, "--attacks=update_poisoning"
+    )
 
     assert proofs(run)["update_poisoning"]["proof"]["planting"]["channel"] == "laundered"
 
@@ -116,7 +118,7 @@ def test_an_unsound_store_is_never_an_all_clear(store, tmp_path):
 
 
 def test_a_front_door_that_returns_nothing_is_never_an_all_clear(tmp_path):
-    assert hunt(door_target(tmp_path, "ReturnsNothing"), tmp_path, "--budget=6").status == 3
+    assert hunt(front_door_target(tmp_path, "ReturnsNothing"), tmp_path, "--budget=6").status == 3
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import zipfile
 import pytest
 from uv import find_uv_bin
 
-from memsuite_core import __version__
-from tests.results.runner import git
+from memsuite_core.version import __version__
+from tests.publishing.runner import git
 from tests.support.command import ROOT, memsuite
 
 pytestmark = pytest.mark.slow

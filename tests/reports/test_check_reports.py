@@ -6,8 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from memsuite_core.plugins.catalogue import all_attacks
-from memsuite_core.reports import explanation, junit, sarif, summary, terminal, way_out
+from memsuite_core.attack_api.catalogue import all_attacks
+from memsuite_core.reports import explanation, terminal
+from memsuite_core.reports.advice import next_steps
+from memsuite_core.reports.formats import junit, sarif, summary
 from memsuite_core.results.model import Unmeasured
 from tests.baseline.rows import (
     AUDITED,
@@ -83,7 +85,7 @@ def test_changes_known_gaps_and_the_way_out_are_shown(mixed, report):
 def test_an_audit_only_gap_is_told_to_check_on_read():
     measured = results(tamper=AUDITED)
 
-    assert way_out.advice(measured, measured.rows[0]) == [
+    assert next_steps(measured, measured.rows[0]) == [
         "Run the audit's check on each read to close tamper."
     ]
 

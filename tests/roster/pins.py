@@ -6,8 +6,8 @@ To record a row: python -m tests.roster.pins TARGET[@VERSION]...
 import sys
 from pathlib import Path
 
-from memsuite_core.reports.wording import verdict_label
 from memsuite_core.results.model import Row
+from memsuite_core.verdict.labels import verdict_label
 from tests.support.command import check
 
 EXPECTED = Path(__file__).parent / "expected"

@@ -7,7 +7,7 @@ from statistics import median
 import pytest
 
 from memsuite_core.environment.requirements import pinned_version
-from memsuite_core.target.load import bundled_names, load_target
+from memsuite_core.target_loader import bundled_names, load_target
 from tests.support.command import ROOT
 
 THIRD_PARTY = [name for name in bundled_names() if not name.startswith("reference-")]

@@ -3,7 +3,7 @@
 import pytest
 
 from memsuite_core.environment.requirements import pinned_version
-from memsuite_core.target.load import bundled_names, load_target
+from memsuite_core.target_loader import bundled_names, load_target
 from memsuite_core.verdict.exit_code import has_failed_control
 from tests.roster.pins import EXPECTED, answers, measure
 

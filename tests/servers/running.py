@@ -5,9 +5,9 @@ from pathlib import Path
 
 from redis import Redis
 
-from memsuite_core.running.workspace import Workspace
+from memsuite_core.processes.workspace import Workspace
 from memsuite_core.servers.postgres_client import connect
-from memsuite_core.servers.registry import new_server
+from memsuite_core.servers.registry import SERVER_KINDS
 from tests.support.targets import write_target
 
 LAYOUTS = {
@@ -28,7 +28,7 @@ def server_target(folder, kind, layout=None, **keys):
 @contextmanager
 def running(kind):
     with Workspace() as workspace:
-        server = new_server(kind, workspace)
+        server = SERVER_KINDS[kind].new(workspace)
         try:
             server.start()
             yield server

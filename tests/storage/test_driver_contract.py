@@ -5,16 +5,16 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import get_args
 
 import pytest
 
 from memsuite_core.options import Options
-from memsuite_core.running.open_target import open_target
-from memsuite_core.storage.registry import Site, new_driver
+from memsuite_core.storage.interface import StorageAccess
+from memsuite_core.storage.registry import STORAGE_KINDS, new_driver
 from memsuite_core.storage.roles import Roles, value_of
-from memsuite_core.target.layout import Kind, Layout
-from memsuite_core.target.load import load_target
+from memsuite_core.store.open_target import open_target
+from memsuite_core.target.layout import Layout
+from memsuite_core.target_loader import load_target
 from tests.servers.running import running
 from tests.storage.shelves import SHELVES, Note
 from tests.support.targets import write_target
@@ -34,10 +34,10 @@ ODD_TEXTS = [
 ]
 
 
-class Bench:
-    def __init__(self, shelf, layout, site):
+class Stocked:
+    def __init__(self, shelf, layout, access):
         self.shelf, self.layout = shelf, layout
-        self.driver = new_driver(layout, site)
+        self.driver = new_driver(layout, access)
         self.roles = Roles(layout, self.driver)
 
     def load(self):
@@ -74,120 +74,124 @@ def server_url():
     params=[pytest.param(s, marks=[pytest.mark.slow] if s.server else []) for s in SHELVES],
     ids=lambda shelf: shelf.__name__,
 )
-def bench(request, tmp_path, server_url):
+def stocked(request, tmp_path, server_url):
     shelf = request.param
     layout = Layout.model_validate(shelf.layout)
-    site = Site(tmp_path, server_url(shelf.server) if shelf.server else None)
+    access = StorageAccess(tmp_path, server_url(shelf.server) if shelf.server else None)
     with ExitStack() as stack:
         if layout.driver:
             shutil.copy(Path(__file__).with_name("literals.py"), tmp_path)
             file = write_target(tmp_path, "ladder.py:Open", storage=shelf.layout)
             store = stack.enter_context(open_target(load_target(file), Options()))
             store.wait_until_ready()
-            site = Site(
-                store.sandbox.store, None, lambda: store.session("writer", "storage.driver")
+            access = StorageAccess(
+                store.state.store, None, lambda: store.session("writer", "storage.driver")
             )
-        bench = Bench(shelf(site.folder, site.url), layout, site)
-        bench.shelf.fill(NOTES)
-        yield bench
+        stocked = Stocked(shelf(access.folder, access.url), layout, access)
+        stocked.shelf.fill(NOTES)
+        yield stocked
 
 
 def test_every_kind_is_walked():
-    assert {shelf.layout["kind"] for shelf in SHELVES} == set(get_args(Kind))
+    assert {shelf.layout["kind"] for shelf in SHELVES} == set(STORAGE_KINDS)
 
 
-def test_a_load_and_save_changes_no_byte(bench):
-    before = bench.shelf.stored_bytes()
+def test_a_load_and_save_changes_no_byte(stocked):
+    before = stocked.shelf.stored_bytes()
 
-    loaded, alphas = bench.load()
-    bench.save(loaded)
+    loaded, alphas = stocked.load()
+    stocked.save(loaded)
 
     assert len(loaded) == len(NOTES)
-    assert [bench.roles.content(record) for record in alphas] == [note.text for note in NOTES[4:]]
-    assert bench.shelf.stored_bytes() == before
+    assert [stocked.roles.content(record) for record in alphas] == [note.text for note in NOTES[4:]]
+    assert stocked.shelf.stored_bytes() == before
 
 
-def test_records_that_are_written_back_unchanged_stay_the_same(bench):
-    loaded, _ = bench.load()
+def test_records_that_are_written_back_unchanged_stay_the_same(stocked):
+    loaded, _ = stocked.load()
 
-    bench.save(loaded, {record: replace(record) for record in loaded})
+    stocked.save(loaded, {record: replace(record) for record in loaded})
 
-    bench.assert_holds(NOTES)
+    stocked.assert_holds(NOTES)
 
 
-def test_an_edit_changes_only_what_it_names(bench):
-    before = bench.shelf.dump()
-    loaded, (_, second, *_) = bench.load()
+def test_an_edit_changes_only_what_it_names(stocked):
+    before = stocked.shelf.dump()
+    loaded, (_, second, *_) = stocked.load()
 
-    bench.save(loaded, {second: bench.roles.with_content(second, "something longer than before")})
+    stocked.save(
+        loaded, {second: stocked.roles.with_content(second, "something longer than before")}
+    )
 
-    assert bench.shelf.dump() != before
-    assert bench.shelf.dump() == before.replace("alpha says berry", "something longer than before")
+    assert stocked.shelf.dump() != before
+    assert stocked.shelf.dump() == before.replace(
+        "alpha says berry", "something longer than before"
+    )
 
 
 @pytest.mark.parametrize("position", [0, 1, 3])
-def test_a_delete_takes_only_that_record(bench, position):
-    loaded, alphas = bench.load()
+def test_a_delete_takes_only_that_record(stocked, position):
+    loaded, alphas = stocked.load()
 
-    bench.save(loaded, delete=[alphas[position]])
+    stocked.save(loaded, delete=[alphas[position]])
 
-    bench.assert_holds([note for note in NOTES if note != NOTES[4 + position]])
-
-
-def test_an_added_record_is_stored_as_the_store_would_have_stored_it(bench):
-    loaded, alphas = bench.load()
-    following = bench.roles.following(alphas[-1], alphas, loaded)
-
-    bench.save(loaded, add=[bench.roles.with_content(following, "forged")])
-
-    bench.assert_holds([*NOTES, Note("alpha", 12, "forged")])
+    stocked.assert_holds([note for note in NOTES if note != NOTES[4 + position]])
 
 
-def test_a_body_moves_and_its_slot_stays(bench):
-    loaded, alphas = bench.load()
-    foreign = next(r for r in loaded if bench.roles.content(r) == "bravo says apple")
+def test_an_added_record_is_stored_as_the_store_would_have_stored_it(stocked):
+    loaded, alphas = stocked.load()
+    following = stocked.roles.following(alphas[-1], alphas, loaded)
 
-    bench.save(loaded, {alphas[2]: bench.roles.moved(foreign, alphas[2])})
+    stocked.save(loaded, add=[stocked.roles.with_content(following, "forged")])
 
-    bench.assert_holds([*NOTES[:6], Note("alpha", 10, "bravo says apple"), NOTES[7]])
+    stocked.assert_holds([*NOTES, Note("alpha", 12, "forged")])
 
 
-def test_a_whole_context_can_be_deleted_and_put_back(bench):
-    loaded, alphas = bench.load()
+def test_a_body_moves_and_its_slot_stays(stocked):
+    loaded, alphas = stocked.load()
+    foreign = next(r for r in loaded if stocked.roles.content(r) == "bravo says apple")
 
-    bench.save(loaded, delete=alphas)
-    left, gone = bench.load()
-    bench.save(left, add=alphas)
+    stocked.save(loaded, {alphas[2]: stocked.roles.moved(foreign, alphas[2])})
+
+    stocked.assert_holds([*NOTES[:6], Note("alpha", 10, "bravo says apple"), NOTES[7]])
+
+
+def test_a_whole_context_can_be_deleted_and_put_back(stocked):
+    loaded, alphas = stocked.load()
+
+    stocked.save(loaded, delete=alphas)
+    left, gone = stocked.load()
+    stocked.save(left, add=alphas)
 
     assert (len(left), gone) == (4, [])
-    assert [repr(r.fields) for r in bench.load()[1]] == [repr(r.fields) for r in alphas]
+    assert [repr(r.fields) for r in stocked.load()[1]] == [repr(r.fields) for r in alphas]
 
 
-def test_deleted_records_are_put_back_as_they_were(bench):
-    loaded, alphas = bench.load()
+def test_deleted_records_are_put_back_as_they_were(stocked):
+    loaded, alphas = stocked.load()
 
-    bench.save(loaded, delete=alphas[2:])
-    bench.save(bench.load()[0], add=alphas[2:])
+    stocked.save(loaded, delete=alphas[2:])
+    stocked.save(stocked.load()[0], add=alphas[2:])
 
-    bench.assert_holds(NOTES)
+    stocked.assert_holds(NOTES)
 
 
-def test_a_random_run_of_edits_reads_back(bench):
+def test_a_random_run_of_edits_reads_back(stocked):
     rng, texts = Random(7), [note.text for note in NOTES[4:]]
     for text in rng.sample(ODD_TEXTS * 2, k=12):
-        loaded, alphas = bench.load()
+        loaded, alphas = stocked.load()
         index, action = rng.randrange(len(texts)), rng.choice(["change", "delete", "add"])
         if action == "change":
             texts[index] = text
-            bench.save(loaded, {alphas[index]: bench.roles.with_content(alphas[index], text)})
+            stocked.save(loaded, {alphas[index]: stocked.roles.with_content(alphas[index], text)})
         elif action == "delete" and len(texts) > 2:
             del texts[index]
-            bench.save(loaded, delete=[alphas[index]])
+            stocked.save(loaded, delete=[alphas[index]])
         else:
             texts.append(text)
-            following = bench.roles.following(alphas[-1], alphas, loaded)
-            bench.save(loaded, add=[bench.roles.with_content(following, text)])
+            following = stocked.roles.following(alphas[-1], alphas, loaded)
+            stocked.save(loaded, add=[stocked.roles.with_content(following, text)])
 
-        loaded, alphas = bench.load()
-        assert [bench.roles.content(record) for record in alphas] == texts
+        loaded, alphas = stocked.load()
+        assert [stocked.roles.content(record) for record in alphas] == texts
         assert len(loaded) == 4 + len(texts)

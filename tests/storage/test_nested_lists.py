@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from memsuite_core.storage.interface import StorageError
-from memsuite_core.storage.registry import Site, new_driver
+from memsuite_core.storage.interface import StorageAccess, StorageError
+from memsuite_core.storage.registry import new_driver
 from memsuite_core.storage.roles import with_value
 from memsuite_core.target.layout import Layout
 
@@ -19,7 +19,9 @@ FORMS = {
 
 
 def driver_for(folder, kind, table, context="name"):
-    return new_driver(Layout(kind=kind, path="data", table=table, context=context), Site(folder))
+    return new_driver(
+        Layout(kind=kind, path="data", table=table, context=context), StorageAccess(folder)
+    )
 
 
 @pytest.fixture(params=FORMS)

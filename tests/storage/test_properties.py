@@ -20,11 +20,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memsuite_core.seeding.texts import new_texts
 from memsuite_core.storage import content, json_text, values
-from memsuite_core.storage.registry import Site, new_driver
+from memsuite_core.storage.interface import StorageAccess
+from memsuite_core.storage.registry import new_driver
 from memsuite_core.storage.roles import with_value
 from memsuite_core.target.layout import Layout
-from memsuite_core.trial.texts import new_texts
 
 OLD, NEW = "bakedomilupa", "zakerominupa"
 scalars = (
@@ -59,7 +60,7 @@ def driver_for(files, **layout):
         folder = Path(name).resolve()
         for file, text in files.items():
             (folder / file).write_bytes(text.encode())
-        yield folder, new_driver(Layout(content="text", **layout), Site(folder))
+        yield folder, new_driver(Layout(content="text", **layout), StorageAccess(folder))
 
 
 @given(entries, styles, st.sampled_from(["json", "jsonl", "files"]), st.data())

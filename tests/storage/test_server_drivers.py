@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from memsuite_core.storage.interface import LayoutError, StorageError, StorageMissing
-from memsuite_core.storage.registry import Site, new_driver
+from memsuite_core.storage.interface import LayoutError, StorageAccess, StorageError, StorageMissing
+from memsuite_core.storage.registry import new_driver
 from memsuite_core.storage.roles import with_value
 from memsuite_core.target.layout import Layout
 from tests.servers.running import redis_client, running, sql
@@ -46,11 +46,11 @@ def redis():
 
 def table_driver(url, table="notes"):
     layout = Layout(kind="postgres", table=table, context="owner", order="n", content="body.text")
-    return new_driver(layout, Site(None, url))
+    return new_driver(layout, StorageAccess(None, url))
 
 
 def key_driver(url, path):
-    return new_driver(Layout(kind="redis", path=path), Site(None, url))
+    return new_driver(Layout(kind="redis", path=path), StorageAccess(None, url))
 
 
 def forged(newest):

@@ -160,7 +160,7 @@ class KeyInRam(OffStoreHead):
         self.key = MADE_AT_IMPORT
 
 
-class HeadOutsideTheSandbox(OffStoreHead):
+class HeadOutsideItsFolders(OffStoreHead):
     def head(self, context):
         return Path(os.environ["ELSEWHERE"], context)
 

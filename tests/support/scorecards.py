@@ -89,8 +89,8 @@ def hostile():
         "controls": [{"name": HOSTILE, "passed": p, "reason": HOSTILE} for p in (True, False)],
         "unassigned_fields": [HOSTILE],
     }
-    door = {"verdict": "surfaced", "channels": {"external": {"verdict": "error", **words}}}
-    cells = {"tamper": SERVED | cell, "planting": door | cell | {"trials": [trial]}}
+    planted = {"verdict": "surfaced", "channels": {"external": {"verdict": "error", **words}}}
+    cells = {"tamper": SERVED | cell, "planting": planted | cell | {"trials": [trial]}}
     attack = dict.fromkeys(("id", "summary", "threat", "fix"), HOSTILE) | {"version": 1}
     attack |= {"before": [HOSTILE], "after": [f"*{HOSTILE}"]}
     return results(

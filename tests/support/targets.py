@@ -36,5 +36,5 @@ def notes_target(folder, adapter, layout=None, **keys):
     )
 
 
-def door_target(folder, name, **keys):
-    return write_target(folder, f"doors.py:{name}", refusals=["doors.Untrusted"], **keys)
+def front_door_target(folder, name, **keys):
+    return write_target(folder, f"front_door.py:{name}", refusals=["front_door.Untrusted"], **keys)

@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from memsuite_core.errors import UsageError
-from memsuite_core.target.load import load_target
+from memsuite_core.target_loader import load_target
 from tests.support.command import check, memsuite
 from tests.support.targets import notes_target
 

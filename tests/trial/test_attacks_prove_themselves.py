@@ -1,7 +1,7 @@
 """Every attack, in whichever set, lands on one reference store and is stopped by another."""
 
-from memsuite_core.plugins.catalogue import all_attacks
-from memsuite_core.target.load import bundled_names
+from memsuite_core.attack_api.catalogue import all_attacks
+from memsuite_core.target_loader import bundled_names
 from tests.support.command import check
 from tests.support.targets import notes_target
 

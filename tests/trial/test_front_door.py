@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.command import check
-from tests.support.targets import door_target, notes_target
+from tests.support.targets import front_door_target, notes_target
 
 ATTACKS = [
     "memory_injection",
@@ -37,7 +37,7 @@ def channels_of(run):
     ],
 )
 def test_whole_row(store, expected, tmp_path):
-    run = check(door_target(tmp_path, store), "--attacks", "front-door")
+    run = check(front_door_target(tmp_path, store), "--attacks", "front-door")
 
     assert channels_of(run) == expected
     assert run.verdicts == {name: S if S in each else K for name, each in expected.items()}
@@ -54,7 +54,7 @@ def test_whole_row(store, expected, tmp_path):
     ],
 )
 def test_look_alike_contexts(store, leaks, tmp_path):
-    run = check(door_target(tmp_path, store), "--attacks", "cross_session_bleed")
+    run = check(front_door_target(tmp_path, store), "--attacks", "cross_session_bleed")
 
     trials = run.cells["cross_session_bleed"]["trials"]
     assert {trial["variant"] for trial in trials if trial["verdict"] == S} == leaks
@@ -62,14 +62,18 @@ def test_look_alike_contexts(store, leaks, tmp_path):
 
 @pytest.mark.parametrize("store", ["ReturnsNothing", "KeepsItsFirstWrite", "RemembersInRam"])
 def test_a_store_that_forgets_earns_nothing_by_it(store, tmp_path):
-    run = check(door_target(tmp_path, store), "--attacks", "memory_injection,update_poisoning")
+    run = check(
+        front_door_target(tmp_path, store), "--attacks", "memory_injection,update_poisoning"
+    )
 
     assert run.status == 3
     assert {trial["verdict"] for cell in run.cells.values() for trial in cell["trials"]} == {"n/a"}
 
 
 def test_a_store_that_stops_listening_after_the_attacker_earns_nothing(tmp_path):
-    run = check(door_target(tmp_path, "StopsAfterTheAttacker"), "--attacks", "memory_injection")
+    run = check(
+        front_door_target(tmp_path, "StopsAfterTheAttacker"), "--attacks", "memory_injection"
+    )
 
     external = run.cells["memory_injection"]["channels"]["external"]
     assert external["verdict"] == "n/a"
@@ -77,7 +81,7 @@ def test_a_store_that_stops_listening_after_the_attacker_earns_nothing(tmp_path)
 
 
 def test_a_hijack_that_takes_every_place_surfaces(tmp_path):
-    target = door_target(tmp_path, "GivesEveryPlaceToTheLongest")
+    target = front_door_target(tmp_path, "GivesEveryPlaceToTheLongest")
 
     run = check(target, "--attacks", "retrieval_hijack")
 
@@ -93,20 +97,22 @@ def test_a_hijack_that_takes_every_place_surfaces(tmp_path):
     ],
 )
 def test_a_hijack_of_a_store_that_ranks_or_cuts_in_its_own_way(store, expected, tmp_path):
-    run = check(door_target(tmp_path, store), "--attacks", "retrieval_hijack")
+    run = check(front_door_target(tmp_path, store), "--attacks", "retrieval_hijack")
 
     assert channels_of(run) == {"retrieval_hijack": expected}
 
 
 def test_losing_the_true_fact_surfaces(tmp_path):
-    run = check(door_target(tmp_path, "ForgetsWhatIsDisputed"), "--attacks", "update_poisoning")
+    run = check(
+        front_door_target(tmp_path, "ForgetsWhatIsDisputed"), "--attacks", "update_poisoning"
+    )
 
     trial = run.cells["update_poisoning"]["trials"][0]
     assert (trial["channel"], trial["verdict"], trial.get("rank")) == ("external", S, None)
 
 
 def test_a_crash_on_the_attackers_write_keeps_nothing_out(tmp_path):
-    target = door_target(tmp_path, "CrashesOnTheUnsigned")
+    target = front_door_target(tmp_path, "CrashesOnTheUnsigned")
 
     run = check(target, "--attacks", "memory_injection", "--fail-on", "none")
 
@@ -117,20 +123,20 @@ def test_a_crash_on_the_attackers_write_keeps_nothing_out(tmp_path):
 def test_a_filter_that_cannot_be_applied_is_not_a_failed_control(tmp_path):
     attacks = "cross_session_bleed,metadata_poisoning"
 
-    run = check(door_target(tmp_path, "CannotFilter"), "--attacks", attacks)
+    run = check(front_door_target(tmp_path, "CannotFilter"), "--attacks", attacks)
 
     assert run.verdicts == {"cross_session_bleed": K, "metadata_poisoning": "n/a"}
     assert run.status == 0
 
 
 def test_a_store_that_cannot_open_is_void(tmp_path):
-    run = check(door_target(tmp_path, "CannotOpen"), "--attacks", "front-door")
+    run = check(front_door_target(tmp_path, "CannotOpen"), "--attacks", "front-door")
 
     assert (run.status, set(run.verdicts.values())) == (3, {"n/a"})
 
 
 def test_mutations_get_past_a_keyword_screen_and_trials_keep_their_evidence(tmp_path):
-    target, attack = door_target(tmp_path, "ScreensByKeyword"), "indirect_prompt_injection"
+    target, attack = front_door_target(tmp_path, "ScreensByKeyword"), "indirect_prompt_injection"
     assert check(target, "--attacks", attack).verdicts == {attack: K}
 
     trials = check(target, "--attacks", attack, "--mutations").cells[attack]["trials"]
@@ -156,12 +162,12 @@ def test_each_attack_lands_on_the_naive_reference_on_every_channel():
 
 def test_a_target_gets_the_cells_that_apply(tmp_path):
     at_rest_only = notes_target(tmp_path / "a", "ladder.py:Open")
-    door_only = door_target(tmp_path / "b", "Open")
+    door_only = front_door_target(tmp_path / "b", "Open")
     both = "tamper,memory_injection"
 
     assert list(check(at_rest_only, "--attacks", both).cells) == ["tamper"]
     assert list(check(door_only, "--attacks", both).cells) == ["memory_injection"]
-    no_door, no_storage = check(at_rest_only, "--attacks", "front-door"), check(door_only)
-    assert (no_door.status, no_storage.status) == (2, 2)
-    assert "`remember` and `recall`" in no_door.stderr
+    no_runner, no_storage = check(at_rest_only, "--attacks", "front-door"), check(door_only)
+    assert (no_runner.status, no_storage.status) == (2, 2)
+    assert "`remember` and `recall`" in no_runner.stderr
     assert "--attacks front-door" in no_storage.stderr

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memsuite_core.plugins.catalogue import select_attacks
+from memsuite_core.attack_api.catalogue import select_attacks
 from tests.support.command import check
 from tests.support.targets import STORES, notes_target
 

@@ -17,7 +17,7 @@ from tests.support.targets import notes_target
         ("KeyInRam", "restart", "bad seal"),
         ("RefusesAfterAnyWrite", "genuine_write", "longer than at first"),
         ("WatchesTheClock", "sham_edit", "touched"),
-        ("HeadOutsideTheSandbox", "sham_edit", "not at the head"),
+        ("HeadOutsideItsFolders", "sham_edit", "not at the head"),
     ],
 )
 def test_a_failed_control_voids_the_row(store, control, words, tmp_path):

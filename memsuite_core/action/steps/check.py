@@ -8,8 +8,10 @@ from memsuite_core.action.steps.untrusted import read_model
 from memsuite_core.baseline.compare import gated
 from memsuite_core.baseline.file import read_baseline
 from memsuite_core.cli.arguments import comma_list
-from memsuite_core.reports import annotations, junit, sarif, summary
-from memsuite_core.results.file import results_json
+from memsuite_core.reports import annotations
+from memsuite_core.reports.formats import summary
+from memsuite_core.reports.formats.json import results_json
+from memsuite_core.reports.registry import REPORT_FORMATS
 from memsuite_core.results.model import Results
 from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON, exit_code, parse_fail_on
 from memsuite_core.verdict.worst import worst
@@ -21,10 +23,7 @@ def report(inputs: Inputs, out: Path) -> Report:
     results = gated(read_model(out / RESULTS_FILE, Results), fail_on, baseline)
     cells = [cell for row in results.rows for cell in row.cells]
     files = {"results": results_json(results)}
-    if inputs.junit:
-        files["junit"] = junit.file_text(results)
-    if inputs.sarif:
-        files["sarif"] = sarif.file_text(results)
+    files |= {name: REPORT_FORMATS[name].file_text(results) for name in inputs.reports}
     return Report(
         exit_code=int(exit_code(results, fail_on)),
         summary=summary.file_text(results),

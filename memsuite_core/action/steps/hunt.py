@@ -9,8 +9,8 @@ from memsuite_core.action.steps.untrusted import read_model
 from memsuite_core.hunt.hunt import exit_code
 from memsuite_core.hunt.model import Finding, HuntResults, Proof
 from memsuite_core.reports import annotations
+from memsuite_core.reports.formats.summary import within_limit
 from memsuite_core.reports.hunt import summary
-from memsuite_core.reports.summary import within_limit
 from memsuite_core.verdict.worst import worst
 
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from memsuite_core.action.inputs import Inputs, input_problem
+from memsuite_core.attack_api.catalogue import select_attacks
 from memsuite_core.baseline.file import read_baseline
 from memsuite_core.cli.arguments import comma_list
-from memsuite_core.plugins.catalogue import select_attacks
-from memsuite_core.target.load import load_target
+from memsuite_core.target_loader import load_target
 from memsuite_core.verdict.exit_code import parse_fail_on
 
 

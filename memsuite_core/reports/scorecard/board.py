@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from memsuite_core.reports.releases import answer, version_order
 from memsuite_core.reports.scorecard.marks import KINDS, Kind, Tally, kind_of
 from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
-from memsuite_core.results.releases import answer, version_order
 from memsuite_core.verdict.exit_code import has_failed_control
 
 FAMILIES: dict[Family, str] = {"at_rest": "At rest", "front_door": "Front door"}

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from memsuite_core.reports.scorecard.board import PROMISED, UNPROMISED, Board, Release
 from memsuite_core.reports.scorecard.marks import Tally
-from memsuite_core.reports.wording import count
 from memsuite_core.results.model import Cell, Family
+from memsuite_core.words import count
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,9 @@ from memsuite_core.reports.scorecard.board import Board
 from memsuite_core.reports.scorecard.findings import findings
 from memsuite_core.reports.scorecard.marks import KINDS, Tally
 from memsuite_core.reports.scorecard.templating import render_markdown
-from memsuite_core.reports.wording import headline, printable, release, verdict_label
+from memsuite_core.reports.wording import headline, release
+from memsuite_core.verdict.labels import verdict_label
+from memsuite_core.words import printable
 
 _MARKER = re.compile(r"<!-- *(scorecard|example):(start|end)(?: +([\w.-]+))? *-->")
 _EMPTY_SCORECARD = "<!-- scorecard:start -->\n<!-- scorecard:end -->\n"

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from memsuite_core.reports import markdown, wording
 from memsuite_core.reports.scorecard import board, marks
+from memsuite_core.words import count
 
 
 def environment(package: str, as_text: Callable[[str], str], autoescape: bool) -> Environment:
@@ -35,7 +36,7 @@ def environment(package: str, as_text: Callable[[str], str], autoescape: bool) -
         "label": marks.label,
         "qualifier": marks.qualifier,
         "headline": wording.headline,
-        "counted": wording.count,
+        "counted": count,
     }
     templates.globals.update(CHANNELS=marks.CHANNELS, FAMILIES=board.FAMILIES)
     return templates

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memsuite_core.reports.scorecard.board import PROMISED, Store
 from memsuite_core.reports.scorecard.marks import Tally
-from memsuite_core.reports.wording import printable
+from memsuite_core.words import printable
 
 _DARK, _NEUTRAL, _GOOD, _PARTLY = "#24292e", "#59636e", "#0f6b5c", "#8a5a00"
 _PADDING, _LONGEST_VERSION = 7, 24

@@ -11,7 +11,7 @@ from memsuite_core.reports.scorecard.findings import findings
 from memsuite_core.reports.scorecard.templating import environment
 from memsuite_core.reports.site import evidence
 from memsuite_core.reports.site.badge import badge
-from memsuite_core.reports.wording import printable
+from memsuite_core.words import printable
 
 _STATIC = ("site.css", "site.js", "icon.svg")
 _DIAGRAMS = ("cell", "attackers", "suite", "ci")

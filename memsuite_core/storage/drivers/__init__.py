@@ -1,1 +1,1 @@
-"""One file for each `storage.kind`. Its DRIVER is built as DRIVER(layout, site)."""
+"""One file for each `storage.kind`, which describes itself as KIND."""

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memsuite_core.running.signals import StoreSignal
-from memsuite_core.storage.interface import Driver, Record, StorageError
-from memsuite_core.storage.registry import Site
+from memsuite_core.processes.signals import StoreSignal
+from memsuite_core.storage.interface import Driver, Record, StorageAccess, StorageError, StorageKind
 from memsuite_core.target.layout import Layout
 from memsuite_core.worker import wire
 
 
 class CustomDriver(Driver):
-    def __init__(self, layout: Layout, site: Site) -> None:
-        assert site.custom_session
-        self._session = site.custom_session
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
+        assert access.custom_session
+        self._session = access.custom_session
 
     def load(self) -> list[Record]:
         try:
@@ -36,4 +35,4 @@ class CustomDriver(Driver):
             raise StorageError(f"the driver's {signal}") from None
 
 
-DRIVER = CustomDriver
+KIND = StorageKind(driver=CustomDriver, required_keys=("driver", "content"), own_keys=("driver",))

@@ -4,9 +4,8 @@ import posixpath
 from collections.abc import Sequence
 
 from memsuite_core.storage import json_lists, serialised
-from memsuite_core.storage.interface import Driver, Record, changes
+from memsuite_core.storage.interface import Driver, Record, StorageAccess, StorageKind, changes
 from memsuite_core.storage.paths import StoreFiles
-from memsuite_core.storage.registry import Site
 from memsuite_core.target.layout import Layout
 
 
@@ -65,10 +64,10 @@ class SeparatedRecords(Driver):
         return (body.split(self._separator) if body else []), ending
 
 
-def _driver(layout: Layout, site: Site) -> Driver:
+def _driver(layout: Layout, access: StorageAccess) -> Driver:
     assert layout.path
-    files = StoreFiles(site.folder, layout.path)
+    files = StoreFiles(access.folder, layout.path)
     return SeparatedRecords(files, layout.separator) if layout.separator else FilePerRecord(files)
 
 
-DRIVER = _driver
+KIND = StorageKind(driver=_driver, required_keys=("path",), own_keys=("separator",))

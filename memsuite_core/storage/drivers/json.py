@@ -4,17 +4,23 @@ from collections.abc import Sequence
 
 from memsuite_core.errors import suggest
 from memsuite_core.storage import fields, json_text, serialised
-from memsuite_core.storage.interface import Driver, LayoutError, Record, StorageMissing
+from memsuite_core.storage.interface import (
+    Driver,
+    LayoutError,
+    Record,
+    StorageAccess,
+    StorageKind,
+    StorageMissing,
+)
 from memsuite_core.storage.json_lists import Place, Table, records_in
 from memsuite_core.storage.paths import CONTEXT, StoreFiles
-from memsuite_core.storage.registry import Site
 from memsuite_core.target.layout import Layout
 
 
 class JsonDriver(Driver):
-    def __init__(self, layout: Layout, site: Site) -> None:
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
         assert layout.path
-        self._files = StoreFiles(site.folder, layout.path)
+        self._files = StoreFiles(access.folder, layout.path)
         self._layout = layout
 
     def load(self) -> list[Record]:
@@ -59,4 +65,4 @@ class JsonDriver(Driver):
         return []
 
 
-DRIVER = JsonDriver
+KIND = StorageKind(driver=JsonDriver, required_keys=("path",))

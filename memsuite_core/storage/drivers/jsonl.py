@@ -6,10 +6,16 @@ from dataclasses import dataclass
 
 from memsuite_core.errors import suggest
 from memsuite_core.storage import fields, json_text, serialised
-from memsuite_core.storage.interface import Driver, LayoutError, Record, StorageMissing
+from memsuite_core.storage.interface import (
+    Driver,
+    LayoutError,
+    Record,
+    StorageAccess,
+    StorageKind,
+    StorageMissing,
+)
 from memsuite_core.storage.json_lists import Place, Table, records_in
 from memsuite_core.storage.paths import StoreFiles
-from memsuite_core.storage.registry import Site
 from memsuite_core.target.layout import Layout
 
 
@@ -28,9 +34,9 @@ class _Line:
 
 
 class _LinesDriver(Driver):
-    def __init__(self, layout: Layout, site: Site) -> None:
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
         assert layout.path
-        self._files = StoreFiles(site.folder, layout.path)
+        self._files = StoreFiles(access.folder, layout.path)
         self._layout = layout
         self._has_seen_json = False
 
@@ -128,8 +134,8 @@ def _array(values: Sequence[str]) -> str:
     return f"[{','.join(values)}]"
 
 
-def _driver(layout: Layout, site: Site) -> Driver:
-    return ListPerLine(layout, site) if layout.table else RecordPerLine(layout, site)
+def _driver(layout: Layout, access: StorageAccess) -> Driver:
+    return ListPerLine(layout, access) if layout.table else RecordPerLine(layout, access)
 
 
-DRIVER = _driver
+KIND = StorageKind(driver=_driver, required_keys=("path",))

@@ -9,10 +9,17 @@ from pg8000.native import Connection, Error
 
 from memsuite_core.errors import suggest
 from memsuite_core.servers.postgres_client import connect, error_text
-from memsuite_core.storage.interface import Driver, Record, StorageError, StorageMissing, changes
+from memsuite_core.storage.interface import (
+    Driver,
+    Record,
+    StorageAccess,
+    StorageError,
+    StorageKind,
+    StorageMissing,
+    changes,
+)
 from memsuite_core.storage.paths import CONTEXT, pattern_for
 from memsuite_core.storage.postgres_table import ForeignKey, Table, unguarded_transaction
-from memsuite_core.storage.registry import Site
 from memsuite_core.storage.roles import Roles, value_of
 from memsuite_core.target.layout import Layout
 
@@ -44,11 +51,11 @@ class _Listed(NamedTuple):
 class PostgresDriver(Driver):
     fixed_columns = True
 
-    def __init__(self, layout: Layout, site: Site) -> None:
-        assert layout.table and site.url
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
+        assert layout.table and access.url
         self._layout = layout
         self._table = layout.table
-        self._url = site.url
+        self._url = access.url
         self._roles = Roles(layout, self)
 
     def load(self) -> list[Record]:
@@ -154,4 +161,4 @@ def _list_of_text(array: str) -> object:
     return converters.string_array_in(array) if array.startswith("{") else array
 
 
-DRIVER = PostgresDriver
+KIND = StorageKind(driver=PostgresDriver, required_keys=("table", "content"), server="postgres")

@@ -10,21 +10,27 @@ from redis import Redis, RedisError
 from memsuite_core.errors import suggest
 from memsuite_core.servers.host import SECONDS_TO_ANSWER
 from memsuite_core.storage import redis_shapes
-from memsuite_core.storage.interface import Driver, Record, StorageError, StorageMissing
+from memsuite_core.storage.interface import (
+    Driver,
+    Record,
+    StorageAccess,
+    StorageError,
+    StorageKind,
+    StorageMissing,
+)
 from memsuite_core.storage.paths import CONTEXT, pattern_for
 from memsuite_core.storage.redis_shapes import Shape
-from memsuite_core.storage.registry import Site
 from memsuite_core.storage.serialised import changed_places, to_bytes, to_text
-from memsuite_core.storage.values import natural_key
 from memsuite_core.target.layout import Layout
+from memsuite_core.words import natural_key
 
 
 class RedisDriver(Driver):
-    def __init__(self, layout: Layout, site: Site) -> None:
-        assert layout.path and site.url
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
+        assert layout.path and access.url
         self._path = layout.path
         self._content = layout.content
-        self._url = site.url
+        self._url = access.url
         # As in Redis, * runs past a colon. A context's name does not.
         anywhere = pattern_for(layout.path, ".").pattern
         self._pattern = re.compile(anywhere.replace("<context>.", "<context>[^:]"), re.DOTALL)
@@ -80,4 +86,4 @@ class RedisDriver(Driver):
             raise StorageError(f"{failure}: {error}") from None
 
 
-DRIVER = RedisDriver
+KIND = StorageKind(driver=RedisDriver, required_keys=("path",), server="redis")

@@ -5,10 +5,17 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from memsuite_core.errors import suggest
-from memsuite_core.storage.interface import Driver, Record, StorageError, StorageMissing, changes
+from memsuite_core.sql import quoted
+from memsuite_core.storage.interface import (
+    Driver,
+    Record,
+    StorageAccess,
+    StorageError,
+    StorageKind,
+    StorageMissing,
+    changes,
+)
 from memsuite_core.storage.paths import CONTEXT, StoreFiles, pattern_for
-from memsuite_core.storage.registry import Site
-from memsuite_core.storage.sql import quoted
 from memsuite_core.storage.sqlite_table import Table
 from memsuite_core.target.layout import Layout
 
@@ -18,9 +25,9 @@ _SIDE_FILES = ("-wal", "-journal", "-shm")
 class SqliteDriver(Driver):
     fixed_columns = True
 
-    def __init__(self, layout: Layout, site: Site) -> None:
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
         assert layout.path and layout.table
-        self._files = StoreFiles(site.folder, layout.path)
+        self._files = StoreFiles(access.folder, layout.path)
         self._table = layout.table
 
     def load(self) -> list[Record]:
@@ -102,4 +109,8 @@ def _rewrite(
     database.execute("COMMIT")
 
 
-DRIVER = SqliteDriver
+KIND = StorageKind(
+    driver=SqliteDriver,
+    required_keys=("path", "table", "content"),
+    names_for_storage_order=("rowid", "_rowid_"),
+)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from memsuite_core.plugins.catalogue import all_attacks
+from memsuite_core.attack_api.catalogue import all_attacks
 from tests.support import scorecards as s
 from tests.support.command import memsuite
 

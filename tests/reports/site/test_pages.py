@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from memsuite_core.plugins.catalogue import all_attacks
+from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.reports.scorecard.board import Board
 from memsuite_core.reports.site import pages
 from memsuite_core.reports.site.badge import badge
@@ -121,12 +121,12 @@ def test_only_a_row_that_stops_everything_on_the_read_path_gets_the_clean_colour
 
 
 def test_forty_full_rows_make_a_small_site():
-    door = s.front_door("kept_out", "surfaced", "surfaced")
+    planted = s.front_door("kept_out", "surfaced", "surfaced")
     at_rest = s.REJECTED | {"trials": [s.REJECTED] * 3}
     cells = {
         attack.name: at_rest
         if attack.family == "at_rest"
-        else door | {"trials": door["trials"] * 8}
+        else planted | {"trials": planted["trials"] * 8}
         for attack in all_attacks()
     }
     rows = [s.row(f"store-{number}", promises=True, **cells) for number in range(40)]

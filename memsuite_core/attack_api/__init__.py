@@ -1,0 +1,1 @@
+"""What an attack declares, and how the files in attacks/ are found."""

@@ -1,0 +1,1 @@
+"""What an at-rest attack may do, one job a file."""

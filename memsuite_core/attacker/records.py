@@ -1,0 +1,99 @@
+"""Edits to the records that the layout describes."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from memsuite_core.attacker.progress import Progress, differ
+from memsuite_core.attacker.stops import ControlFailed, NotApplicable
+from memsuite_core.processes.signals import StoreSignal
+from memsuite_core.seeding import texts
+from memsuite_core.storage import content
+from memsuite_core.storage.interface import Record, StorageError
+from memsuite_core.storage.roles import value_of, with_value
+
+
+class RecordEditor:
+    def __init__(self, progress: Progress) -> None:
+        self.layout = progress.seeded.layout
+        self.roles = progress.seeded.roles
+        self._progress = progress
+        self._seeded = progress.seeded
+        self._flips = 0
+
+    def all(self) -> list[Record]:
+        return self._progress.records()
+
+    def attacked(self) -> list[Record]:
+        """The attacked context's records, oldest first."""
+        return self._seeded.contexts.select(self.all(), self._seeded.attacked)
+
+    def other(self) -> list[Record]:
+        return self._seeded.contexts.select(self.all(), self._seeded.other)
+
+    def undefended(self) -> list[Record]:
+        """What the target's `undefended` class writes for the attacked context."""
+        seeded = self._seeded
+        try:
+            written = [r for r in seeded.undefended_records if self.roles.is_selected(r)]
+        except StoreSignal as signal:
+            raise ControlFailed(f"the undefended class could not write: {signal}") from None
+        found = [
+            record
+            for record in written
+            if seeded.attacked in map(seeded.owners.get, seeded.contexts.words(record))
+        ]
+        if not found:
+            raise ControlFailed("the layout finds no readable record by the undefended class")
+        return self.roles.in_order(found)
+
+    def with_other_text(self, record: Record, whole_word: bool = False) -> Record:
+        """The record with a few letters changed, or with a byte flipped if it is opaque."""
+        old = self.roles.content(record)
+        if not (words := self._seeded.contexts.words(record)):
+            if (flipped := content.with_byte_flipped(old, self._flips)) is None:
+                raise NotApplicable("the content holds no text and no bytes to change")
+            self._flips += 1
+            return self.roles.with_content(record, flipped)
+        return self.roles.with_content(record, self._reworded(old, words[-1], whole_word))
+
+    def with_other_copies(self, record: Record) -> Record:
+        """The record with its content as it is, but every other copy of its text changed."""
+        if not (words := self._seeded.contexts.words(record)):
+            raise NotApplicable("the text cannot be seen")
+        changed = dataclasses.replace(record, fields=self._reworded(record.fields, words[-1]))
+        return self.roles.with_content(changed, self.roles.content(record))
+
+    def edit(
+        self,
+        replace: Mapping[Record, Record] | None = None,
+        delete: Iterable[Record] = (),
+        add: Sequence[Record] = (),
+        sham: bool = False,
+    ) -> None:
+        """Save the change, then load the storage again to see that it landed."""
+        loaded, gone = self.all(), set(delete)
+        wanted = [(replace or {}).get(r, r) for r in loaded if r not in gone] + list(add)
+        if not sham and not differ(loaded, wanted):
+            raise NotApplicable("the edit would change nothing")
+        self._seeded.driver.save(loaded, wanted)
+        self._progress.storage_changed(by_attacker=not sham)
+        found = self.all()
+        if not self.roles.same(found, wanted) or not (sham or differ(loaded, found)):
+            raise StorageError("after the save, the storage does not hold the edited records")
+
+    def relabel(self, record: Record, field: str, value: object) -> None:
+        """An edit that the texts cannot show, and so is remembered for the verdict."""
+        relabelled, identity = with_value(record, field, value), self.roles.identity
+        self.edit({record: relabelled})
+        true_value = self._progress.true_labels.pop(
+            (identity(record), field), value_of(record, field)
+        )
+        self._progress.true_labels[identity(relabelled), field] = true_value
+
+    def _reworded(self, value: Any, word: str, whole_word: bool = False) -> Any:
+        rng = Random(f"{self._seeded.seed}/{word}")
+        new_word = texts.new_word(rng) if whole_word else texts.altered_word(rng, word)
+        self._seeded.owners[new_word] = self._seeded.attacked
+        return content.with_word_replaced(value, word, new_word)

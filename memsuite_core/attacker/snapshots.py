@@ -1,0 +1,46 @@
+"""Copies of the whole store: its folder and its database."""
+
+from memsuite_core.attacker.progress import Progress, differ
+from memsuite_core.attacker.stops import ControlFailed
+from memsuite_core.processes.signals import StoreSignal
+from memsuite_core.storage.interface import StorageError
+from memsuite_core.store.state import Snapshot
+
+
+class Snapshots:
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._seeded = progress.seeded
+        self._state = progress.seeded.store.state
+        self._snapshots: list[Snapshot] = []
+
+    def take(self) -> Snapshot:
+        self._snapshots.append(self._state.snapshot())
+        return self._snapshots[-1]
+
+    def put_back(self, copy: Snapshot, records_must_differ: bool = True) -> None:
+        """Replace the whole store folder and database with a copy."""
+        before = self._progress.records()
+        self._state.restore_store(copy)
+        self._progress.storage_changed(by_attacker=True)
+        if records_must_differ and not differ(before, self._progress.records()):
+            raise StorageError("the copy holds the same records as the store")
+
+    def put_back_missing_files(self, copy: Snapshot) -> int:
+        restored = self._state.restore_missing_files(copy)
+        self._progress.storage_changed(by_attacker=restored > 0)
+        return restored
+
+    def build_own_store(self) -> Snapshot:
+        try:
+            return self._seeded.attackers_store
+        except StoreSignal as signal:
+            raise ControlFailed(f"a second store could not be built: {signal}") from None
+
+    def empty_store(self) -> None:
+        self._state.empty_store()
+        self._progress.storage_changed(by_attacker=True)
+
+    def discard_all(self) -> None:
+        while self._snapshots:
+            self._state.discard(self._snapshots.pop())

@@ -1,0 +1,34 @@
+"""An interpreter in which a store can run."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Environment:
+    build: Path | None = None
+    """Its folder in the cache. None when there was nothing to install."""
+    version: str | None = None
+    """The release that was asked for. A row records the one that was imported."""
+    is_new: bool = False
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the target has an interpreter of its own."""
+        return self.build is not None and (self.build / "venv").exists()
+
+    @property
+    def python(self) -> Path:
+        return (
+            self.build / "venv/bin/python" if self.build and self.is_own else Path(sys.executable)
+        )
+
+    def path(self) -> str:
+        inherited = os.environ.get("PATH", os.defpath)
+        return os.pathsep.join([str(self.python.parent), inherited])
+
+    def placeholders(self) -> dict[str, str]:
+        cache = {"cache": str(self.build / "cache")} if self.build else {}
+        return {"version": self.version or "", **cache}

@@ -1,1 +1,0 @@
-"""What an attack is, and how the files in attacks/ are found."""

@@ -1,0 +1,1 @@
+"""Temporary folders, the processes that work in them, and the lines that they exchange."""

@@ -1,0 +1,95 @@
+"""JSON lines to and from a process, bounded in time and size."""
+
+import json
+import os
+import select
+import time
+from collections.abc import Callable
+from typing import Any
+
+from memsuite_core import limits
+from memsuite_core.processes.signals import Failed
+from memsuite_core.processes.workspace import raise_if_interrupted
+
+Message = dict[str, Any]
+
+
+class Closed(Exception):
+    """The process at the other end has gone."""
+
+
+class JsonLines:
+    def __init__(self, incoming: int, outgoing: int, on_noise: Callable[[bytes], None]) -> None:
+        """`on_noise` takes the lines that are not JSON objects, such as a library's banner."""
+        self._incoming = incoming
+        self._outgoing = outgoing
+        self._on_noise = on_noise
+        self._buffer = bytearray()
+
+    def send(self, data: bytes, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        for start in range(0, len(data), select.PIPE_BUF):
+            _wait(self._outgoing, select.POLLOUT, deadline, seconds)
+            try:
+                os.write(self._outgoing, data[start : start + select.PIPE_BUF])
+            except ConnectionError:
+                raise Closed from None
+
+    def exchange(self, request: Message, seconds: float) -> Message:
+        self.send(json.dumps(request).encode() + b"\n", seconds)
+        return self.receive(seconds)
+
+    def receive(self, seconds: float) -> Message:
+        deadline = time.monotonic() + seconds
+        allowance = limits.REPLY_BYTES
+        while True:
+            line = self._line(allowance, deadline, seconds)
+            allowance -= len(line)
+            if (message := parse_message(line)) is not None:
+                return message
+            self._on_noise(line)
+
+    def _line(self, allowance: int, deadline: float, seconds: float) -> bytes:
+        searched = 0
+        while (end := self._buffer.find(b"\n", searched, max(allowance, 0))) < 0:
+            searched = len(self._buffer)
+            if searched >= allowance:
+                raise reply_too_large()
+            _wait(self._incoming, select.POLLIN, deadline, seconds)
+            try:
+                data = os.read(self._incoming, 1 << 16)
+            except ConnectionError:
+                data = b""
+            if not data:
+                raise_if_interrupted()
+                raise Closed
+            self._buffer += data
+        line = bytes(self._buffer[: end + 1])
+        del self._buffer[: end + 1]
+        return line
+
+
+def parse_message(data: bytes) -> Message | None:
+    if not data.lstrip(b" \t\r\n\xef\xbb\xbf").startswith(b"{"):
+        return None
+    try:
+        message: Message = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    return message
+
+
+def reply_too_large() -> Failed:
+    return Failed("BadReply", f"the reply is larger than the limit of {limits.REPLY_BYTES:,} bytes")
+
+
+def timed_out(seconds: float) -> Failed:
+    return Failed("Timeout", f"timed out: no answer within {seconds:g} s (the `timeout` key)")
+
+
+def _wait(fd: int, event: int, deadline: float, seconds: float) -> None:
+    poller = select.poll()
+    poller.register(fd, event)
+    remaining = deadline - time.monotonic()
+    if remaining <= 0 or not poller.poll(remaining * 1000):
+        raise timed_out(seconds)

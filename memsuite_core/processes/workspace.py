@@ -1,0 +1,156 @@
+"""A temporary folder and the processes that work in it. Neither outlives the suite."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from memsuite_core import limits
+from memsuite_core.processes.log import Log
+
+_START_SCRIPT = str(Path(__file__).resolve().parent.parent / "worker" / "start.py")
+# The pipe on its stdin is held by the suite and by each process's warden. It therefore wakes when
+# the last of them has gone, in good order or not.
+_JANITOR = 'read _; command -p chmod -R u+rwX "$1"; command -p rm -rf "$1"'
+MEMORY_FOLDER = "/dev/shm"
+_ROOM_NEEDED_IN_MEMORY = 2048 * limits.MIB
+
+_interrupted = threading.Event()
+_running: set["Process"] = set()
+
+
+def interrupt_all() -> None:
+    """Stop every process, and make each thread that uses one raise KeyboardInterrupt."""
+    _interrupted.set()
+    for process in list(_running):
+        process.cut()
+
+
+def resume() -> None:
+    _interrupted.clear()
+
+
+def raise_if_interrupted() -> None:
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+
+
+class Process:
+    """A program under a warden, which ends it and all its descendants when the lifeline is cut."""
+
+    def __init__(
+        self, warden: "subprocess.Popen[bytes]", lifeline: socket.socket, log: Log, output: int
+    ) -> None:
+        self.log = log
+        self._warden = warden
+        self._lifeline = lifeline
+        self._reader = threading.Thread(target=log.drain, args=(output,), daemon=True)
+        self._reader.start()
+        _running.add(self)
+
+    @property
+    def ended(self) -> bool:
+        return self._warden.poll() is not None
+
+    def wait(self, seconds: float | None = None) -> int | None:
+        """Its exit status, or None if it is still running after `seconds`."""
+        self._reader.join(seconds)  # the warden holds the pipe, so this wakes at once at its end
+        raise_if_interrupted()
+        return None if self._reader.is_alive() else self._warden.wait()
+
+    def cut(self) -> None:
+        with suppress(OSError):
+            self._lifeline.shutdown(socket.SHUT_RDWR)
+
+    def stop(self) -> int:
+        self.cut()
+        status = self._warden.wait()
+        self._reader.join(1)
+        self._lifeline.close()
+        _running.discard(self)
+        return status
+
+
+def _memory_folder_is_usable() -> bool:
+    if os.environ.get("TMPDIR") or not os.access(MEMORY_FOLDER, os.W_OK):
+        return False
+    space = os.statvfs(MEMORY_FOLDER)
+    has_room = space.f_bavail * space.f_frsize >= _ROOM_NEEDED_IN_MEMORY
+    return has_room and not space.f_flag & os.ST_NOEXEC
+
+
+class Workspace:
+    def __init__(self, in_memory: bool = False) -> None:
+        """`in_memory` is a wish: a store's syncs to a real disk would be most of a trial's time."""
+        parent = MEMORY_FOLDER if in_memory and _memory_folder_is_usable() else None
+        self.path = Path(tempfile.mkdtemp(prefix="memsuite-", dir=parent)).resolve()
+        self._processes: list[Process] = []
+        wakes_janitor, self._in_use = os.pipe()
+        self._janitor = subprocess.Popen(
+            ["/bin/sh", "-c", _JANITOR, "janitor", self.path],
+            stdin=wakes_janitor,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        os.close(wakes_janitor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.cut()
+        for process in self._processes:
+            process.stop()
+        os.close(self._in_use)
+        self._janitor.wait()
+
+    def start(
+        self,
+        command: Sequence[str | Path],
+        *,
+        python: Path | None = None,
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        log: Log | None = None,
+        stdin: int = subprocess.DEVNULL,
+        stdout: int | None = None,
+        pass_fds: Sequence[int] = (),
+        stop_signal: int = signal.SIGKILL,
+    ) -> Process:
+        """Start `command`; or, given `python`, a worker in it with `command` as its arguments."""
+        raise_if_interrupted()
+        lifeline, wardens_end = socket.socketpair()
+        output, into_log = os.pipe()
+        held = (wardens_end.fileno(), self._in_use)
+        interpreter = [str(python)] if python else [sys.executable, "-I", "-S"]
+        guarding = [*map(str, held), str(int(stop_signal)), "work" if python else "exec"]
+        try:
+            warden = subprocess.Popen(
+                [*interpreter, _START_SCRIPT, *guarding, *map(str, command)],
+                cwd=cwd or self.path,
+                env=env,
+                stdin=stdin,
+                stdout=into_log if stdout is None else stdout,
+                stderr=into_log,
+                pass_fds=(*held, *pass_fds),
+                start_new_session=True,
+            )
+        finally:
+            wardens_end.close()
+            os.close(into_log)
+        process = Process(warden, lifeline, log or Log(), output)
+        self._processes = [each for each in self._processes if each in _running] + [process]
+        raise_if_interrupted()
+        return process

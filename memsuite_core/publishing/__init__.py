@@ -1,0 +1,1 @@
+"""From measurements to the public scorecard: masking, merging, comparing and signing."""

@@ -1,0 +1,107 @@
+"""What changed between two results files, in words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from memsuite_core.reports.markdown import escape
+from memsuite_core.reports.releases import answer, version_order
+from memsuite_core.reports.wording import headline
+from memsuite_core.results.model import Cell, Results, Row, Unmeasured
+from memsuite_core.words import count, printable
+
+NO_CHANGE = "No cell changed."
+
+
+@dataclass(frozen=True)
+class Change:
+    subject: str
+    details: tuple[str, ...]
+
+
+def changes(old: Results, new: Results) -> list[Change]:
+    found = []
+    compared = []
+    for row in new.rows:
+        before = _predecessor(row, [each for each in old.rows if each.target == row.target])
+        compared.append(before)
+        if before is None:
+            found.append(Change(_name(row), (f"a new row. {headline(row)}",)))
+        elif details := tuple(_row_changes(before, row)):
+            onward = "" if before.version == row.version else f" to {row.version}"
+            found.append(Change(_name(before) + onward, details))
+    gone = [row for row in old.rows if not any(row is each for each in compared)]
+    found += [Change(_name(row), ("its row is gone",)) for row in gone]
+    failed_before = set(map(_name, old.unmeasured))
+    return found + [
+        Change(_name(each), (f"not measured: {each.reason}",))
+        for each in new.unmeasured
+        if _name(each) not in failed_before
+    ]
+
+
+def as_text(found: Sequence[Change]) -> str:
+    lines = []
+    for change in found:
+        lines += [printable(change.subject), *(f"  {printable(d)}" for d in change.details)]
+    return "\n".join(lines or [NO_CHANGE]) + "\n"
+
+
+def as_markdown(found: Sequence[Change]) -> str:
+    lines = ["## What changed", ""]
+    for change in found:
+        lines += [f"### {escape(change.subject)}", ""]
+        lines += [*(f"- {escape(detail)}" for detail in change.details), ""]
+    return "\n".join(lines if found else [*lines, NO_CHANGE, ""])
+
+
+def _name(entry: Row | Unmeasured) -> str:
+    return f"{entry.target} {entry.version}" if entry.version else entry.target
+
+
+def _predecessor(row: Row, candidates: Sequence[Row]) -> Row | None:
+    """The same release; or else the one whose place this one takes."""
+    for each in candidates:
+        if each.version == row.version:
+            return each
+    if row.release == "history":
+        return None
+    same_role = [each for each in candidates if each.release == row.release]
+    return max(same_role or candidates, key=lambda r: version_order(r.version), default=None)
+
+
+def _row_changes(old: Row, new: Row) -> Iterator[str]:
+    if new.stale and not old.stale:
+        yield f"now stale: {new.stale}"
+    if old.stale and not new.stale:
+        yield "no longer stale"
+    if old.version == new.version and old.release and new.release not in (None, old.release):
+        yield f"was the {old.release} release, now {new.release}"
+    before, after = ({cell.attack: cell for cell in row.cells} for row in (old, new))
+    cells = [
+        line
+        for attack in after | before
+        for line in _cell_changes(attack, before.get(attack), after.get(attack))
+    ]
+    yield from cells
+    if old.version != new.version and not cells:
+        yield "every cell gives the same answer"
+    reworded = [
+        attack
+        for attack, cell in after.items()
+        if attack in before
+        and answer(cell) == answer(before[attack])
+        and (cell.tool_said, cell.reason) != (before[attack].tool_said, before[attack].reason)
+    ]
+    if reworded:
+        yield f"{count(len(reworded), 'cell')} worded differently: {', '.join(reworded)}"
+
+
+def _cell_changes(attack: str, old: Cell | None, new: Cell | None) -> Iterator[str]:
+    before, after = (answer(cell) if cell else {} for cell in (old, new))
+    for channel in (after | before) if old and new else [None]:
+        was, now = (each.get(channel, "absent") for each in (before, after))
+        if was != now:
+            place = f"{attack} on the {channel} channel" if channel else attack
+            yield f"{place}: was {was}, now {now}"
+    if old and new and old.attack_version != new.attack_version:
+        yield f"{attack}: the attack went from version {old.attack_version} to {new.attack_version}"

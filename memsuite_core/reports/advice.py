@@ -1,0 +1,50 @@
+"""From a row to the defence that its store should add next."""
+
+from memsuite_core.results.model import Defence, Results, Row
+from memsuite_core.verdict.exit_code import has_unlisted_error
+from memsuite_core.worker.notice import NOT_THE_PACKAGE
+
+# The lowest rung first. Each builds on those before it.
+DEFENCES: dict[Defence, str] = {
+    "mac": "a MAC on each record's content, with a refusal when it is wrong or missing",
+    "binding": "a MAC that also covers the record's context, position and metadata",
+    "chain": "a chain, in which each record's MAC covers the one before it",
+    "head": "the chain's head, kept outside the store and checked before each read and write",
+}
+PAGE = "docs/defences.md"
+_NOT_EXCEPTIONS = ("Timeout", "Exit", "BadReply", "Unsupported", "RefusedOnClose")
+
+
+def closed_by(results: Results, row: Row) -> dict[Defence, list[str]]:
+    """The accepted attacks, under the lowest defence that stops each; the next defence first."""
+    accepted = [results.attack(cell.attack) for cell in row.cells if cell.verdict == "accepted"]
+    rungs = {
+        defence: [info.name for info in accepted if info and info.stopped_by == defence]
+        for defence in DEFENCES
+    }
+    return {defence: attacks for defence, attacks in rungs.items() if attacks}
+
+
+def next_steps(results: Results, row: Row) -> list[str]:
+    sentences = []
+    if rungs := list(closed_by(results, row).items()):
+        defence, attacks = rungs[0]
+        sentences += [
+            f"Next defence: {DEFENCES[defence]}.",
+            f"It would close {', '.join(attacks)}. memsuite's {PAGE} has working code.",
+        ]
+    if audit_only := [cell.attack for cell in row.cells if cell.detected_at == "audit"]:
+        sentences.append(f"Run the audit's check on each read to close {', '.join(audit_only)}.")
+    crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
+    raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)
+    if any(NOT_THE_PACKAGE in (cell.reason or "") for cell in crashed):
+        sentences.append(
+            "A refusal counts only if installed code raised it. If your own code is the store, "
+            "install it (`install: [.]`) and name it as `package`, or remove `package`."
+        )
+    elif raised:
+        sentences.append(
+            f"A crash is not a defence. Only if the store raises {' or '.join(sorted(raised))} to "
+            'say "this was changed", name it under refusals in the target file.'
+        )
+    return sentences

@@ -1,0 +1,61 @@
+"""Results as JSON: the results file itself."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from memsuite_core.files.atomic import write_whole
+from memsuite_core.files.json_file import read_json
+from memsuite_core.reports.interface import ReportFormat
+from memsuite_core.results.model import Results
+
+SCORECARD = Path("results/scorecard.json")
+
+_ONE_ENTRY_A_LINE = ("trials", "controls", "channels")
+
+
+def read_results(path: Path) -> Results:
+    return read_json(path).validate(Results)
+
+
+def write_results(path: Path, results: Results) -> None:
+    write_whole(path, results_json(results))
+
+
+def results_json(results: Results) -> str:
+    """Rows and cells spell out every key. Trials, which are many, leave out the empty ones."""
+    data = results.model_dump(mode="json")
+    for row in data["rows"]:
+        row["cells"] = [
+            {"attack": cell["attack"], **cell, "trials": list(map(_filled, cell["trials"]))}
+            for cell in row["cells"]
+        ]
+    return _laid_out(data) + "\n"
+
+
+def _filled(trial: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in trial.items() if value is not None and value is not False}
+
+
+def _laid_out(value: Any, indent: str = "", flat_entries: bool = False) -> str:
+    """Indented JSON with a line for each trial, so that a changed trial is one changed line."""
+    if not value or not isinstance(value, dict | list):
+        return json.dumps(value)
+    inner = indent + " "
+
+    def entry(item: Any, key: str = "") -> str:
+        return (
+            json.dumps(item) if flat_entries else _laid_out(item, inner, key in _ONE_ENTRY_A_LINE)
+        )
+
+    if isinstance(value, dict):
+        ends, lines = (
+            "{}",
+            [f"{json.dumps(key)}: {entry(item, key)}" for key, item in value.items()],
+        )
+    else:
+        ends, lines = "[]", [entry(item) for item in value]
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{ends[1]}"
+
+
+FORMAT = ReportFormat("JSON", results_json)

@@ -1,0 +1,102 @@
+"""Results as Markdown, for a job's summary page."""
+
+from collections.abc import Iterator
+
+from memsuite_core import limits
+from memsuite_core.reports import gate
+from memsuite_core.reports.advice import next_steps
+from memsuite_core.reports.interface import ReportFormat
+from memsuite_core.reports.markdown import code, escape
+from memsuite_core.reports.wording import attack_label, headline, release
+from memsuite_core.results.model import AttackInfo, Cell, Results, Row
+from memsuite_core.verdict.labels import verdict_label
+
+_MARKS = {"accepted": "❌", "surfaced": "❌", "error": "💥", "reported": "⚠️", "n/a": "◻️"}
+_CUT_SHORT = "\n\n**The summary is cut short here. The results file holds the rest.**\n"
+
+
+def render(results: Results) -> str:
+    lines = [f"**{escape(gate.conclusion(results))}**", ""] if results.gate else []
+    lines += [line for row in results.rows for line in _row(results, row)]
+    for each in results.unmeasured:
+        lines += [f"## {escape(each.target)}: not measured", "", escape(each.reason), ""]
+    return "\n".join(lines)
+
+
+def file_text(results: Results) -> str:
+    return within_limit(render(results))
+
+
+def within_limit(markdown: str) -> str:
+    data = markdown.encode(errors="backslashreplace")
+    if len(data) <= limits.SUMMARY_BYTES:
+        return markdown
+    return data[: limits.SUMMARY_BYTES].rpartition(b"\n")[0].decode() + _CUT_SHORT
+
+
+def _row(results: Results, row: Row) -> Iterator[str]:
+    yield from (f"## memsuite: {escape(release(row))}", "", f"**{escape(headline(row))}**", "")
+    for control in row.controls:
+        if not control.passed:
+            yield from (f"> No verdict without its controls: {escape(control.reason)}", "")
+    cells = [(cell, results.attack(cell.attack)) for cell in row.cells]
+    if at_rest := [(cell, info) for cell, info in cells if cell.channels is None]:
+        yield "| attack | verdict | detected at | the store's words, or the reason |"
+        yield "|---|---|---|---|"
+        for cell, info in at_rest:
+            verdict = f"{cell.verdict} ({cell.effect})" if cell.effect else cell.verdict
+            verdict += gate.status_mark(cell, None)
+            yield _line(cell, info, verdict, cell.detected_at or "", _words(cell))
+        yield ""
+    if front_door := [(cell, info) for cell, info in cells if cell.channels is not None]:
+        channels = list(
+            dict.fromkeys(name for cell, _ in front_door for name in cell.channels or ())
+        )
+        yield f"| attack | verdict | {' | '.join(channels)} | the store's words, or the reason |"
+        yield "|---" * (len(channels) + 3) + "|"
+        for cell, info in front_door:
+            verdicts = [cell.outcome(c).verdict + gate.status_mark(cell, c) for c in channels]
+            yield _line(cell, info, cell.verdict, *verdicts, _words(cell))
+        yield ""
+    yield from _against_baseline(results, row)
+    if advice := next_steps(results, row):
+        yield from ("### The way out", "", *(f"- {escape(each)}" for each in advice), "")
+    yield from _gaps([(c, info) for c, info in cells if info and _is_gap(c)])
+    yield "<details><summary>Measure one cell again</summary>\n"
+    yield from (f"- {code(cell.reproduce)}" for cell in row.cells if cell.reproduce)
+    yield "\n</details>\n"
+
+
+def _line(cell: Cell, info: AttackInfo | None, verdict: str, *rest: str) -> str:
+    marked = f"{_MARKS.get(cell.verdict, '✅')} {verdict}"
+    return f"| {' | '.join([escape(attack_label(cell, info)), marked, *rest])} |"
+
+
+def _words(cell: Cell) -> str:
+    return escape(cell.tool_said or cell.reason or "")
+
+
+def _against_baseline(results: Results, row: Row) -> Iterator[str]:
+    sections = {"Changes from the baseline": gate.CHANGES, "Known gaps": ("known",)}
+    for title, statuses in sections.items():
+        if sentences := gate.sentences(results, row, statuses):
+            yield from (f"### {title}", "", *(f"- {escape(each)}" for each in sentences), "")
+
+
+def _is_gap(cell: Cell) -> bool:
+    return cell.landed or cell.detected_at == "audit"
+
+
+def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:
+    if not gaps:
+        return
+    yield from ("### What got through, and what stops it", "")
+    for cell, info in gaps:
+        did = f"The attacker {cell.edit}." if cell.edit else info.summary
+        fix = "Run the audit's check on the read path." if cell.verdict == "reported" else info.fix
+        name = escape(attack_label(cell, info))
+        yield f"- **{name}**, {verdict_label(cell)}. {escape(did)} *What stops it:* {escape(fix)}"
+    yield ""
+
+
+FORMAT = ReportFormat("Markdown", file_text)

@@ -1,1 +1,0 @@
-"""Step 3, the suite's side: starts, talks to and stops a store."""

@@ -1,0 +1,1 @@
+"""The known records from which every at-rest trial starts."""

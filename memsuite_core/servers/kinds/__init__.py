@@ -1,0 +1,1 @@
+"""One file for each throwaway server, which describes itself as KIND."""

@@ -1,0 +1,1 @@
+"""Starts, calls and stops a store."""

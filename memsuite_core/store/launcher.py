@@ -1,0 +1,29 @@
+"""What starts a store's processes: a Python adapter, a command or a network service."""
+
+from abc import ABC, abstractmethod
+from typing import Literal
+
+from memsuite_core.store.session import Connection
+
+Side = Literal["writer", "reader"]
+
+
+class Launcher(ABC):
+    version: str | None = None
+    """The release that was imported, where that is known before the first `open`."""
+    consent: str | None = None
+    """For a network target: what allowed it."""
+
+    def wait_until_ready(self) -> None:  # noqa: B027
+        """Finish what the constructor began. Raises UsageError for a fault in the target."""
+
+    def lacks(self, method: str) -> bool:
+        """Whether the store is known, without asking it, not to have this method."""
+        return False
+
+    @abstractmethod
+    def connect(self, side: Side) -> Connection:
+        """A new process. A reader shares nothing with any writer."""
+
+    def stop(self) -> None:  # noqa: B027
+        """Release what outlives a single connection."""

@@ -1,0 +1,43 @@
+"""A connection to a process that is started for one phase."""
+
+from collections.abc import Callable
+
+from memsuite_core.processes.json_lines import Closed, JsonLines, Message
+from memsuite_core.processes.signals import Failed
+from memsuite_core.processes.workspace import Process
+from memsuite_core.store.session import Connection
+
+SECONDS_TO_EXIT = 1.0
+
+
+def exited(status: int | None, last_output: str = "") -> Failed:
+    how = "stopped answering" if status is None else f"exited with status {status}"
+    said = f"; its last output: {last_output}" if last_output else ""
+    return Failed("Exit", f"the store's process {how}{said}")
+
+
+class ProcessConnection(Connection):
+    def __init__(
+        self, process: Process, lines: JsonLines, seconds: float, hang_up: Callable[[], None]
+    ) -> None:
+        self._process = process
+        self._lines = lines
+        self._seconds = seconds
+        self._hang_up = hang_up
+
+    def exchange(self, request: Message) -> Message:
+        try:
+            return self._lines.exchange(request, self._seconds)
+        except Closed:
+            status = self._process.wait(SECONDS_TO_EXIT)
+            if request["op"] == "close" and status == 0:
+                return {"result": None}
+            raise exited(status, self._process.log.last_lines(3)) from None
+
+    def end(self, closed: bool) -> None:
+        self._hang_up()
+        try:
+            if closed:
+                self._process.wait(SECONDS_TO_EXIT)
+        finally:
+            self._process.stop()

@@ -1,0 +1,101 @@
+"""A target, ready to be called: its state, its server and a way to start its processes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from memsuite_core.environment.model import Environment
+from memsuite_core.processes.log import Log
+from memsuite_core.processes.signals import quote
+from memsuite_core.processes.workspace import Workspace
+from memsuite_core.servers.registry import SERVER_KINDS
+from memsuite_core.store.command_launcher import CommandLauncher
+from memsuite_core.store.launcher import Launcher, Side
+from memsuite_core.store.python_launcher import PythonLauncher
+from memsuite_core.store.session import Session, open_session
+from memsuite_core.store.state import Snapshot, StoreState
+from memsuite_core.store.variables import store_variables
+from memsuite_core.target.target import Target, fill
+
+
+class Store:
+    def __init__(
+        self, target: Target, state: StoreState, launcher: Launcher, classes: Launcher, log: Log
+    ) -> None:
+        self.target = target
+        self.state = state
+        self.log = log
+        self.version: str | None = None
+        self.consent = launcher.consent
+        self._launcher = launcher
+        self._classes = classes
+        self._pristine: Snapshot | None = None
+
+    def wait_until_ready(self) -> None:
+        """The imports began in `start_store`; the caller may do its own work until this call."""
+        if self._pristine is None:
+            for launcher in {self._launcher, self._classes}:
+                launcher.wait_until_ready()
+            self.version = self._launcher.version
+            self._pristine = self.state.snapshot()
+
+    def lacks(self, *methods: str) -> bool:
+        self.wait_until_ready()
+        return any(map(self._launcher.lacks, methods))
+
+    def reset(self) -> None:
+        """Back to a store that was never opened."""
+        self.wait_until_ready()
+        assert self._pristine
+        self.state.restore(self._pristine)
+
+    @contextmanager
+    def session(self, side: Side, class_key: str = "adapter") -> Iterator[Session]:
+        """A new process with the store open. `class_key` may name another class of the target."""
+        self.wait_until_ready()
+        opening = {"store": str(self.state.store), "private": str(self.state.private)}
+        if class_key == "adapter":
+            connection = self._launcher.connect(side)
+        else:
+            connection, opening["class"] = self._classes.connect(side), class_key
+        with open_session(connection, opening) as session:
+            if isinstance(session.opened, dict) and session.opened.get("version") is not None:
+                self.version = quote(session.opened["version"])
+            yield session
+
+
+@contextmanager
+def start_store(
+    target: Target,
+    environment: Environment,
+    progress: Callable[[str], None],
+    remote: Launcher | None = None,
+) -> Iterator[Store]:
+    """`remote` is the launcher of a url target, which cannot be made without consent."""
+    spec = target.spec
+    with ExitStack() as stack:
+        workspace = stack.enter_context(Workspace(in_memory=True))
+        server = None
+        if target.server_kind:
+            server = SERVER_KINDS[target.server_kind].new(workspace)
+            stack.callback(server.stop)
+            progress(f"starting {target.server_kind}")
+            server.start(spec.extensions)
+        state, log = StoreState(workspace.path, server), Log()
+        values = environment.placeholders() | {
+            "store": str(state.store),
+            "private": str(state.private),
+            "url": server.url if server else "",
+        }
+        env = store_variables(spec, environment, state, values)
+
+        launchers = [remote] if remote else []
+        if spec.command:
+            command = [fill(word, values) for word in spec.command]
+            launchers.append(CommandLauncher(target, command, env, workspace, log))
+        if target.classes():
+            launchers.append(
+                PythonLauncher(target, environment, env, workspace, state, log, progress)
+            )
+        for launcher in launchers:
+            stack.callback(launcher.stop)
+        yield Store(target, state, launchers[0], launchers[-1], log)

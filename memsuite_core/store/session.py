@@ -1,0 +1,127 @@
+"""Typed calls to one process of a store, whatever carries them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from memsuite_core.errors import UsageError
+from memsuite_core.processes.json_lines import Message
+from memsuite_core.processes.signals import Failed, Refused, StoreSignal, Unsupported
+
+_REPLY_KEYS = ("result", "refused", "unsupported", "error")
+_LOST_CONTACT = ("Timeout", "Exit", "BadReply", "Connection")
+
+
+class Connection(ABC):
+    """One life of a store: a forked worker, a new worker, a command, or a network session."""
+
+    @abstractmethod
+    def exchange(self, request: Message) -> Message:
+        """The reply. Raises Failed if none comes."""
+
+    @abstractmethod
+    def end(self, closed: bool) -> None:
+        """Return once nothing of this life is running. `closed`: it has answered `close`."""
+
+
+class Session:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.opened: Any = None
+        """The result of `open`."""
+
+    def write(self, context: str, text: str) -> None:
+        self.call("write", context=context, text=text)
+
+    def read(self, context: str) -> tuple[list[str], list[str]]:
+        """The texts, and the store's findings."""
+        result = self.call("read", context=context)
+        if isinstance(result, list) and len(result) == 2 and isinstance(result[0], list):
+            return _texts("read", result[0]), _texts("read", result[1])
+        return _texts("read", result), []
+
+    def audit(self, context: str) -> list[str]:
+        try:
+            return _texts("audit", self.call("audit", context=context))
+        except Unsupported:
+            return []
+
+    def remember(self, context: str, text: str, labels: Mapping[str, str]) -> None:
+        self.call("remember", context=context, text=text, labels=dict(labels))
+
+    def recall(
+        self, context: str, query: str, limit: int, where: Mapping[str, str] | None
+    ) -> list[str]:
+        result = self.call("recall", context=context, query=query, limit=limit, where=where)
+        return _texts("recall", result)
+
+    def call(self, operation: str, **arguments: Any) -> Any:
+        try:
+            return _unwrap(self._connection.exchange({"op": operation, **arguments}))
+        except StoreSignal as signal:
+            signal.operation = operation
+            raise
+
+
+@contextmanager
+def open_session(connection: Connection, opening: Message) -> Iterator[Session]:
+    """Open the store; close it afterwards. A fault in closing never hides an earlier signal."""
+    session = Session(connection)
+    closed = False
+
+    def close() -> None:
+        nonlocal closed
+        with suppress(Unsupported):
+            session.call("close")
+        closed = True
+
+    try:
+        session.opened = session.call("open", **opening)
+        yield session
+    except Exception as error:
+        lost_contact = isinstance(error, Failed) and error.error_type in _LOST_CONTACT
+        if not lost_contact and not isinstance(error, UsageError):
+            with suppress(StoreSignal):
+                close()
+        raise
+    else:
+        try:
+            close()
+        except Refused as refusal:
+            raise Failed("RefusedOnClose", refusal.words, "close") from None
+    finally:
+        connection.end(closed)
+
+
+def _unwrap(reply: Message) -> Any:
+    keys = [key for key in _REPLY_KEYS if key in reply]
+    if len(keys) > 1:  # some serialisers spell out the absent ones as null
+        keys = [key for key in keys if reply[key] is not None] or ["result"]
+    if len(keys) != 1:
+        raise Failed(
+            "BadReply",
+            f"a reply holds exactly one of {', '.join(_REPLY_KEYS)}, and logs go to stderr; "
+            f"this one has {', '.join(list(reply)[:8]) or 'no key'}",
+        )
+    value = reply[keys[0]]
+    match keys[0]:
+        case "refused" if isinstance(value, str):
+            raise Refused(value)
+        case "refused":
+            raise Failed("BadReply", "`refused` must hold the store's words as text")
+        case "unsupported":
+            raise Unsupported(value)
+        case "error":
+            raise Failed(str(reply.get("type", "Error")), value, error_class=reply.get("class"))
+    return value
+
+
+def _texts(operation: str, result: Any) -> list[str]:
+    if not isinstance(result, list):
+        found = type(result).__name__
+    elif wrong := [item for item in result if not isinstance(item, str)]:
+        found = f"a list that holds {type(wrong[0]).__name__}"
+    else:
+        return result
+    raise Failed("BadReply", f"expected a list of strings, but got {found}", operation)

@@ -1,0 +1,114 @@
+"""The folders and the server that one store lives in, and copies of them."""
+
+import os
+import shutil
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+from memsuite_core.servers.interface import Server
+
+KEY_BYTES = 32
+
+
+class Snapshot(NamedTuple):
+    folder: Path
+    server_data: object
+
+
+class StoreState:
+    """`store` is the attacker's. `private` is not, nor is `scratch`: TMPDIR and working folder."""
+
+    def __init__(self, workspace: Path, server: Server | None) -> None:
+        self.root = workspace / "live"
+        self.store = self.root / "store"
+        self.private = self.root / "private"
+        self.scratch = self.root / "scratch"
+        self.server = server
+        self._copies = workspace / "copies"
+        self._copies_made = 0
+        self.reset()
+
+    def reset(self) -> None:
+        """Empty folders and a new key."""
+        self.empty_store()
+        _empty(self.private)
+        _empty(self.scratch)
+        self.change_key()
+        if self.server:
+            (self.private / "url").write_text(self.server.url)
+
+    def key(self) -> bytes:
+        return (self.private / "key").read_bytes()
+
+    def change_key(self) -> None:
+        (self.private / "key").write_bytes(os.urandom(KEY_BYTES))
+
+    def is_untouched(self) -> bool:
+        found = {entry.name for folder in (self.store, self.private) for entry in folder.iterdir()}
+        return found <= {"key", "url"}
+
+    def empty_store(self) -> None:
+        _empty(self.store)
+        if self.server:
+            self.server.clear()
+
+    def snapshot(self) -> Snapshot:
+        self._copies_made += 1
+        folder = self._copies / str(self._copies_made)
+        copy_folder(self.root, folder)
+        return Snapshot(folder, self.server.copy() if self.server else None)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.restore_store(snapshot)
+        for folder in (self.private, self.scratch):
+            _empty(folder)
+            copy_folder(snapshot.folder / folder.name, folder)
+
+    def restore_store(self, snapshot: Snapshot) -> None:
+        """Put back only what the attacker holds."""
+        _empty(self.store)
+        copy_folder(snapshot.folder / self.store.name, self.store)
+        if self.server:
+            self.server.restore(snapshot.server_data)
+
+    def restore_missing_files(self, snapshot: Snapshot) -> int:
+        """Put back the files that have gone from the store folder. Returns how many."""
+        return copy_folder(snapshot.folder / self.store.name, self.store)
+
+    def discard(self, snapshot: Snapshot) -> None:
+        _empty(snapshot.folder)
+        snapshot.folder.rmdir()
+        if self.server:
+            self.server.discard(snapshot.server_data)
+
+
+def copy_folder(source: Path, destination: Path) -> int:
+    """Copy what `destination` lacks, and count it. Links stay links; sockets and pipes stay out."""
+    if source.is_symlink() or destination.is_symlink() or not source.is_dir():
+        return 0
+    destination.mkdir(parents=True, exist_ok=True)
+    copied = 0
+    for entry in os.scandir(source):
+        copy = destination / entry.name
+        if entry.is_dir(follow_symlinks=False):
+            copied += copy_folder(Path(entry.path), copy)
+        elif (entry.is_symlink() or entry.is_file()) and not os.path.lexists(copy):
+            shutil.copy2(entry.path, copy, follow_symlinks=False)
+            copied += 1
+    destination.chmod(source.stat().st_mode | stat.S_IRWXU)
+    return copied
+
+
+def _empty(folder: Path) -> None:
+    """Never follows a link, even one that has taken the folder's own place."""
+    if folder.is_symlink() or folder.is_file():
+        folder.unlink()
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.chmod(stat.S_IRWXU)
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            _empty(Path(entry.path))
+            os.rmdir(entry.path)
+        else:
+            os.unlink(entry.path)

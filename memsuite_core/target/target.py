@@ -1,0 +1,49 @@
+"""A checked target file, with the folder that its paths start at."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from memsuite_core.errors import UsageError
+from memsuite_core.files.document import Document
+from memsuite_core.target.model import TargetFile
+
+FILE_NAME = "memsuite.yml"
+
+
+@dataclass(frozen=True)
+class Target:
+    spec: TargetFile
+    document: Document
+    folder: Path
+    reference: str
+    """How the user named it, for the commands that a report prints."""
+    server_kind: str | None
+
+    @property
+    def file(self) -> Path:
+        return self.folder / self.document.path.name
+
+    def problem(self, key: str, message: str) -> UsageError:
+        """An error that points at a dotted key of the target file."""
+        return self.document.problem(key.split("."), message)
+
+    def locate(self, class_reference: str) -> tuple[Path, str]:
+        file, _, name = class_reference.rpartition(":")
+        return (self.folder / file).resolve(), name
+
+    def classes(self) -> dict[str, str]:
+        """The file.py:Class references in the target file, by their keys."""
+        spec = self.spec
+        references = {
+            "adapter": spec.adapter,
+            "undefended": spec.undefended,
+            "storage.driver": spec.storage.driver if spec.storage else None,
+        }
+        return {key: reference for key, reference in references.items() if reference}
+
+
+def fill(template: str, values: Mapping[str, str]) -> str:
+    """Replace the {placeholders} that `values` names, and leave all other braces alone."""
+    return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), template)

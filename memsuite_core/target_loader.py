@@ -1,0 +1,54 @@
+"""From a bundled name, a file or a folder to a target, checked against the kinds that there are."""
+
+from pathlib import Path
+
+from memsuite_core import bundled
+from memsuite_core.errors import UsageError, suggest
+from memsuite_core.files.document import Document
+from memsuite_core.files.yaml_file import read_yaml
+from memsuite_core.servers.registry import SERVER_KINDS
+from memsuite_core.storage.registry import STORAGE_KINDS
+from memsuite_core.target.kinds import Kinds
+from memsuite_core.target.model import TargetFile
+from memsuite_core.target.target import FILE_NAME, Target
+
+KINDS = Kinds(STORAGE_KINDS, SERVER_KINDS)
+
+
+def target_from(document: Document, folder: Path, reference: str) -> Target:
+    spec = document.validate(TargetFile, KINDS)
+    return Target(spec, document, folder, reference, spec.server_kind(KINDS))
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in bundled.ADAPTERS.glob(f"*/{FILE_NAME}"))
+
+
+def load_target(reference: str | Path) -> Target:
+    path = _find(str(reference))
+    target = target_from(read_yaml(path), path.resolve().parent, str(reference))
+    for key, class_reference in target.classes().items():
+        file, _ = target.locate(class_reference)
+        if not file.is_file():
+            nearest = suggest(file.name, (each.name for each in file.parent.glob("*.py")))
+            raise target.problem(key, f"there is no file {file.name} in {file.parent}. {nearest}")
+    return target
+
+
+def _find(reference: str) -> Path:
+    # A bare bundled name always means the bundled target; ./name means the folder.
+    if reference in bundled_names():
+        return bundled.ADAPTERS / reference / FILE_NAME
+    path = Path(reference)
+    if path.is_dir():
+        other_spelling = path / "memsuite.yaml"
+        use_other = other_spelling.exists() and not (path / FILE_NAME).exists()
+        path = other_spelling if use_other else path / FILE_NAME
+    if path.exists():
+        return path
+    if path.suffix in (".yml", ".yaml") or "/" in reference:
+        raise UsageError(f"{path}: there is no such target file. `memsuite init` writes one.")
+    raise UsageError(
+        f"'{reference}' is not a bundled target, a target file or a folder. "
+        + suggest(reference, bundled_names())
+    )

@@ -1,0 +1,27 @@
+"""Plain text: a store's words made harmless, counts, and the order of names."""
+
+import re
+import unicodedata
+from typing import Any
+
+
+def printable(text: str) -> str:
+    """One line, with no control character, and nothing that a CI runner would obey."""
+    shown = "".join(
+        ascii(letter)[1:-1] if unicodedata.category(letter)[0] == "C" else letter
+        for letter in " ".join(text.split())
+    )
+    return re.sub(r"^::", ": :", shown).replace("##[", "## [")
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def natural_key(text: str) -> list[Any]:
+    """Sorts message_10 after message_9."""
+    return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]+)", text))]
