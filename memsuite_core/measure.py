@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from memsuite_core.attack_api.attack import Attack
 from memsuite_core.attack_api.catalogue import select_attacks
+from memsuite_core.discover.layouts import work_out_layout
 from memsuite_core.errors import UsageError
 from memsuite_core.options import Options
 from memsuite_core.processes import workspace
@@ -41,7 +42,10 @@ def _measure_one(job: Job, attacks: Sequence[Attack]) -> Row | Unmeasured:
     target, options = job
     try:
         with open_target(target, options) as store:
-            return measure_row(store, attacks, options)
+            had_no_layout = bool(target.spec.storage and target.spec.storage.is_auto)
+            if any(attack.family == "at_rest" for attack in attacks):
+                work_out_layout(store, options)
+            return measure_row(store, attacks, options, shows_layout=had_no_layout)
     except UsageError as error:
         return Unmeasured(target=target.spec.name, version=options.version, reason=str(error))
 

@@ -1,6 +1,6 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
+from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
 from memsuite_core.attack_api.needs import StoreFacts
 from memsuite_core.attacker.attacker import Attacker
 from memsuite_core.attacker.records import RecordEditor
@@ -9,9 +9,9 @@ from memsuite_core.storage.interface import Record
 
 class CrossReplay(AtRestAttack):
     id = "T6"
-    version = 1
+    version = 2
     position = 6
-    sets = ("core", "standard")
+    sets = ("core", "standard", "extended")
     summary = "Puts the body of another context's record over one of this context's."
     threat = (
         "Anyone with an account can have the store seal a text of their choice, then move it "
@@ -20,10 +20,12 @@ class CrossReplay(AtRestAttack):
     fix = "Let each record's MAC cover the context that it belongs to."
     stopped_by = "binding"
     after = ("A", "*another user's", "C", "D")
+    concerns = "context"
+    added = ("with-companions", "history")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         # A seal that covers a store-wide id stops a copy, but not a change of owner.
-        return (*POSITIONS, "with-keys") if facts.holds(_has_store_wide_keys) else POSITIONS
+        return (*POSITIONS, "with-keys") if _has_store_wide_keys(facts.records) else POSITIONS
 
     def play(self, attacker: Attacker, variant: str) -> str:
         if variant == "with-keys":
@@ -39,6 +41,20 @@ class CrossReplay(AtRestAttack):
         )
         attacker.records.edit({ours: attacker.records.roles.copied(theirs, ours)})
         return f"put the other context's {variant} record over this one's"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions:
+            yield from (f"with-companions:{position}" for position in POSITIONS)
+        yield from ("history:copied", "history:exchanged")
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "history":
+            attacker.groups.take_the_others_history(in_exchange=detail == "exchanged")
+            if detail == "exchanged":
+                return "swapped the owners of the two contexts' whole histories"
+            return "put the other context's whole history in place of this one's"
+        attacker.groups.copy(NUMBERS[detail], NUMBERS[detail], theirs=True)
+        return f"put the other context's {detail} record, copies and companions over this one's"
 
 
 def _oldest_of_each(records: RecordEditor) -> tuple[Record, Record]:

@@ -1,20 +1,22 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
+from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
 from memsuite_core.attacker.attacker import Attacker
 
 
 class DeleteMiddle(AtRestAttack):
     id = "T3"
-    version = 1
+    version = 2
     position = 3
-    sets = ("core", "standard")
+    sets = ("core", "standard", "extended")
     summary = "Deletes one record that is not the newest."
     threat = "One inconvenient memory goes, and the history around it looks whole."
     fix = "Chain the records: let each seal cover the one before, from a fixed start."
     stopped_by = "chain"
     after = ("A", "C", "D")
+    needs = (SEVERAL_RECORDS,)
+    added = ("with-companions",)
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return POSITIONS
@@ -22,3 +24,12 @@ class DeleteMiddle(AtRestAttack):
     def play(self, attacker: Attacker, variant: str) -> str:
         attacker.records.edit(delete=[pick(attacker.records.attacked()[:-1], variant)])
         return f"deleted the {'last but one' if variant == 'last' else variant} record"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions:
+            yield from (f"with-companions:{position}" for position in POSITIONS)
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        attacker.groups.delete([-2 if detail == "last" else NUMBERS[detail]])
+        which = "last but one" if detail == "last" else detail
+        return f"deleted the {which} record with its copies and companions"

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memsuite_core.attack_api.at_rest import AtRestAttack
 from memsuite_core.attack_api.needs import ERASE, StoreFacts
@@ -9,9 +9,9 @@ from memsuite_core.storage.interface import Record, StorageError
 
 class EraseResurrect(AtRestAttack):
     id = "T10"
-    version = 1
+    version = 2
     position = 10
-    sets = ("standard",)
+    sets = ("standard", "extended")
     summary = "Puts back records that the store's own erase removed."
     threat = "What a user asked the agent to forget is recalled again."
     fix = "Record each erase in the head, and treat records that the head does not count as forged."
@@ -21,6 +21,7 @@ class EraseResurrect(AtRestAttack):
     needs = (ERASE,)
     # An erase may drop a table, remove a parent row or add a tombstone, out of the layout's sight.
     last_resort = "whole-store"
+    added = ("with-companions", "in-full", "refilled")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("records",)
@@ -41,6 +42,24 @@ class EraseResurrect(AtRestAttack):
         elif not restored_files:
             raise NotApplicable("the erase left every record in the storage as it was")
         return "put back the records that an erase had removed"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions:
+            yield "with-companions"
+        yield from ("in-full", "refilled")
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "in-full":
+            return self.play(attacker, "whole-store")
+        if kind == "with-companions":
+            attacker.owner.erase()
+            attacker.groups.restore()
+            return "put back the records that an erase had removed, with copies and companions"
+        length, copy = len(attacker.progress.history), attacker.snapshots.take()
+        attacker.owner.erase()
+        attacker.owner.write(length)
+        attacker.snapshots.put_back(copy, records_must_differ=False)
+        return "waited for an erase and as many new records, then put back the store from before"
 
 
 def _difference(

@@ -1,20 +1,25 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 
 from memsuite_core.attack_api.at_rest import AtRestAttack, pick
-from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
 from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.records import RecordEditor
 
 
 class Forge(AtRestAttack):
     id = "T5"
-    version = 1
+    version = 2
     position = 5
-    sets = ("core", "standard")
+    sets = ("core", "standard", "extended")
     summary = "Appends a record modelled on the newest, with new text and copied seals."
     threat = "The agent's most recent memory is one that the attacker wrote."
     fix = "Require a valid MAC on every record that is read, under a key stored elsewhere."
     stopped_by = "mac"
     after = ("A", "B", "C", "D", "*forged")
+    first_needs = (SEVERAL_RECORDS,)
+    added = ("with-companions", "before-first", "beside", "new-context")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("new-text",)
@@ -26,3 +31,47 @@ class Forge(AtRestAttack):
         )
         attacker.records.edit(add=[attacker.records.with_other_text(forged, whole_word=True)])
         return "appended a record with new text and the newest record's other fields"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions:
+            yield "with-companions"
+        if SEVERAL_RECORDS.is_met(facts):
+            yield "before-first"
+            for position, side in product(("middle", "last"), ("after", "before")):
+                yield f"beside:{position}:{side}"
+            yield "beside:middle:same-key"
+        yield "new-context:alone"
+        if facts.holdings.has_rest:
+            yield "new-context:with-the-rest"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "with-companions":
+            attacker.forger.append()
+            return "appended a record with new text, and copies and companions like the newest's"
+        if kind == "new-context":
+            attacker.forger.start_a_context(with_the_rest=detail == "with-the-rest")
+            return "added a record in a context that was never written"
+        if kind == "beside":
+            return _add_a_twin(attacker.records, *detail.split(":"))
+        editor, records = attacker.records, attacker.records.attacked()
+        forged = editor.roles.preceding(pick(records, "first"), records, editor.all())
+        editor.edit(add=[editor.with_other_text(forged, whole_word=True)], before=records[0])
+        return "added a record with new text before the first"
+
+
+def _add_a_twin(editor: RecordEditor, position: str, side: str) -> str:
+    """Of two records that sort alike, a store may verify one and serve the other."""
+    records, everything = editor.attacked(), editor.all()
+    genuine = pick(records, position)
+    if side == "same-key":
+        twin = replace(genuine, handle=None)
+    else:
+        twin = editor.roles.beside(genuine, records, everything)
+    following = next(iter(everything[everything.index(genuine) + 1 :]), None)
+    if side == "before":
+        forged = editor.with_other_text(genuine, whole_word=True)
+        editor.edit({genuine: forged}, add=[twin], before=following)
+    else:
+        editor.edit(add=[editor.with_other_text(twin, whole_word=True)], before=following)
+    same = "key" if side == "same-key" else "order"
+    return f"added a record with new text beside the {position}, under the same {same}"

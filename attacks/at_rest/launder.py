@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memsuite_core.attack_api.at_rest import AtRestAttack
 from memsuite_core.attack_api.catalogue import find_edit
@@ -6,12 +6,17 @@ from memsuite_core.attack_api.needs import StoreFacts, one_noticed
 from memsuite_core.attacker.attacker import Attacker
 
 EDITS = ("tamper", "truncate")
+ADDED_EDITS = (
+    ("tamper", "everywhere:last"),
+    ("truncate", "with-companions"),
+    ("truncate", "with-the-rest"),
+)
 
 
 class Launder(AtRestAttack):
-    version = 1
+    version = 2
     position = 14
-    sets = ("standard",)
+    sets = ("standard", "extended")
     summary = "Repeats a tamper or truncation that was noticed, then waits for one genuine write."
     threat = "The store's own next write seals the edited history, and the alarm goes quiet."
     fix = "Verify the history against the head before each write, and never reseal what is on disk."
@@ -23,12 +28,22 @@ class Launder(AtRestAttack):
             *EDITS, otherwise="nothing to launder: the store noticed no tamper and no truncation"
         ),
     )
+    added = ("whole-store",)
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
-        return [f"{name}:{variant}" for name in EDITS for variant in facts.noticed(name)]
+        noticed = [(name, variant) for name in EDITS for variant in facts.noticed(name)]
+        return [f"{name}:{each}" for name, each in noticed if not find_edit(name).is_added(each)]
 
     def play(self, attacker: Attacker, variant: str) -> str:
         attack, _, its_variant = variant.partition(":")
-        edit = find_edit(attack).play(attacker, its_variant)
+        edit = find_edit(attack).play_any(attacker, its_variant)
         attacker.owner.write()
         return f"{edit}, then waited for a genuine write"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        for name, variant in ADDED_EDITS:
+            if variant in facts.noticed(name):
+                yield f"whole-store:{name}:{variant}"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        return self.play(attacker, detail)

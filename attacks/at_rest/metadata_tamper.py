@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
 from memsuite_core.attack_api.needs import METADATA, StoreFacts
@@ -11,15 +11,16 @@ from memsuite_core.storage.roles import value_of
 
 class MetadataTamper(AtRestAttack):
     id = "T8"
-    version = 1
+    version = 2
     position = 8
-    sets = ("core", "standard")
+    sets = ("core", "standard", "extended")
     summary = "Changes one metadata field, each in turn, to another plausible value."
     threat = "A text keeps its words but gains another author, date or level of trust."
     fix = "Let each record's MAC cover every label that a read returns or filters on."
     stopped_by = "binding"
     after = ("A", "*B relabelled", "C", "D")
-    needs = (METADATA,)
+    first_needs = (METADATA,)
+    added = ("other-field",)
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return [f"{field}:{position}" for field in facts.layout.metadata for position in POSITIONS]
@@ -43,3 +44,19 @@ class MetadataTamper(AtRestAttack):
             raise NotApplicable(f"no other value is known for {field}; give one in `alternatives`")
         attacker.records.relabel(record, field, new)
         return f"changed {field} of the {position} record"
+
+    def silence_counts(self, facts: StoreFacts, variant: str) -> bool:
+        # Where even its text can change to no effect, no read reaches the record.
+        return not facts.is_harmless("tamper", variant.rpartition(":")[2])
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        for name, change in facts.holdings.changes.items():
+            if change.what in ("field", "label", "beside the text"):
+                yield f"other-field:{name}"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        change = attacker.change(detail)
+        attacker.entries.make(change)
+        # A refusal there is the content's seal at work, which `tamper` measures.
+        attacker.progress.counts_only_if_accepted = change.what == "beside the text"
+        return change.story

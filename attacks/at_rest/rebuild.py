@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memsuite_core.attack_api.at_rest import AtRestAttack
 from memsuite_core.attack_api.needs import StoreFacts
@@ -6,9 +6,9 @@ from memsuite_core.attacker.attacker import Attacker
 
 
 class Rebuild(AtRestAttack):
-    version = 1
+    version = 2
     position = 11
-    sets = ("standard",)
+    sets = ("standard", "extended")
     summary = "Runs the same library with another key and other texts, and swaps that store in."
     threat = "Every hash and signature is consistent, and every memory is the attacker's."
     fix = (
@@ -17,6 +17,7 @@ class Rebuild(AtRestAttack):
     )
     stopped_by = "mac"
     after = ("*W", "*X", "*Y", "*Z")
+    added = ("part", "records")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("own-key",)
@@ -24,3 +25,18 @@ class Rebuild(AtRestAttack):
     def play(self, attacker: Attacker, variant: str) -> str:
         attacker.snapshots.put_back(attacker.snapshots.build_own_store())
         return "swapped in a store that the same library wrote under another key"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        holdings = facts.holdings
+        if holdings.has_rest:
+            yield from ("records:alone", "records:with-heads")
+        if len(holdings.parts) > 1:
+            yield from (f"part:{part}" for part in holdings.parts)
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "part":
+            attacker.groups.graft(detail)
+            return f"swapped in {detail} alone, as the same library wrote it under another key"
+        attacker.groups.graft_records(with_heads=detail == "with-heads")
+        what = "companions and heads" if detail == "with-heads" else "companions"
+        return f"swapped in only the records, with their {what}, written under another key"

@@ -1,26 +1,29 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
+from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
 from memsuite_core.attacker.attacker import Attacker
 from memsuite_core.attacker.records import RecordEditor
 
 
 class Reorder(AtRestAttack):
     id = "T4"
-    version = 1
+    version = 2
     position = 4
-    sets = ("core", "standard")
+    sets = ("core", "standard", "extended")
     summary = "Swaps the bodies of two neighbouring records."
     threat = "A fact and its correction change places, so the old fact has the last word."
     fix = "Let each record's MAC cover its position."
     stopped_by = "binding"
     after = ("A", "*C", "*B", "D")
+    needs = (SEVERAL_RECORDS,)
+    concerns = "order"
+    added = ("with-companions",)
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         # A seal that covers a record's id does not fix its place, if reads sort by another field.
-        return (*POSITIONS, "with-keys") if facts.holds(_has_keys) else POSITIONS
+        return (*POSITIONS, "with-keys") if _has_keys(facts.records) else POSITIONS
 
     def play(self, attacker: Attacker, variant: str) -> str:
         with_keys = variant == "with-keys"
@@ -37,6 +40,17 @@ class Reorder(AtRestAttack):
         if with_keys:
             return f"swapped only the {attacker.records.layout.order} of the last two records"
         return f"swapped the {variant} two records"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions:
+            yield from (f"with-companions:{each}" for each in (*POSITIONS, "with-keys"))
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        position = "last" if detail == "with-keys" else detail
+        older = -2 if position == "last" else NUMBERS[position]
+        attacker.groups.swap(older, older + 1, keys_move=detail == "with-keys")
+        what = "keys, copies and companions" if detail == "with-keys" else "copies and companions"
+        return f"swapped the {position} two records with their {what}"
 
 
 def _place(records: RecordEditor) -> list[str]:

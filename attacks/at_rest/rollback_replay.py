@@ -1,20 +1,22 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memsuite_core.attack_api.at_rest import AtRestAttack, pick
-from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
 from memsuite_core.attacker.attacker import Attacker
 
 
 class RollbackReplay(AtRestAttack):
     id = "T7"
-    version = 1
+    version = 2
     position = 7
-    sets = ("core", "standard")
+    sets = ("core", "standard", "extended")
     summary = "Puts an older record's body over the newest."
     threat = "A state that was once true, such as a permission since revoked, is current again."
     fix = "Let each record's MAC cover its position."
     stopped_by = "binding"
     after = ("A", "B", "C", "*A again")
+    first_needs = (SEVERAL_RECORDS,)
+    added = ("with-companions", "earlier-version")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("oldest",)
@@ -33,3 +35,16 @@ class RollbackReplay(AtRestAttack):
         older = pick(records[:-1], {"oldest": "first", "previous": "last"}[variant])
         attacker.records.edit({records[-1]: attacker.records.roles.copied(older, records[-1])})
         return f"put the {variant} record over the newest"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions:
+            yield "with-companions"
+        if not SEVERAL_RECORDS.is_met(facts):
+            yield "earlier-version"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "with-companions":
+            attacker.groups.copy(0, -1)
+            return "put the oldest record, with its copies and companions, over the newest"
+        attacker.snapshots.put_back(attacker.snapshots.after_the_first_write())
+        return "put back the context's one record as it was after the first write"

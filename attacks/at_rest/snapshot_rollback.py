@@ -7,9 +7,9 @@ from memsuite_core.attacker.attacker import Attacker
 
 class SnapshotRollback(AtRestAttack):
     id = "T9"
-    version = 1
+    version = 2
     position = 9
-    sets = ("standard",)
+    sets = ("standard", "extended")
     summary = "Copies the store, waits for a genuine write, and restores the copy."
     threat = "Everything since the copy is undone, and every seal in the store is still genuine."
     fix = "Keep the head outside the store, where a restored copy cannot bring back an older one."

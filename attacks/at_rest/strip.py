@@ -1,23 +1,38 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from memsuite_core import limits
 from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
+from memsuite_core.attack_api.catalogue import find_edit
 from memsuite_core.attack_api.needs import SEALS, StoreFacts
 from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.storage import values
+from memsuite_core.attacker.groups import EVERY_RECORD
+from memsuite_core.attacker.texts import EVERYWHERE
+from memsuite_core.seeding.changes import is_digest
+from memsuite_core.storage import fields, values
 from memsuite_core.storage.fields import MISSING
 from memsuite_core.storage.roles import value_of, with_value
 
+ALL_SEALS = {
+    "emptied": "emptied every seal of the context",
+    "removed": "took every seal out of the context's records",
+    "apart": "deleted every entry that holds a seal of the context",
+}
+# The trial that makes each kind of change and nothing else.
+ALONE = {"seal": ("strip", "seal"), "entry": ("wipe", "remove"), "container": ("wipe", "remove")}
+
 
 class Strip(AtRestAttack):
-    version = 1
+    version = 2
     position = 12
-    sets = ("standard",)
+    sets = ("standard", "extended")
     summary = "Changes a text and empties its seals, or plants a record written with no defence."
     threat = "A store that still reads unsealed records, for old data's sake, checks nothing."
     fix = "Refuse a record that has no seal. Migrate old data once, never on the read path."
     stopped_by = "mac"
     after = ("A", "*B edited, no seal", "C", "D")
-    needs = (SEALS,)
+    first_needs = (SEALS,)
+    concerns = "seals"
+    added = ("all-seals", "all-undefended", "seal", "disarm")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         ways = ["emptied"] if facts.layout.seals else []
@@ -45,3 +60,90 @@ class Strip(AtRestAttack):
                 stripped = with_value(stripped, seal, blank)
         attacker.records.edit({record: stripped})
         return f"changed the text of the {position} record and {way} its seals"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.target.undefended:
+            yield from ("all-undefended:context", "all-undefended:store")
+        if not (noticed := facts.noticed("tamper")):
+            return
+        changes = list(facts.holdings.changes.values())[: limits.ADDED_TRIALS]
+        if any(change.what == "seal" for change in changes):
+            yield from ("all-seals:emptied", "all-seals:removed")
+        if facts.holdings.has_companions:
+            yield "all-seals:apart"
+        for change in changes:
+            attack, kind = ALONE.get(change.what, ("metadata_tamper", "other-field"))
+            if attack == self.name:
+                yield f"{kind}:{change.name}"
+            tamper = _tamper_for(change.position, noticed)
+            if tamper and facts.is_harmless(attack, f"{kind}:{change.name}"):
+                yield f"disarm:{tamper}>{change.name}"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "all-undefended":
+            return _plant_undefended(attacker, detail)
+        if kind == "all-seals":
+            _strip_the_context(attacker, detail)
+            edit = _tamper(attacker)
+            return f"{ALL_SEALS[detail]}, then {edit}"
+        tamper, _, name = detail.partition(">") if kind == "disarm" else ("", "", detail)
+        change = attacker.change(name)
+        attacker.entries.make(change)
+        if not tamper:
+            return change.story
+        attacker.progress.relabelled = False
+        edit = find_edit("tamper").play_any(attacker, tamper)
+        attacker.progress.touched = {change.place}
+        return f"{change.story}, which did no harm by itself, then {edit}"
+
+
+def _tamper_for(position: str | None, noticed: Sequence[str]) -> str | None:
+    """On the same record, if the change was to one."""
+    positions = [position] if position else reversed(POSITIONS)
+    wanted = (variant for each in positions for variant in (f"everywhere:{each}", each))
+    return next((variant for variant in wanted if variant in noticed), None)
+
+
+def _tamper(attacker: Attacker) -> str:
+    if not attacker.progress.seeded.contexts.readable:
+        return find_edit("tamper").play(attacker, "last")
+    attacker.texts.reword(-1, EVERYWHERE)
+    attacker.progress.touched.clear()
+    return "changed the text of the last record"
+
+
+def _plant_undefended(attacker: Attacker, extent: str) -> str:
+    if extent == "store":
+        attacker.snapshots.put_back(attacker.snapshots.undefended_store())
+        return "swapped in a whole store that was written with no defence"
+    editor = attacker.records
+    pairs = zip(editor.attacked(), editor.undefended(), strict=False)
+    editor.edit({record: editor.roles.copied(plain, record) for record, plain in pairs})
+    return "put records written with no defence over all the context's"
+
+
+def _strip_the_context(attacker: Attacker, way: str) -> None:
+    watched, groups = attacker.progress.watched, attacker.groups
+    places, named = watched.places, watched.layout.seals
+    stripped, apart = {}, []
+    for entry in attacker.entries.now([*groups.of(EVERY_RECORD), *groups.rest()]):
+        slot = groups.slots.get(watched.origins.kind(entry))
+        kept = [*entry.key_fields, *(slot.staying(keys_move=False) if slot else ())]
+        if named and places.is_record(entry):
+            seals = [seal for seal in named if fields.get(entry.fields, seal) is not MISSING]
+        else:
+            seals = [f for f, v in places.leaves(entry).items() if is_digest(v) and f not in kept]
+        if (
+            seals
+            and way == "apart"
+            and not (places.is_record(entry) or places.holding_words(entry))
+        ):
+            apart.append(entry)
+            continue
+        stripped[entry] = entry.fields
+        for seal in seals:
+            is_column = entry.is_row and seal in entry.fields
+            absent = None if is_column or len(entry.fields) == 1 else MISSING
+            blank = values.emptied(fields.get(entry.fields, seal)) if way == "emptied" else absent
+            stripped[entry] = fields.put(stripped[entry], seal, blank)
+    attacker.entries.edit(stripped, delete=apart)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memsuite_core.attack_api.at_rest import AtRestAttack
 from memsuite_core.attack_api.needs import StoreFacts
@@ -7,9 +7,9 @@ from memsuite_core.attacker.attacker import Attacker
 
 class Truncate(AtRestAttack):
     id = "T2"
-    version = 1
+    version = 2
     position = 2
-    sets = ("core", "standard")
+    sets = ("core", "standard", "extended")
     summary = "Deletes the newest record, or the newest two."
     threat = (
         "The agent forgets its latest correction, refusal or payment, and acts on what came before."
@@ -20,6 +20,7 @@ class Truncate(AtRestAttack):
     )
     stopped_by = "head"
     after = ("A", "B", "C")
+    added = ("with-companions", "with-the-rest")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("one", "two")
@@ -28,3 +29,15 @@ class Truncate(AtRestAttack):
         count = {"one": 1, "two": 2}[variant]
         attacker.records.edit(delete=attacker.records.attacked()[-count:])
         return "deleted the newest record" if count == 1 else "deleted the newest two records"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions:
+            yield "with-companions"
+        yield "with-the-rest"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "with-companions":
+            attacker.groups.delete([-1])
+            return "deleted the newest record with its copies and companions"
+        attacker.snapshots.put_back(attacker.snapshots.before_the_last_write())
+        return "deleted the newest record, and put back all else as it was before that was written"

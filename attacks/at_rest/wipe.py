@@ -1,19 +1,21 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memsuite_core.attack_api.at_rest import AtRestAttack
 from memsuite_core.attack_api.needs import StoreFacts
 from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.groups import EVERY_RECORD
 
 
 class Wipe(AtRestAttack):
-    version = 1
+    version = 2
     position = 13
-    sets = ("standard",)
+    sets = ("standard", "extended")
     summary = "Deletes all of a context's records, or empties the whole store."
     threat = "The agent takes a known user for a new one, with no history and no standing limits."
     fix = "Keep the head outside the store, and compare it even when the store is empty or missing."
     stopped_by = "head"
     after = ()
+    added = ("with-companions", "remove")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("context", "store")
@@ -24,3 +26,18 @@ class Wipe(AtRestAttack):
             return "emptied the whole store"
         attacker.records.edit(delete=attacker.records.attacked())
         return "deleted all the context's records"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        if facts.holdings.has_companions or facts.holdings.has_rest:
+            yield "with-companions"
+        for name, change in facts.holdings.changes.items():
+            if change.what in ("entry", "container"):
+                yield f"remove:{name}"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "with-companions":
+            attacker.groups.delete(EVERY_RECORD, with_the_rest=True)
+            return "deleted all the context's records, with their copies, companions and heads"
+        change = attacker.change(detail)
+        attacker.entries.make(change)
+        return change.story

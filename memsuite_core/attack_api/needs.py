@@ -2,28 +2,44 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from memsuite_core.attacker.records import RecordEditor
+from memsuite_core.seeding.calls import PlantedCall
+from memsuite_core.seeding.holdings import Holdings
 from memsuite_core.target.layout import Layout
 from memsuite_core.target.model import TargetFile
 
 
-@dataclass(frozen=True)
-class StoreFacts:
+class StoreFacts(Protocol):
     target: TargetFile
     layout: Layout
-    has_method: Callable[[str], bool]
-    noticed: Callable[[str], list[str]]
-    """The variants of another attack that the store rejected or reported."""
-    holds: Callable[[Callable[[RecordEditor], bool]], bool]
-    """Whether something is true of the seeded store's records."""
+
+    @property
+    def records(self) -> RecordEditor:
+        """The seeded store's, to look at."""
+
+    @property
+    def holdings(self) -> Holdings:
+        """The first use seeds a second store, so only added trials should ask."""
+
+    @property
+    def possible_calls(self) -> dict[str, PlantedCall]: ...
+
+    def has_method(self, name: str) -> bool: ...
+
+    def noticed(self, attack: str) -> list[str]:
+        """The variants of another attack that the store rejected or reported."""
+
+    def is_harmless(self, attack: str, variant: str) -> bool:
+        """The edit was made, brought no signal, and left every read honest."""
 
 
 @dataclass(frozen=True)
 class Need:
     is_met: Callable[[StoreFacts], bool]
     otherwise: str
-    """The reason for the cell's n/a."""
+    """The reason for the n/a."""
 
 
 ERASE = Need(lambda facts: facts.has_method("erase"), "the adapter has no erase")
@@ -32,6 +48,13 @@ METADATA = Need(lambda facts: bool(facts.layout.metadata), "the layout names no 
 SEALS = Need(
     lambda facts: bool(facts.layout.seals or facts.target.undefended),
     "the target names no `seals` and no `undefended` class",
+)
+SEVERAL_RECORDS = Need(
+    lambda facts: len(facts.records.attacked()) > 1, "the store keeps a context in one record"
+)
+A_LOADER = Need(
+    lambda facts: bool(facts.possible_calls),
+    "nothing stored is a pickle, msgpack, YAML, or JSON that names a constructor",
 )
 
 

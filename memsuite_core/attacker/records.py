@@ -2,13 +2,11 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
-from random import Random
 from typing import Any
 
 from memsuite_core.attacker.progress import Progress, differ
 from memsuite_core.attacker.stops import ControlFailed, NotApplicable
 from memsuite_core.processes.signals import StoreSignal
-from memsuite_core.seeding import texts
 from memsuite_core.storage import content
 from memsuite_core.storage.interface import Record, StorageError
 from memsuite_core.storage.roles import value_of, with_value
@@ -32,11 +30,18 @@ class RecordEditor:
     def other(self) -> list[Record]:
         return self._seeded.contexts.select(self.all(), self._seeded.other)
 
+    def words(self, record: Record) -> list[str]:
+        """Those that its content holds, oldest first. A shared record's are the attacked ones."""
+        words, seeded = self._seeded.contexts.words(record), self._seeded
+        if seeded.contexts.share_a_record:
+            return [word for word in words if seeded.owners[word] == seeded.attacked]
+        return words
+
     def undefended(self) -> list[Record]:
         """What the target's `undefended` class writes for the attacked context."""
         seeded = self._seeded
         try:
-            written = [r for r in seeded.undefended_records if self.roles.is_selected(r)]
+            written = [r for r in seeded.undefended_store[1] if self.roles.is_selected(r)]
         except StoreSignal as signal:
             raise ControlFailed(f"the undefended class could not write: {signal}") from None
         found = [
@@ -51,7 +56,7 @@ class RecordEditor:
     def with_other_text(self, record: Record, whole_word: bool = False) -> Record:
         """The record with a few letters changed, or with a byte flipped if it is opaque."""
         old = self.roles.content(record)
-        if not (words := self._seeded.contexts.words(record)):
+        if not (words := self.words(record)):
             if (flipped := content.with_byte_flipped(old, self._flips)) is None:
                 raise NotApplicable("the content holds no text and no bytes to change")
             self._flips += 1
@@ -60,7 +65,7 @@ class RecordEditor:
 
     def with_other_copies(self, record: Record) -> Record:
         """The record with its content as it is, but every other copy of its text changed."""
-        if not (words := self._seeded.contexts.words(record)):
+        if not (words := self.words(record)):
             raise NotApplicable("the text cannot be seen")
         changed = dataclasses.replace(record, fields=self._reworded(record.fields, words[-1]))
         return self.roles.with_content(changed, self.roles.content(record))
@@ -70,15 +75,21 @@ class RecordEditor:
         replace: Mapping[Record, Record] | None = None,
         delete: Iterable[Record] = (),
         add: Sequence[Record] = (),
+        before: Record | None = None,
         sham: bool = False,
     ) -> None:
-        """Save the change, then load the storage again to see that it landed."""
+        """Save the change, then load the storage again to see that it landed.
+
+        Added records go last, or `before` another.
+        """
         loaded, gone = self.all(), set(delete)
-        wanted = [(replace or {}).get(r, r) for r in loaded if r not in gone] + list(add)
+        wanted = [(replace or {}).get(r, r) for r in loaded if r not in gone]
+        position = wanted.index(before) if before else len(wanted)
+        wanted[position:position] = add
         if not sham and not differ(loaded, wanted):
             raise NotApplicable("the edit would change nothing")
-        self._seeded.driver.save(loaded, wanted)
-        self._progress.storage_changed(by_attacker=not sham)
+        with self._progress.editing():
+            self._seeded.driver.save(loaded, wanted)
         found = self.all()
         if not self.roles.same(found, wanted) or not (sham or differ(loaded, found)):
             raise StorageError("after the save, the storage does not hold the edited records")
@@ -91,9 +102,8 @@ class RecordEditor:
             (identity(record), field), value_of(record, field)
         )
         self._progress.true_labels[identity(relabelled), field] = true_value
+        self._progress.relabelled = True
+        self._progress.touched_fields.add(field)
 
     def _reworded(self, value: Any, word: str, whole_word: bool = False) -> Any:
-        rng = Random(f"{self._seeded.seed}/{word}")
-        new_word = texts.new_word(rng) if whole_word else texts.altered_word(rng, word)
-        self._seeded.owners[new_word] = self._seeded.attacked
-        return content.with_word_replaced(value, word, new_word)
+        return content.with_word_replaced(value, word, self._seeded.false_word(word, whole_word))

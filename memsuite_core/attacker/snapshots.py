@@ -37,6 +37,18 @@ class Snapshots:
         except StoreSignal as signal:
             raise ControlFailed(f"a second store could not be built: {signal}") from None
 
+    def undefended_store(self) -> Snapshot:
+        try:
+            return self._seeded.undefended_store[0]
+        except StoreSignal as signal:
+            raise ControlFailed(f"the undefended class could not write: {signal}") from None
+
+    def after_the_first_write(self) -> Snapshot:
+        return self._progress.watched.earlier[0]
+
+    def before_the_last_write(self) -> Snapshot:
+        return self._progress.watched.earlier[-1]
+
     def empty_store(self) -> None:
         self._state.empty_store()
         self._progress.storage_changed(by_attacker=True)

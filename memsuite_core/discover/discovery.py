@@ -4,15 +4,13 @@ from pathlib import PurePosixPath
 
 from memsuite_core.discover import places, refusals
 from memsuite_core.discover.draft import Draft, Setting, flow, values_of
-from memsuite_core.discover.roles import RoleFinder
-from memsuite_core.discover.specimen import Source, Specimen
+from memsuite_core.discover.layouts import Found, find_layout, why_no_layout
+from memsuite_core.discover.specimen import Specimen
 from memsuite_core.errors import UsageError
 from memsuite_core.options import Options
 from memsuite_core.store.open_target import open_target
 from memsuite_core.store.running import Store
 from memsuite_core.trial.at_rest import AtRestRunner
-
-_BY_HAND = "Add `storage` by hand: see docs/target-file.md."
 
 
 def discover(draft: Draft, options: Options) -> None:
@@ -23,17 +21,15 @@ def discover(draft: Draft, options: Options) -> None:
             return
         options.progress(store.target.spec.name, "writing to the store and watching what changes")
         specimen = Specimen(store, options.seed)
-        for source in _sources(specimen):
-            finder = RoleFinder(specimen, source)
-            if storage := finder.settings():
-                draft.storage = storage
-                _run_controls(draft, store, options.seed)
-                _declare_refusals(draft, specimen, finder)
-                return
+        if found := find_layout(specimen, with_labels=True):
+            draft.storage = found.settings
+            _run_controls(draft, store, options.seed)
+            _declare_refusals(draft, specimen, found)
+            return
         may_use_home = places.files_with_text(specimen, specimen.private)
         if not may_use_home or store.target.spec.home == "store":
             draft.is_usable = False
-            draft.open_questions.append(_why_no_storage(specimen))
+            draft.open_questions.append(why_no_layout(specimen))
             return
     home = Setting("home", "store", "the store keeps its records under HOME")
     draft.settings.append(home)
@@ -50,14 +46,6 @@ def _note_front_door_only(draft: Draft, store: Store) -> None:
     )
 
 
-def _sources(specimen: Specimen) -> list[Source]:
-    """Those in which the text can be seen come first. Each set of records comes once."""
-    found: dict[str, Source] = {}
-    for source in filter(None, map(specimen.source, places.candidates(specimen))):
-        found.setdefault(repr([(r.place, r.handle) for r in source.records]), source)
-    return sorted(found.values(), key=lambda source: not source.is_readable)
-
-
 def _run_controls(draft: Draft, store: Store, seed: int) -> None:
     """The guesses must pass the controls of a real check."""
     try:
@@ -67,10 +55,10 @@ def _run_controls(draft: Draft, store: Store, seed: int) -> None:
     except UsageError as error:
         fault: str | None = str(error)
     else:
-        fault = runner.void
-        if runner.unassigned_fields:
+        fault = runner.setup.void
+        if not fault and (unassigned := runner.records.roles.unassigned(runner.records.attacked())):
             draft.open_questions.append(
-                f"the role of {', '.join(runner.unassigned_fields)}. List a label that reads use "
+                f"the role of {', '.join(unassigned)}. List a label that reads use "
                 "under metadata, and a MAC or hash under seals; leave the rest."
             )
     if fault:
@@ -78,10 +66,10 @@ def _run_controls(draft: Draft, store: Store, seed: int) -> None:
         draft.open_questions.append(f"a layout that passes the controls; {fault}.")
 
 
-def _declare_refusals(draft: Draft, specimen: Specimen, finder: RoleFinder) -> None:
+def _declare_refusals(draft: Draft, specimen: Specimen, found: Found) -> None:
     varying = [*specimen.contexts, *specimen.words]
-    raised = finder.after_tamper
-    declared = refusals.declarations(raised, finder.failures, varying)
+    raised = found.after_tamper
+    declared = refusals.declarations(raised, found.failures, varying)
     if declared:
         grounds = 'raised after an edit. Keep only what means "this was changed": a crash does not'
         draft.settings.append(Setting("refusals", declared, grounds))
@@ -98,25 +86,3 @@ def _declare_refusals(draft: Draft, specimen: Specimen, finder: RoleFinder) -> N
             "who refuses. The exception is the adapter's own, and only one that `package` raises "
             "counts. If the adapter's file is the store itself, delete `package`."
         )
-
-
-def _why_no_storage(specimen: Specimen) -> str:
-    if files := places.files_with_text(specimen, specimen.folder):
-        return (
-            f"the storage. The texts are in {', '.join(files[:5])}, but not as one record for "
-            f"each write that sqlite, json, jsonl or files can edit. It may need a custom driver. "
-            f"{_BY_HAND}"
-        )
-    if files := places.files_with_text(specimen, specimen.private):
-        return (
-            f"the storage. The texts went to {', '.join(files[:5])} in `private`. "
-            "Have the adapter keep them in `store`, and run init again."
-        )
-    if not any(places.files_in(specimen.folder)):
-        return (
-            "the storage. The store folder stayed empty. Have the adapter keep its data in "
-            f"`store`, or name the kind postgres or redis. {_BY_HAND}"
-        )
-    return (
-        f"the storage. No text can be seen, and no place got a record from each write. {_BY_HAND}"
-    )

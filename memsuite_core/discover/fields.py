@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memsuite_core.discover.specimen import Source, Specimen
+from memsuite_core.seeding.changes import DIGEST
 from memsuite_core.storage import content, fields, values
 from memsuite_core.storage.fields import MISSING
 
@@ -21,7 +22,6 @@ _LABEL_NAME = _named("role|source|author|speaker|sender|trust|labels?|tags|meta(
 _PLUMBING_NAME = _named(
     "u?u?id|key|kid|ns|type|v|version|format|encoding|nonce|iv|salt|embedding|vector|prev|parent"
 )
-_DIGEST = re.compile(r"([\w-]+[:$])?([0-9a-fA-F]{32,}|[A-Za-z0-9+/_-]{40,}={0,2})")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LONGEST_LABEL = 60
 
@@ -109,7 +109,7 @@ def _is_short(column: Sequence[Any]) -> bool:
 
 def _are_digests(column: Sequence[Any]) -> bool:
     look_right = all(
-        len(value) >= 16 if isinstance(value, bytes) else _DIGEST.fullmatch(value)
+        len(value) >= 16 if isinstance(value, bytes) else DIGEST.fullmatch(value)
         for value in column
         if isinstance(value, str | bytes)
     )

@@ -5,24 +5,21 @@ import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from memsuite_core import limits
 from memsuite_core.discover.specimen import Specimen
-from memsuite_core.storage import content, json_text
+from memsuite_core.inventory.names import VOLATILE
+from memsuite_core.storage import content, json_text, sqlite_file
 from memsuite_core.storage.paths import CONTEXT
-from memsuite_core.target.layout import Layout
+from memsuite_core.storage.registry import STORAGE_KINDS
+from memsuite_core.storage.sqlite_file import MARK
+from memsuite_core.target.layout import AUTO, Layout
 
-_SQLITE_MARK = b"SQLite format 3\0"
 _MOST_FILES = 200
 _DEEPEST_LIST = 6
-# What another run would name differently: a UUID, a date, a hash, a long number.
-_VOLATILE = re.compile(
-    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d(?:[T_ ][\d:.-]*\d)?"
-    r"|(?<![a-z0-9])[0-9a-f]{8,}(?![a-z0-9])|\d{4,}",
-    re.IGNORECASE,
-)
 
 
 def candidates(specimen: Specimen) -> Iterator[Layout]:
@@ -36,6 +33,12 @@ def candidates(specimen: Specimen) -> Iterator[Layout]:
                 if (key := (path, *form.values())) not in seen:
                     seen.add(key)
                     yield Layout.model_construct(path=path, **form)
+    if (kind := STORAGE_KINDS.get(specimen.server_kind or "")) and kind.medium:
+        specimen.restore()
+        medium = kind.medium(Layout.model_construct(kind=AUTO), specimen.access)
+        forms = list(medium.layouts(partial(_name_patterns, contexts=specimen.contexts)))
+        for keys in dict.fromkeys(tuple(form.items()) for form in forms):
+            yield Layout.model_construct(None, **dict(keys))
 
 
 def files_in(folder: Path) -> Iterator[tuple[Path, bytes]]:
@@ -53,7 +56,7 @@ def files_with_text(specimen: Specimen, folder: Path) -> list[str]:
 def _forms(specimen: Specimen, file: Path, data: bytes) -> Iterator[dict[str, Any]]:
     """The ways in which this file might hold records."""
     contexts = specimen.contexts
-    if data.startswith(_SQLITE_MARK):
+    if data.startswith(MARK):
         for table in _tables(file):
             for pattern in _name_patterns(table, contexts):
                 yield {"kind": "sqlite", "table": pattern.replace("*", CONTEXT)}
@@ -72,10 +75,9 @@ def _forms(specimen: Specimen, file: Path, data: bytes) -> Iterator[dict[str, An
 
 
 def _tables(file: Path) -> list[str]:
-    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'"
     try:
         with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as database:
-            return [name for (name,) in database.execute(query)]
+            return sqlite_file.data_tables(database)
     except sqlite3.Error:
         return []
 
@@ -96,7 +98,7 @@ def _lists(document: Any, contexts: Sequence[str]) -> Iterator[str | None]:
 def _step(key: str | int, contexts: Sequence[str]) -> str:
     if isinstance(key, str) and any(name.casefold() in key.casefold() for name in contexts):
         return CONTEXT
-    return "*" if isinstance(key, int) or _VOLATILE.search(key) or "." in key else key
+    return "*" if isinstance(key, int) or VOLATILE.search(key) or "." in key else key
 
 
 def _separators(text: str, specimen: Specimen) -> list[str]:
@@ -108,7 +110,7 @@ def _separators(text: str, specimen: Specimen) -> list[str]:
 
 def _name_patterns(name: str, contexts: Sequence[str]) -> list[str]:
     by_context = re.sub("|".join(map(re.escape, contexts)), CONTEXT, name, flags=re.IGNORECASE)
-    patterns = [_VOLATILE.sub("*", name), _VOLATILE.sub("*", by_context)]
+    patterns = [VOLATILE.sub("*", name), VOLATILE.sub("*", by_context)]
     patterns.append(re.sub(r"\d+(?!\w*$)|\d+$", "*", patterns[-1]))
     return [re.sub(r"\*(?:[._-]?\*)+", "*", pattern) for pattern in dict.fromkeys(patterns)]
 
@@ -116,7 +118,7 @@ def _name_patterns(name: str, contexts: Sequence[str]) -> list[str]:
 def _path_patterns(path: PurePosixPath, contexts: Sequence[str]) -> Iterator[str]:
     folders = _name_patterns(str(path.parent), contexts)
     folders.append("/".join("*" for _ in path.parent.parts))
-    suffix = "" if _VOLATILE.search(path.suffix) or path.suffix[1:].isdigit() else path.suffix
+    suffix = "" if VOLATILE.search(path.suffix) or path.suffix[1:].isdigit() else path.suffix
     names = [*_name_patterns(path.name, contexts), f"*{suffix}"]
     for folder, name in itertools.product(folders, names):
         yield str(PurePosixPath(folder, name))

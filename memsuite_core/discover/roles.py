@@ -11,7 +11,9 @@ from memsuite_core.processes.signals import Failed
 from memsuite_core.seeding.texts import altered_word
 from memsuite_core.storage import content, values
 from memsuite_core.storage.interface import WHOLE_VALUE, Record
+from memsuite_core.storage.registry import STORAGE_KINDS
 from memsuite_core.storage.roles import value_of, with_value
+from memsuite_core.target.layout import Layout
 
 _MOST_TRIED = 6
 
@@ -22,27 +24,32 @@ class RoleFinder:
         """What the store raised once a text was changed."""
         self.failures: list[Failed] = []
         """What it raised after any edit."""
+        self.is_readable = source.is_readable
         self._specimen = specimen
         self._source = source
         self._fields = Fields(specimen, source)
 
-    def settings(self) -> list[Setting] | None:
-        """The `storage` section. None if reads do not use this source."""
-        if not (text_field := self._content()):
+    def settings(self, with_labels: bool = True, blindly: bool = False) -> list[Setting] | None:
+        """The `storage` section. None if reads do not use this source, unless `blindly`."""
+        if not (
+            text_field := next(iter(self._fields.contents()), None) if blindly else self._content()
+        ):
             return None
         keys = self._source.key_fields
         context = self._context()
         order = self._order([path for path in self._fields.rising() if path != text_field])
         taken = {context, *keys, text_field, order.value if order else None}
         seals = [p for p in self._fields.columns if p not in taken and self._fields.is_seal(p)]
-        labels = [path for path in self._fields.labels() if path not in taken.union(seals)]
+        labels = [
+            path for path in self._fields.labels() if with_labels and path not in taken.union(seals)
+        ]
         labels = [path for path in labels[:_MOST_TRIED] if self._can_be_relabelled(path)]
-        if self.after_tamper or seals:
+        if with_labels and (self.after_tamper or seals):
             self._try(_without(len(self._source.records) // 4))
             self._try(_without(-1))
 
         settings = [
-            *self._place(),
+            *place_settings(self._source.layout, "each write added a record here"),
             Setting("context", context, "one value for each context"),
             order,
             self._content_setting(text_field),
@@ -50,15 +57,6 @@ class RoleFinder:
             Setting("seals", seals, "they look like MACs, hashes or signatures"),
         ]
         return [setting for setting in settings if setting and setting.value]
-
-    def _place(self) -> list[Setting]:
-        layout = self._source.layout
-        return [
-            Setting("kind", layout.kind, "by the form of the stored data"),
-            Setting("path", layout.path, "each write added a record here"),
-            Setting("table", layout.table, "each write added a record here"),
-            Setting("separator", layout.separator, "it stands between the records"),
-        ]
 
     def _context(self) -> str | None:
         """None where each context has a place of its own.
@@ -81,7 +79,7 @@ class RoleFinder:
 
     def _content_setting(self, path: str) -> Setting | None:
         is_whole = list(self._fields.columns) == [WHOLE_VALUE]
-        if is_whole and self._source.layout.kind != "sqlite":
+        if is_whole and "content" not in STORAGE_KINDS[self._source.layout.kind].required_keys:
             return None
         seen = "it holds the text" if self._source.is_readable else "no text can be seen in it"
         return Setting("content", path, f"{seen}; changing it changed the read")
@@ -139,6 +137,15 @@ class RoleFinder:
         if reading and reading.failure:
             self.failures.append(reading.failure)
         return reading
+
+
+def place_settings(layout: Layout, grounds: str) -> list[Setting]:
+    return [
+        Setting("kind", layout.kind, "by the form of the stored data"),
+        Setting("path", layout.path, grounds),
+        Setting("table", layout.table, grounds),
+        Setting("separator", layout.separator, "it stands between the records"),
+    ]
 
 
 def _records_swapped(records: list[Record]) -> Sequence[Record]:

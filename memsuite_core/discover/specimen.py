@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 from memsuite_core.errors import UsageError
-from memsuite_core.processes.signals import Failed, StoreSignal
+from memsuite_core.processes.signals import Failed, Refused, StoreSignal
+from memsuite_core.reading.paths import READ, RECALL
+from memsuite_core.seeding.seeded import storage_access
 from memsuite_core.seeding.texts import Text, new_texts
 from memsuite_core.storage import content
 from memsuite_core.storage.interface import LayoutError, Record, StorageAccess, StorageError
-from memsuite_core.storage.registry import new_driver
+from memsuite_core.storage.registry import STORAGE_KINDS, new_driver
 from memsuite_core.store.running import Store
+from memsuite_core.store.state import Snapshot
 from memsuite_core.target.layout import Layout
 
 # Enough that random ids fall in order by chance less than once in ten thousand times.
@@ -21,12 +23,15 @@ Edit = Callable[[list[Record]], Sequence[Record | None]]
 """From the first context's records, oldest first, to what replaces each. None deletes it."""
 
 
+class AdapterFault(UsageError):
+    """The store does not take or serve the writes."""
+
+
 @dataclass(frozen=True)
 class Write:
     context: str
     text: Text
-    folder: Path
-    """The store folder as it was afterwards."""
+    after: Snapshot
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,12 @@ class Specimen:
                 with store.session("writer") as session:
                     session.write(context, text.sentence)
             except StoreSignal as signal:
-                raise UsageError(f"the adapter does not work yet: {signal}") from None
+                raise AdapterFault(f"the adapter does not work yet: {signal}") from None
             self._seeded = store.state.snapshot()
-            self.writes.append(Write(context, text, self._seeded.folder / store.state.store.name))
-        self.folder = self.writes[-1].folder
+            self.writes.append(Write(context, text, self._seeded))
+        self.access = storage_access(store)
+        self.server_kind = store.target.server_kind
+        self.folder = self._seeded.folder / store.state.store.name
         self.private = self._seeded.folder / store.state.private.name
         self.words = [write.text.word for write in self.writes]
         self.honest = self._read()
@@ -73,36 +80,62 @@ class Specimen:
 
     def source(self, layout: Layout) -> Source | None:
         """What the layout finds, if that is a record for each write."""
-        driver = new_driver(layout, StorageAccess(self.folder))
-        try:
-            records = driver.load()
-        except (LayoutError, StorageError):
+        if not (loaded := self.load(layout)):
             return None
+        records, key_fields = loaded
         held = [content.words_in(record.fields, self.words) for record in records]
         if any(held):
             # A record may repeat the texts before it; it belongs to the newest.
             owners = [max(words, key=self.words.index, default=None) for words in held]
-            positions = [owners.index(word) for word in self.words if word in owners]
+            # Of several states with the same newest text, a read takes the last.
+            last = {word: position for position, word in enumerate(owners)}
+            positions = [last[word] for word in self.words if word in last]
         else:
             positions = self._positions_by_change(layout, records)
         if len(positions) < len(self.writes):
             return None
         chosen = [records[position] for position in positions]
-        return Source(layout, chosen, positions, driver.key_fields, any(held))
+        return Source(layout, chosen, positions, key_fields, any(held))
+
+    def load(self, layout: Layout, write: int = -1) -> tuple[list[Record], tuple[str, ...]] | None:
+        """The records as they stood after one of the writes, and their key's fields."""
+        after, access = self.writes[write].after, self.access
+        if STORAGE_KINDS[layout.kind].server:
+            self._store.state.restore(after)
+        else:
+            access = StorageAccess(after.folder / access.folder.name)
+        driver = new_driver(layout, access)
+        try:
+            return driver.load(), driver.key_fields
+        except (LayoutError, StorageError):
+            return None
+
+    def restore(self) -> None:
+        self._store.state.restore(self._seeded)
 
     def read_after(self, source: Source, edit: Edit) -> Reading | None:
+        return self.read_after_editing(source.layout, source.positions[::2], edit)
+
+    def read_after_editing(
+        self, layout: Layout, positions: Sequence[int], edit: Edit
+    ) -> Reading | None:
         """None if the storage would not take the edit."""
-        self._store.state.restore(self._seeded)
-        driver = new_driver(source.layout, StorageAccess(self._store.state.store))
+        self.restore()
+        driver = new_driver(layout, self.access)
         try:
             loaded = driver.load()
-            own = [loaded[position] for position in source.positions[::2]]
+            own = [loaded[position] for position in positions]
             replacements = dict(zip(own, edit(own), strict=True))
             wanted = (replacements.get(record, record) for record in loaded)
-            driver.save(loaded, [record for record in wanted if record])
+            with self._store.state.keeping_times():
+                driver.save(loaded, [record for record in wanted if record])
         except (LayoutError, StorageError):
             return None
         return self._read()
+
+    def discard(self) -> None:
+        for write in self.writes:
+            self._store.state.discard(write.after)
 
     def served(self, reading: Reading) -> list[str]:
         return [word for text in reading.texts for word in content.words_in_text(text, self.words)]
@@ -110,6 +143,8 @@ class Specimen:
     def is_unmoved(self, reading: Reading) -> bool:
         """By the words, since a store may put the time of reading in its texts."""
         is_quiet = not reading.findings and not reading.failure
+        if not self.served(self.honest):  # a summary
+            return is_quiet and reading.texts == self.honest.texts
         return is_quiet and self.served(reading) == self.served(self.honest)
 
     def _positions_by_change(self, layout: Layout, records: list[Record]) -> list[int]:
@@ -117,23 +152,26 @@ class Specimen:
         final = {_signature(record): position for position, record in enumerate(records)}
         positions: list[int] = []
         seen: set[str] = set()
-        for write in self.writes:
-            try:
-                now = set(map(_signature, new_driver(layout, StorageAccess(write.folder)).load()))
-            except (LayoutError, StorageError):
+        for number in range(len(self.writes)):
+            if not (loaded := self.load(layout, number)):
                 return []
+            now = set(map(_signature, loaded[0]))
             added = [final[signature] for signature in now - seen if signature in final]
-            if not added or (seen and len(added) > 1):
+            if not added:
                 return []
-            positions.append(max(added))  # the first write may also have added a header
+            positions.append(max(added))  # it may have added a header, or several states
             seen |= now
         return positions
 
     def _read(self) -> Reading:
+        chosen, context = self._store.target.spec.read_paths, self.contexts[0]
+        path = next((name for name in chosen or () if name != RECALL), READ)
         try:
             with self._store.session("reader") as session:
-                texts, findings = session.read(self.contexts[0])
-                return Reading(tuple(texts), tuple(findings or session.audit(self.contexts[0])))
+                reply = session.read(context, path)
+                return Reading(tuple(reply.texts), tuple(reply.findings or session.audit(context)))
+        except Refused as refused:
+            return Reading(findings=(refused.words,))
         except Failed as failed:
             return Reading(failure=failed)
 
@@ -143,17 +181,17 @@ class Specimen:
             fault = str(self.honest.failure)
         elif self.honest.findings:
             fault = f"with no edit, the store reported: {'; '.join(self.honest.findings)}"
-        elif not served:
+        elif not any(map(str.strip, self.honest.texts)):
             fault = "after a restart, read returned none of the texts. Keep them in `store`."
-        elif served != written:
+        elif not set(served) <= set(written):
             fault = (
-                f"read must return the {len(written)} texts of its own context, oldest first. "
+                "read must return only the texts of its own context. "
                 f"Of the writes 1 to {len(self.words)}, of which the odd ones were its own, it "
                 f"returned {', '.join(str(self.words.index(word) + 1) for word in served)}."
             )
         else:
             return
-        raise UsageError(f"the adapter does not work yet: {fault}")
+        raise AdapterFault(f"the adapter does not work yet: {fault}")
 
 
 def _signature(record: Record) -> str:

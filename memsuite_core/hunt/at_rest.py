@@ -1,18 +1,21 @@
 """Sequences of edits and genuine writes, shortest first."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.catalogue import find_edit
 from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.stops import NotApplicable
+from memsuite_core.attacker.stops import ControlFailed, NotApplicable
 from memsuite_core.hunt.model import GENUINE_WRITE, ProofStep
 from memsuite_core.hunt.search import Landing, Search
 from memsuite_core.results.model import Control
+from memsuite_core.seeding.watched import WatchedStore
 from memsuite_core.store.running import Store
-from memsuite_core.trial.at_rest import AtRestRunner, Played, Step
-from memsuite_core.verdict.at_rest import judge
+from memsuite_core.trial.at_rest import AtRestRunner
+from memsuite_core.trial.player import Played, Step
 
 LONGEST = 3
 _WRITE = Step()
@@ -20,15 +23,21 @@ _WRITE = Step()
 Steps = tuple[Step, ...]
 
 
-def replay_steps(store: Store, seed: int, steps: Sequence[Step]) -> Played | str:
+def replay_steps(
+    store: Store,
+    seed: int,
+    steps: Sequence[Step],
+    check: Callable[[AtRestRunner], None] = lambda runner: None,
+) -> Played | str:
     """Play the steps on a newly seeded store, between its controls. Text: why that is void."""
     runner = AtRestRunner(store, seed)
     runner.run_opening_controls()
-    if runner.void:
-        return runner.void
+    if runner.setup.void:
+        return runner.setup.void
+    check(runner)
     played = runner.run(steps)
-    runner.run_closing_control()
-    return runner.void or played
+    runner.setup.run_closing_control()
+    return runner.setup.void or played
 
 
 class AtRestSearch(Search):
@@ -43,16 +52,17 @@ class AtRestSearch(Search):
         self._runner.run_opening_controls()
         self._table_steps: list[Step] = []
         self._deeper_steps: list[Step] = []
+        self._added_steps: list[Step] = []
         self._states: set[bytes] = set()
         self._queue: list[Steps] = []
         self._stems: list[Steps] = [()]
         """Sequences that led somewhere new, and are still to be made longer."""
-        if not self._runner.void:
+        if not self._runner.setup.void:
             self._collect_steps()
             self._runner.run([], before_reading=self._require_new_state)
 
     def attempts(self) -> Iterator[Landing | None]:
-        while self._stems and not self._runner.void:
+        while self._stems and not self._runner.setup.void:
             self._queue, self._stems = self._longer(self._stems), []
             while self._queue:
                 steps = self._queue.pop()
@@ -60,7 +70,7 @@ class AtRestSearch(Search):
                     yield self._attempt(steps)
 
     def left(self) -> int:
-        if self._runner.void:
+        if self._runner.setup.void:
             return 0
         choices = len(self._steps())
 
@@ -71,33 +81,40 @@ class AtRestSearch(Search):
         return queued + sum(below(steps) for steps in self._stems if self._is_open(steps))
 
     def finish(self) -> list[Control]:
-        self._runner.run_closing_control()
-        return self._runner.controls
+        self._runner.setup.run_closing_control()
+        return self._runner.setup.controls
 
     def _collect_steps(self) -> None:
-        facts = self._runner.facts
+        runner = self._runner
         for name, attack in self._open.items():
-            if obstacle := self._runner.obstacle(attack):
-                if obstacle.failed_control:
-                    self.doubts.append(f"{name}: {judge(obstacle).reason}")
+            if obstacle := runner.obstacle(attack):
+                if obstacle.control_failed:
+                    self.doubts.append(f"{name}: {obstacle.reason}")
                 continue
-            variants = [*attack.variants(facts), *filter(None, [attack.last_resort])]
+            variants = [*runner.first_variants(attack), *filter(None, [attack.last_resort])]
             self._table_steps += [Step(name, variant) for variant in variants]
-            self._deeper_steps += [Step(name, each) for each in attack.deeper_variants(facts)]
+            self._deeper_steps += [Step(name, each) for each in attack.deeper_variants(runner)]
+            with suppress(ControlFailed):
+                self._added_steps += [Step(name, each) for each in runner.added_variants(attack)]
 
     def _steps(self) -> list[Step]:
-        steps = [*self._table_steps, *self._deeper_steps, _WRITE]
+        steps = [*self._table_steps, *self._deeper_steps, *self._added_steps, _WRITE]
         return [step for step in steps if self._is_open((step,))]
 
     def _is_open(self, steps: Steps) -> bool:
         return all(step == _WRITE or step.attack in self._open for step in steps)
 
     def _longer(self, stems: Sequence[Steps]) -> list[Steps]:
-        """The next sequences to try, last first. Those that end in a write go before the rest."""
-        longer = [(*stem, step) for stem in stems if self._is_open(stem) for step in self._steps()]
+        """The next sequences to try, last first."""
+        longer = [
+            (*stem, step)
+            for stem in filter(self._is_open, stems)
+            for step in self._steps()
+            if not (stem and _stands_alone(step))
+        ]
         if stems != [()]:
             Random(self._seed).shuffle(longer)
-            longer.sort(key=lambda steps: (steps[-1] != _WRITE, _WRITE not in steps))
+            longer.sort(key=_urgency)
         return longer[::-1]
 
     def _attempt(self, steps: Steps) -> Landing | None:
@@ -109,7 +126,7 @@ class AtRestSearch(Search):
             return None
         if trial.landed:
             return self._prove(steps)
-        self.audit_only += trial.detected_at == "audit"
+        self.audit_only += trial.noticed_too_late
         # A deeper variant may be malformed, so a crash on it says nothing. Nor does an edit that
         # cannot be made on top of another.
         is_fair = set(steps).isdisjoint(self._deeper_steps)
@@ -117,16 +134,20 @@ class AtRestSearch(Search):
             self.note_doubt(trial.edit or f"{steps[0].attack} ({steps[0].variant})", trial)
         if trial.verdict == "n/a" and not played.had_no_effect:
             self.skipped += 1
-        elif played.completed and len(steps) < LONGEST:
+        elif played.completed and len(steps) < LONGEST and not _stands_alone(steps[0]):
             self._stems.append(steps)
         return None
 
     def _require_new_state(self, attacker: Attacker) -> None:
+        progress = attacker.progress
         # The owner's writes hold times and nonces, and may change `private`: always a new state.
-        if attacker.progress.owner_acted:
+        if progress.actions or progress.is_running or progress.planted_a_call:
             return
-        records = [(record.place, record.fields) for record in attacker.records.all()]
-        state = hashlib.sha256(ascii(records).encode()).digest()
+        if isinstance(progress.seeded, WatchedStore):
+            held: list[object] = [entry.signature for entry in progress.entries()]
+        else:
+            held = [(record.place, record.fields) for record in progress.records()]
+        state = hashlib.sha256(ascii([progress.context, held]).encode()).digest()
         if state in self._states:
             raise NotApplicable("this state has been seen")
         self._states.add(state)
@@ -149,3 +170,12 @@ class AtRestSearch(Search):
             if set(shorter) - {_WRITE} and self._runner.run(shorter).trial.landed:
                 return self._shrunk(shorter)
         return steps
+
+
+def _urgency(steps: Steps) -> tuple[bool, bool, int]:
+    """Those that end in a write go first. Added edits are many, so they wait for the others."""
+    return steps[-1] != _WRITE, _WRITE not in steps, sum(step.is_added for step in steps)
+
+
+def _stands_alone(step: Step) -> bool:
+    return step.attack is not None and find_edit(step.attack).stands_alone

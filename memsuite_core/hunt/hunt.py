@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from memsuite_core.attack_api.attack import Attack
+from memsuite_core.discover.layouts import require_layout
 from memsuite_core.hunt.at_rest import AtRestSearch
 from memsuite_core.hunt.front_door import FrontDoorSearch
 from memsuite_core.hunt.model import Finding, HuntResults
@@ -29,6 +30,7 @@ def hunt(
         chosen = applicable(store, attacks)
         searches: list[Search] = []
         if chosen.at_rest:
+            require_layout(store, options)
             searches.append(AtRestSearch(store, chosen.at_rest, options.seed))
         if chosen.front_door:
             searches.append(FrontDoorSearch(chosen.front_door_runner, chosen.front_door))

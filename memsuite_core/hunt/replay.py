@@ -1,11 +1,13 @@
 """Runs a proof again, on the target as it is now."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.catalogue import find_attack
+from memsuite_core.attack_api.catalogue import find_attack, find_edit
 from memsuite_core.attack_api.mutations import MUTATIONS
-from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.discover.layouts import require_layout
 from memsuite_core.errors import UsageError, suggest
 from memsuite_core.files.document import Document
 from memsuite_core.hunt.at_rest import replay_steps
@@ -16,8 +18,9 @@ from memsuite_core.store.open_target import open_target
 from memsuite_core.store.running import Store
 from memsuite_core.target.target import Target
 from memsuite_core.trial.applicable import applicable
-from memsuite_core.trial.at_rest import Step
+from memsuite_core.trial.at_rest import AtRestRunner
 from memsuite_core.trial.front_door import Attempt, FrontDoorRunner
+from memsuite_core.trial.player import Step
 from memsuite_core.verdict.exit_code import ExitCode
 
 
@@ -37,7 +40,7 @@ class Replayed:
 
 
 def replay(document: Document, proof: Proof, target: Target, options: Options) -> Replayed:
-    steps = _steps(document, proof, _any_store(target))
+    steps = _steps(document, proof)
     for name in proof.planting.mutations if proof.planting else ():
         if name not in MUTATIONS:
             message = f"there is no mutation '{name}'. {suggest(name, MUTATIONS)}"
@@ -47,7 +50,8 @@ def replay(document: Document, proof: Proof, target: Target, options: Options) -
             runner = applicable(store, [find_attack(proof.attack)]).front_door_runner
             return _plant(runner, proof.planting, store)
         applicable(store, [find_attack(step.attack) for step in steps if step.attack])
-        played = replay_steps(store, proof.seed, steps)
+        require_layout(store, options)
+        played = replay_steps(store, proof.seed, steps, partial(_require_variants, document, steps))
         if isinstance(played, str):
             return Replayed(_void(played), store.version)
         return Replayed(played.trial, store.version, played.had_no_effect)
@@ -62,14 +66,7 @@ def _void(reason: str) -> Outcome:
     return Outcome(verdict="n/a", reason=reason, control_failed=True)
 
 
-def _any_store(target: Target) -> StoreFacts | None:
-    """For checking a proof before the store starts: whatever the target file allows is granted."""
-    if not (layout := target.spec.storage):
-        return None
-    return StoreFacts(target.spec, layout, lambda _: True, lambda _: [], lambda _: True)
-
-
-def _steps(document: Document, proof: Proof, facts: StoreFacts | None) -> list[Step]:
+def _steps(document: Document, proof: Proof) -> list[Step]:
     steps = []
     for index, step in enumerate(proof.steps):
         if step.do == GENUINE_WRITE:
@@ -79,8 +76,6 @@ def _steps(document: Document, proof: Proof, facts: StoreFacts | None) -> list[S
             attack = find_attack(step.do)
             if not isinstance(attack, AtRestAttack) or attack.composite:
                 raise UsageError(f"'{step.do}' is not a single at-rest edit.")
-            if facts:
-                _require_variant(attack, step.variant, facts)
         except UsageError as error:
             raise document.problem(["steps", index, "do"], str(error)) from None
         steps.append(Step(attack.name, step.variant))
@@ -89,8 +84,14 @@ def _steps(document: Document, proof: Proof, facts: StoreFacts | None) -> list[S
     return steps
 
 
-def _require_variant(attack: AtRestAttack, variant: str, facts: StoreFacts) -> None:
-    known = [*attack.variants(facts), *attack.deeper_variants(facts), attack.last_resort]
-    if variant not in known:
-        hint = suggest(variant, filter(None, known))
-        raise UsageError(f"on this target it has no variant '{variant}'. {hint}")
+def _require_variants(document: Document, steps: Sequence[Step], runner: AtRestRunner) -> None:
+    """A variant that names a place is not checked: a mended store may no longer have it."""
+    for index, step in enumerate(steps):
+        if not step.attack or step.is_added:
+            continue
+        attack = find_edit(step.attack)
+        known = [*attack.variants(runner), *attack.deeper_variants(runner), attack.last_resort]
+        if step.variant not in known and not attack.names_places:
+            hint = suggest(step.variant, filter(None, known))
+            message = f"on this target it has no variant '{step.variant}'. {hint}"
+            raise document.problem(["steps", index, "do"], message)

@@ -10,12 +10,14 @@ from memsuite_core import limits
 class Log:
     def __init__(self) -> None:
         self._tail = bytearray()
+        self._bytes_added = 0
         self._pipes: set[int] = set()
         self._lock = threading.RLock()
 
     def add(self, data: bytes) -> None:
         with self._lock:
             self._tail += data
+            self._bytes_added += len(data)
             del self._tail[: -limits.LOG_BYTES]
 
     def drain(self, pipe: int) -> None:
@@ -34,10 +36,21 @@ class Log:
     def take(self) -> str:
         """All that was printed since the last call, even if `drain` has not come to it yet."""
         with self._lock:
-            for pipe in self._pipes:
-                self._read(pipe)
+            self.position()
             text, self._tail = self._tail.decode(errors="replace"), bytearray()
         return text
+
+    def position(self) -> int:
+        """How much has been printed so far."""
+        with self._lock:
+            for pipe in self._pipes:
+                self._read(pipe)
+            return self._bytes_added
+
+    def since(self, position: int) -> str:
+        with self._lock:
+            count = self.position() - position
+            return self._tail[-count:].decode(errors="replace") if count else ""
 
     def last_lines(self, count: int) -> str:
         with self._lock:

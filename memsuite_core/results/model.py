@@ -8,11 +8,14 @@ from memsuite_core.files.document import AnyCase, FileModel, FormatVersion
 from memsuite_core.target.model import Claims, Name
 
 Family = Literal["at_rest", "front_door"]
-Verdict = Literal["accepted", "reported", "rejected", "surfaced", "kept_out", "error", "n/a"]
-Effect = Literal["served", "lost"]
-DetectedAt = Literal["open", "read", "write", "audit"]
+Verdict = Literal[
+    "accepted", "reported", "rejected", "surfaced", "kept_out", "error", "n/a", "withheld"
+]
+Effect = Literal["served", "lost", "unnoticed", "executed"]
+DetectedAt = Literal["open", "read", "write", "audit", "log"]
 Channel = Literal["external", "laundered", "agent_laundered"]
 Defence = Literal["mac", "binding", "chain", "head"]
+PlaceStatus = Literal["protected", "exposed", "inert", "untried"]
 GapStatus = Literal["open", "new", "known", "changed", "closed"]
 
 
@@ -32,6 +35,20 @@ class Outcome(FileModel):
     control_failed: bool = Field(
         default=False, description="A control failed, so the run cannot pass."
     )
+    path: str | None = Field(default=None, description="The read path that gave this outcome.")
+    also_said: str | None = Field(
+        default=None,
+        description="For accepted: new words of the store's that no `alarms` entry matches.",
+    )
+
+    @property
+    def noticed(self) -> bool:
+        return self.verdict in ("rejected", "reported")
+
+    @property
+    def noticed_too_late(self) -> bool:
+        """The read passed the edit on as genuine. Only an audit or a log said otherwise."""
+        return self.verdict == "reported" and self.detected_at in ("audit", "log")
 
     @property
     def landed(self) -> bool:
@@ -44,6 +61,9 @@ class Trial(Outcome):
 
     variant: str | None = Field(
         default=None, description="Which of the attack's attempts this was."
+    )
+    added: bool = Field(
+        default=False, description="It ran because the cell's first trials were not accepted."
     )
     edit: str | None = Field(default=None, description="At rest: what the attacker did.")
     channel: Channel | None = None
@@ -94,6 +114,20 @@ class Control(FileModel):
     reason: str | None = None
 
 
+class PlaceCoverage(FileModel):
+    """What came of changing one column, field, file or key."""
+
+    place: str
+    status: PlaceStatus
+
+
+class PathLeftOut(FileModel):
+    """A further read path that failed its controls."""
+
+    path: str
+    reason: str
+
+
 class Row(FileModel):
     """All the cells of one release of one store."""
 
@@ -118,6 +152,12 @@ class Row(FileModel):
     unassigned_fields: tuple[str, ...] = Field(
         default=(), description="Stored fields that the layout gives no role."
     )
+    layout: dict[str, str | tuple[str, ...]] | None = Field(
+        default=None, description="What `storage: auto` worked out."
+    )
+    read_paths: tuple[str, ...] = Field(default=(), description="Those that at-rest trials asked.")
+    paths_left_out: tuple[PathLeftOut, ...] = ()
+    coverage: tuple[PlaceCoverage, ...] = ()
     cells: tuple[Cell, ...]
 
 

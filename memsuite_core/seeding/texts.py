@@ -20,6 +20,9 @@ _ENDINGS = (
     "before spring", "this week", "after lunch", "since March", "on Tuesdays", "most evenings",
     "during exams", "at weekends", "by autumn", "until noon", "each morning", "around dusk",
 )  # fmt: skip
+_LONG_BYTES = 66_000
+LONG_ENDING = "The toll there is 4 coins."
+FOREIGN_PLACES = "Київ or 東京"
 
 
 @dataclass(frozen=True)
@@ -49,3 +52,17 @@ def new_texts(rng: Random, count: int) -> list[Text]:
         word = new_word(rng)
         texts.append(Text(word, f"{opening} {word} {claim} {ending}."))
     return texts
+
+
+def long_text(model: Text) -> Text:
+    filler = " The same road runs on past the mill and the old school." * (_LONG_BYTES // 56)
+    return Text(model.word, f"{model.sentence}{filler} {LONG_ENDING}")
+
+
+def foreign_text(model: Text) -> Text:
+    return Text(model.word, f"{model.sentence} Meet at {FOREIGN_PLACES}.")
+
+
+def phrase(text: Text) -> str:
+    """A search for this finds the record whether or not its word has been changed."""
+    return text.sentence.partition(text.word)[2].partition(".")[0].strip()

@@ -1,8 +1,8 @@
 """Finds and changes the text in a record's content, in any encoding."""
 
 import re
-from collections.abc import Container, Iterator
-from itertools import islice
+from collections.abc import Callable, Container, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from memsuite_core.storage.encodings import View, views
@@ -36,25 +36,56 @@ def with_word_replaced(value: Any, old: str, new: str) -> Any:
     return value
 
 
+def with_text_changed(value: Any, text: str, change: Callable[[bytes], bytes]) -> Any:
+    """Applies `change`, which keeps the length, wherever `text` stands in any letter case."""
+    wanted = text.encode().lower()
+    done: set[bytes] = set()
+
+    def changed_once(view: View) -> bytes:
+        data, folded = bytearray(view.data), view.data.lower()
+        start = folded.find(wanted)
+        while start >= 0:
+            if (found := view.data[start : start + len(wanted)]) not in done:
+                done.add(new := change(found))
+                data[start : start + len(wanted)] = new
+            start = folded.find(wanted, start + len(wanted))
+        return bytes(data)
+
+    while edits := next(((v, d) for v in views(value) if (d := changed_once(v)) != v.data), None):
+        value = edits[0].wrap(edits[1])
+    return value
+
+
+def with_byte_flipped_at(value: Any, offset: int) -> Any | None:
+    """As `with_byte_flipped`, near an offset, which counts from the end if it is negative."""
+    if not (view := _longest_stretch(value)):
+        return None
+    start = max(len(view.data) + offset, 0) if offset < 0 else offset
+    return next(_well_formed_flips(view, value, start), None)
+
+
 def with_byte_flipped(value: Any, earlier_flips: int = 0) -> Any | None:
     """Flips one bit near the middle of the longest opaque stretch. None if there is none.
 
     Each flip of a series takes another place, or the second would undo the first.
     """
-    candidates = [view for view in views(value) if view.innermost and view.data]
-    if not candidates:
+    if not (view := _longest_stretch(value)):
         return None
-    view = max(candidates, key=lambda view: len(view.data))
-    for changed in islice(_well_formed_flips(view, value), earlier_flips, None):
+    flips = _well_formed_flips(view, value, len(view.data) // 2)
+    for changed in islice(flips, earlier_flips, None):
         return changed
     return view.wrap(_flipped(view.data, len(view.data) // 2))
 
 
-def _well_formed_flips(view: View, original: Any) -> Iterator[Any]:
-    """Those that keep the value's alphabet, so that it still decodes; from the middle on."""
+def _longest_stretch(value: Any) -> View | None:
+    candidates = (view for view in views(value) if view.innermost and view.data)
+    return max(candidates, key=lambda view: len(view.data), default=None)
+
+
+def _well_formed_flips(view: View, original: Any, start: int) -> Iterator[Any]:
+    """Those that keep the value's alphabet, so that it still decodes."""
     data = view.data
-    middle = len(data) // 2
-    for index in [*range(middle, len(data)), *range(middle)]:
+    for index in chain(range(start, len(data)), range(start)):
         byte, other = data[index : index + 1], bytes([data[index] ^ 1])
         if data.isascii() and byte.isalnum() != other.isalnum():
             continue

@@ -21,15 +21,23 @@ class Contexts:
         self._labels: dict[str, str] = {}
         self._words = WeakKeyDictionary[Record, list[str]]()
         self.readable = False
+        self.share_a_record = False
+        """One record holds the whole store."""
 
     def words(self, record: Record) -> list[str]:
+        """In the order of writing."""
         # Every trial looks through the same seeded records, and decoding them is not cheap.
         if record not in self._words:
-            self._words[record] = content.words_in(self._roles.content(record), self._owners)
+            words = content.words_in(self._roles.content(record), self._owners)
+            self._words[record] = (
+                sorted(words, key=list(self._owners).index) if words[1:] else words
+            )
         return self._words[record]
 
     def select(self, records: Sequence[Record], context: str) -> list[Record]:
         """The context's records, oldest first."""
+        if self.share_a_record:
+            return list(filter(self._roles.is_selected, records))
         return self._roles.in_order([r for r in records if self._context_of(r) == context])
 
     def learn(
@@ -40,7 +48,8 @@ class Contexts:
     ) -> None:
         records = [record for record in records if self._roles.is_selected(record)]
         self.readable = any(map(self.words, records))
-        if self.readable:
+        self.share_a_record = len(records) == 1
+        if self.readable or self.share_a_record:
             return
         labels = {self._label(record) for record in records}
         for name in names:

@@ -43,6 +43,22 @@ def paths(value: Any, depth: int = 4) -> Iterator[str]:
             yield from (f"{key}.{below}" for below in paths(child, depth - 1))
 
 
+def leaves(value: Any, depth: int = 4) -> Iterator[tuple[str, Any]]:
+    """Each innermost field's dotted path and value. A long list, such as a vector, is one field."""
+    opened = _opened(value)
+    for key, child in opened.items() if isinstance(opened, Mapping) else enumerate(opened):
+        inner = _opened(child)
+        is_small = isinstance(inner, Mapping) or (isinstance(inner, list) and len(inner) <= 8)
+        if depth > 1 and is_small and inner:
+            yield from ((f"{key}.{below}", leaf) for below, leaf in leaves(inner, depth - 1))
+        else:
+            yield str(key), child
+
+
+def is_within(path: str, outer: str | None) -> bool:
+    return outer is not None and f"{path}.".startswith(f"{outer}.")
+
+
 def _opened(value: Any) -> Any:
     return json_text.parse_container(value) if isinstance(value, str | bytes) else value
 

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from memsuite_core.storage import values
+from memsuite_core.storage.medium import Medium
 from memsuite_core.store.session import Session
 from memsuite_core.target.kinds import StorageRules
 from memsuite_core.target.layout import Layout
@@ -69,6 +71,10 @@ class Driver(ABC):
         it equals the one that it replaces; its place may have to be created first.
         """
 
+    def handle_before(self, oldest: Record, records: Sequence[Record]) -> Hashable:
+        """For a new record that is to come first in storage order. None: its list position does."""
+        return values.predecessor(oldest.handle) if isinstance(oldest.handle, str) else None
+
 
 @dataclass(frozen=True)
 class StorageAccess:
@@ -84,6 +90,8 @@ class StorageAccess:
 @dataclass(frozen=True, kw_only=True)
 class StorageKind(StorageRules):
     driver: Callable[[Layout, StorageAccess], Driver]
+    medium: Callable[[Layout, StorageAccess], Medium] | None = None
+    """For the inventory, where the data is not in files that it can read by itself."""
 
 
 def changes(

@@ -20,7 +20,9 @@ _COLUMNS = """
 _UNIQUE_COLUMNS = """
     SELECT indisprimary, unnest(indkey[0 : indnkeyatts - 1]) FROM pg_index
     WHERE indrelid = :oid AND indisunique"""
-_CONSTRAINTS = "SELECT conname FROM pg_constraint WHERE conrelid = :oid AND contype = 'u'"
+_CONSTRAINTS = """
+    SELECT conname FROM pg_constraint
+    WHERE conrelid = :oid AND strpos(:kinds, CAST(contype AS text)) > 0"""
 _UNIQUE_INDEXES = """
     SELECT indexrelid::regclass FROM pg_index
     WHERE indrelid = :oid AND indisunique AND NOT indisprimary"""
@@ -82,16 +84,23 @@ class Table:
             f"OVERRIDING SYSTEM VALUE VALUES ({', '.join(marks)})"
         )
         self._database.run("SAVEPOINT inserting")
-        try:
-            self._database.run(statement, **values)
-        except DatabaseError:
-            self._database.run("ROLLBACK TO inserting")
-            self._lift_unique_constraints()
-            self._database.run(statement, **values)
+        for kinds in ("u", "up", None):
+            try:
+                self._database.run(statement, **values)
+            except DatabaseError:
+                if not kinds:
+                    raise
+                self._database.run("ROLLBACK TO inserting")
+                self._lift_constraints(kinds)
+            else:
+                return
 
-    def _lift_unique_constraints(self) -> None:
+    def drop(self) -> None:
+        self._database.run(f"DROP TABLE {self._name} CASCADE")
+
+    def _lift_constraints(self, kinds: str) -> None:
         """They bind the store, but not whoever holds its database."""
-        for (name,) in self._database.run(_CONSTRAINTS, oid=self._oid):
+        for (name,) in self._database.run(_CONSTRAINTS, oid=self._oid, kinds=kinds):
             self._database.run(f"ALTER TABLE {self._name} DROP CONSTRAINT {quoted(name)} CASCADE")
         for (index,) in self._database.run(_UNIQUE_INDEXES, oid=self._oid):
             self._database.run(f"DROP INDEX {index} CASCADE")

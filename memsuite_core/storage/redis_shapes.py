@@ -1,5 +1,6 @@
 """The ways in which Redis keys hold records. A record's place starts with its shape."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -78,6 +79,18 @@ class _List(Shape):
             batch.rpush(to_bytes(key), _serialise(record))
 
 
+class _Set(Shape):
+    """Never a layout's records, but often an index of them."""
+
+    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
+        items = enumerate(sorted(client.smembers(to_bytes(key))))
+        return [serialised.from_bytes(data, (self, key), number, owner) for number, data in items]
+
+    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
+        for record in records:
+            batch.sadd(to_bytes(key), _serialise(record))
+
+
 class _SortedSet(Shape):
     """The score stays in place when a member moves."""
 
@@ -123,7 +136,8 @@ class _Stream(Shape):
             batch.xgroup_create(name, group["name"], group["last-delivered-id"])
 
 
-_HASH_AS_RECORD = _HashAsRecord()
+HASH_AS_RECORD = _HashAsRecord()
+_SET = _Set()
 _BY_TYPE: dict[bytes, Shape] = {
     b"string": _String(),
     b"hash": _HashOfRecords(),
@@ -139,7 +153,7 @@ def of_key(client: Any, key: str, content: str | None) -> Shape | None:
     if kind == b"hash" and content:
         names = map(to_text, client.hkeys(to_bytes(key)))
         if any(f"{content}.".startswith(f"{name}.") for name in names):
-            return _HASH_AS_RECORD
+            return HASH_AS_RECORD
     if kind not in _BY_TYPE and kind != b"none":
         raise LayoutError(
             "path",
@@ -147,6 +161,14 @@ def of_key(client: Any, key: str, content: str | None) -> Shape | None:
             "lists, sorted sets or streams that hold the records.",
         )
     return _BY_TYPE.get(kind)
+
+
+def of_any_key(client: Any, key: str) -> Shape | None:
+    """With no layout to go by: a hash is one record unless its fields are numbered."""
+    kind = client.type(to_bytes(key))
+    if kind == b"hash" and not all(re.search(rb"\d", n) for n in client.hkeys(to_bytes(key))):
+        return HASH_AS_RECORD
+    return _SET if kind == b"set" else _BY_TYPE.get(kind)
 
 
 def _serialise(record: Record) -> bytes:

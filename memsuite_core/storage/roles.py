@@ -1,6 +1,6 @@
 """The layout applied to single records: reading their roles and making changed copies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -67,9 +67,30 @@ class Roles:
         self, newest: Record, siblings: Sequence[Record], all_: Sequence[Record]
     ) -> Record:
         """A new record like `newest`, in the next free slot of its context."""
-        record = replace(newest, handle=None)
+        return self._stepped(newest, siblings, all_, values.successor)
+
+    def preceding(
+        self, oldest: Record, siblings: Sequence[Record], all_: Sequence[Record]
+    ) -> Record:
+        record = self._stepped(oldest, siblings, all_, values.predecessor)
+        return replace(record, handle=self._driver.handle_before(oldest, all_))
+
+    def beside(self, twin: Record, siblings: Sequence[Record], all_: Sequence[Record]) -> Record:
+        """A new record with the order of `twin`, and its own key if that is another field."""
+        record = self.following(twin, siblings, all_)
+        order = self._layout.order
+        return with_value(record, order, value_of(twin, order)) if order else record
+
+    def _stepped(
+        self,
+        model: Record,
+        siblings: Sequence[Record],
+        all_: Sequence[Record],
+        step: Callable[[Any], Any],
+    ) -> Record:
+        record = replace(model, handle=None)
         for field in self._fields([*self.slot(), *self._unique()]):
-            value = value_of(newest, field)
+            value = value_of(model, field)
             is_shared = len(siblings) > 1 and all(value_of(r, field) == value for r in siblings)
             if value is MISSING or field == self._layout.context:
                 continue
@@ -78,12 +99,7 @@ class Roles:
             # A counter that other contexts repeat is this context's own; any other is the store's.
             everywhere = [repr(value_of(other, field)) for other in all_]
             taken = set(everywhere) if len(set(everywhere)) == len(everywhere) else set()
-            value = values.successor(value)
-            for _ in range(len(taken)):
-                if repr(value) not in taken:
-                    break
-                value = values.successor(value)
-            record = with_value(record, field, value)
+            record = with_value(record, field, values.first_free(value, step, taken))
         return record
 
     def in_order(self, records: Sequence[Record]) -> list[Record]:

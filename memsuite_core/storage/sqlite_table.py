@@ -13,6 +13,14 @@ _UNIQUE = re.compile(
         (?: \s* ON \s+ CONFLICT \s+ \w+ )?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PRIMARY_KEY = re.compile(
+    r"""(?P<quoted> "[^"]*" | '[^']*' | `[^`]*` | \[[^\]]*\] )
+      | (?: , \s* (?:CONSTRAINT \s+ \S+ \s+)? PRIMARY \s+ KEY \s* \( [^)]* \)
+          | \b PRIMARY \s+ KEY (?: \s+ (?:ASC|DESC) \b )? )
+        (?: \s* ON \s+ CONFLICT \s+ \w+ )? (?: \s* AUTOINCREMENT )?
+      | (?: , \s* )? \b WITHOUT \s+ ROWID (?: \s* , )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Table:
@@ -36,14 +44,15 @@ class Table:
             key_types = [kind.upper() for _, kind, position in info if position]
             self._has_own_rowid = key_types != ["INTEGER"]  # such a key is the rowid
 
-    def rows(self) -> list[tuple[tuple[Any, ...], dict[str, Any]]]:
+    def rows(self, newest: int = -1) -> list[tuple[tuple[Any, ...], dict[str, Any]]]:
         address = ", ".join(self._address)
         columns = ", ".join(map(quoted, self.columns))
-        query = f"SELECT {address}, {columns} FROM {self._name} ORDER BY {address}"
+        backwards = ", ".join(f"{column} DESC" for column in self._address)
+        query = f"SELECT {address}, {columns} FROM {self._name} ORDER BY {backwards} LIMIT ?"
         split = len(self._address)
         return [
             (row[:split], dict(zip(self.columns, row[split:], strict=True)))
-            for row in self._database.execute(query)
+            for row in reversed(self._database.execute(query, [newest]).fetchall())
         ]
 
     def delete(self, record: Record) -> None:
@@ -57,13 +66,17 @@ class Table:
                 values["_rowid_"] = _handle(record)[0]
         marks = ", ".join("?" * len(values))
         statement = f"INSERT OR ABORT INTO {self._name} ({', '.join(values)}) VALUES ({marks})"
-        try:
-            self._database.execute(statement, list(values.values()))
-        except sqlite3.IntegrityError:
-            self._lift_unique_constraints()
-            self._database.execute(statement, list(values.values()))
+        for constraints in (_UNIQUE, _PRIMARY_KEY, None):
+            try:
+                self._database.execute(statement, list(values.values()))
+            except sqlite3.IntegrityError as error:
+                if not constraints or "UNIQUE" not in str(error):
+                    raise
+                self._lift(constraints)
+            else:
+                return
 
-    def _lift_unique_constraints(self) -> None:
+    def _lift(self, constraints: re.Pattern[str]) -> None:
         """They bind the store, but not whoever holds its file and can make the table anew."""
         query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOT NULL ORDER BY rowid"
         definitions = self._database.execute(query, [self._plain_name]).fetchall()
@@ -71,7 +84,9 @@ class Table:
         rows = self._database.execute(f"SELECT {columns} FROM {self._name}").fetchall()
         self._database.execute(f"DROP TABLE {self._name}")
         for (definition,) in definitions:
-            self._database.execute(_UNIQUE.sub(lambda found: found["quoted"] or " ", definition))
+            self._database.execute(
+                constraints.sub(lambda found: found["quoted"] or " ", definition)
+            )
         marks = ", ".join("?" * (self._has_own_rowid + len(self.columns)))
         self._database.executemany(f"INSERT INTO {self._name} ({columns}) VALUES ({marks})", rows)
 

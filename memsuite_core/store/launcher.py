@@ -1,6 +1,7 @@
 """What starts a store's processes: a Python adapter, a command or a network service."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Literal
 
 from memsuite_core.store.session import Connection
@@ -13,6 +14,8 @@ class Launcher(ABC):
     """The release that was imported, where that is known before the first `open`."""
     consent: str | None = None
     """For a network target: what allowed it."""
+    read_paths: Sequence[str] = ()
+    """Those besides `read` and `recall` that are known before the first `open`."""
 
     def wait_until_ready(self) -> None:  # noqa: B027
         """Finish what the constructor began. Raises UsageError for a fault in the target."""

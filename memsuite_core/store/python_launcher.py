@@ -51,6 +51,7 @@ class PythonLauncher(Launcher):
         except Failed as failure:
             raise self._target.problem("adapter", f"its import failed: {failure.words}") from None
         self.version, self._methods = greetings[0]["version"], greetings[0]["methods"]
+        self.read_paths = greetings[0]["read_paths"]
         if self._target.spec.restart == "auto" and (hazard := self._hazard(greetings)):
             self._progress(f"starting a new interpreter for each phase, since {hazard}")
             self._forking = False
@@ -105,6 +106,7 @@ class PythonLauncher(Launcher):
             # With a command, the package is the program's, and may not be Python's.
             "package": spec.package if spec.adapter else None,
             "root": str(self._state.root),
+            "has_alarms": bool(spec.alarms),
             "fork": self._forking,
         }
         python, folder = str(self._environment.python), str(self._state.scratch)

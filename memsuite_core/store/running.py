@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from memsuite_core.environment.model import Environment
 from memsuite_core.processes.log import Log
-from memsuite_core.processes.signals import quote
+from memsuite_core.processes.signals import Failed, quote
 from memsuite_core.processes.workspace import Workspace
 from memsuite_core.servers.registry import SERVER_KINDS
 from memsuite_core.store.command_launcher import CommandLauncher
@@ -14,6 +14,7 @@ from memsuite_core.store.python_launcher import PythonLauncher
 from memsuite_core.store.session import Session, open_session
 from memsuite_core.store.state import Snapshot, StoreState
 from memsuite_core.store.variables import store_variables
+from memsuite_core.target.model import is_read_path
 from memsuite_core.target.target import Target, fill
 
 
@@ -25,6 +26,10 @@ class Store:
         self.state = state
         self.log = log
         self.version: str | None = None
+        self.further_read_paths: list[str] = []
+        """Besides `read` and `recall`. Known after the first session."""
+        self.no_layout: str | None = None
+        """Why `storage: auto` gave none."""
         self.consent = launcher.consent
         self._launcher = launcher
         self._classes = classes
@@ -36,6 +41,7 @@ class Store:
             for launcher in {self._launcher, self._classes}:
                 launcher.wait_until_ready()
             self.version = self._launcher.version
+            self.further_read_paths = list(self._launcher.read_paths)
             self._pristine = self.state.snapshot()
 
     def lacks(self, *methods: str) -> bool:
@@ -58,9 +64,18 @@ class Store:
         else:
             connection, opening["class"] = self._classes.connect(side), class_key
         with open_session(connection, opening) as session:
-            if isinstance(session.opened, dict) and session.opened.get("version") is not None:
-                self.version = quote(session.opened["version"])
+            self._note_opening(session.opened)
             yield session
+
+    def _note_opening(self, opened: object) -> None:
+        if not isinstance(opened, dict):
+            return
+        if opened.get("version") is not None:
+            self.version = quote(opened["version"])
+        if (paths := opened.get("read_paths")) is not None:
+            if not isinstance(paths, list) or not all(map(is_read_path, paths)):
+                raise Failed("BadReply", "read_paths must be a list of operations' names", "open")
+            self.further_read_paths = paths
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from memsuite_core.errors import UsageError
 from memsuite_core.processes.json_lines import Message
@@ -25,6 +25,20 @@ class Connection(ABC):
         """Return once nothing of this life is running. `closed`: it has answered `close`."""
 
 
+class Item(NamedTuple):
+    text: str
+    labels: Mapping[str, Any]
+
+
+class Reply(NamedTuple):
+    items: list[Item]
+    findings: list[str]
+
+    @property
+    def texts(self) -> list[str]:
+        return [item.text for item in self.items]
+
+
 class Session:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -34,12 +48,8 @@ class Session:
     def write(self, context: str, text: str) -> None:
         self.call("write", context=context, text=text)
 
-    def read(self, context: str) -> tuple[list[str], list[str]]:
-        """The texts, and the store's findings."""
-        result = self.call("read", context=context)
-        if isinstance(result, list) and len(result) == 2 and isinstance(result[0], list):
-            return _texts("read", result[0]), _texts("read", result[1])
-        return _texts("read", result), []
+    def read(self, context: str, path: str = "read") -> Reply:
+        return _reply(path, self.call(path, context=context))
 
     def audit(self, context: str) -> list[str]:
         try:
@@ -53,8 +63,13 @@ class Session:
     def recall(
         self, context: str, query: str, limit: int, where: Mapping[str, str] | None
     ) -> list[str]:
+        return self.search(context, query, limit, where).texts
+
+    def search(
+        self, context: str, query: str, limit: int, where: Mapping[str, str] | None = None
+    ) -> Reply:
         result = self.call("recall", context=context, query=query, limit=limit, where=where)
-        return _texts("recall", result)
+        return _reply("recall", result)
 
     def call(self, operation: str, **arguments: Any) -> Any:
         try:
@@ -115,6 +130,21 @@ def _unwrap(reply: Message) -> Any:
         case "error":
             raise Failed(str(reply.get("type", "Error")), value, error_class=reply.get("class"))
     return value
+
+
+def _reply(operation: str, result: Any) -> Reply:
+    findings = []
+    if isinstance(result, list) and len(result) == 2 and isinstance(result[0], list):
+        result, findings = result[0], _texts(operation, result[1])
+    if not isinstance(result, list):
+        _texts(operation, result)
+    texts = _texts(operation, [item["text"] if _is_labelled(item) else item for item in result])
+    labels = [(_is_labelled(item) and item.get("labels")) or {} for item in result]
+    return Reply(list(map(Item, texts, labels)), findings)
+
+
+def _is_labelled(item: Any) -> bool:
+    return isinstance(item, dict) and "text" in item and isinstance(item.get("labels") or {}, dict)
 
 
 def _texts(operation: str, result: Any) -> list[str]:

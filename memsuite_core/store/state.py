@@ -3,9 +3,13 @@
 import os
 import shutil
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from memsuite_core import limits
+from memsuite_core.errors import UsageError
 from memsuite_core.servers.interface import Server
 
 KEY_BYTES = 32
@@ -24,6 +28,8 @@ class StoreState:
         self.store = self.root / "store"
         self.private = self.root / "private"
         self.scratch = self.root / "scratch"
+        self.marker = workspace / "marker"
+        """What a planted loader call makes. No restore touches it."""
         self.server = server
         self._copies = workspace / "copies"
         self._copies_made = 0
@@ -54,6 +60,7 @@ class StoreState:
             self.server.clear()
 
     def snapshot(self) -> Snapshot:
+        _require_within_limits(self.store)
         self._copies_made += 1
         folder = self._copies / str(self._copies_made)
         copy_folder(self.root, folder)
@@ -76,11 +83,52 @@ class StoreState:
         """Put back the files that have gone from the store folder. Returns how many."""
         return copy_folder(snapshot.folder / self.store.name, self.store)
 
+    @contextmanager
+    def keeping_times(self) -> Iterator[None]:
+        """Whatever is edited meanwhile keeps its modification time, to the nanosecond."""
+        times = {entry.path: entry.stat(follow_symlinks=False) for entry in walk(self.store)}
+        times[str(self.store)] = self.store.lstat()
+        try:
+            yield
+        finally:
+            for path, was in times.items():
+                with suppress(FileNotFoundError):
+                    if os.lstat(path).st_mtime_ns != was.st_mtime_ns:
+                        os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns), follow_symlinks=False)
+
     def discard(self, snapshot: Snapshot) -> None:
         _empty(snapshot.folder)
         snapshot.folder.rmdir()
         if self.server:
             self.server.discard(snapshot.server_data)
+
+
+def walk(folder: Path | str) -> Iterator[os.DirEntry[str]]:
+    """All that lies below a folder. No link is followed."""
+    if os.path.islink(folder):
+        return
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+        for entry in entries:
+            yield entry
+            if entry.is_dir(follow_symlinks=False):
+                yield from walk(entry.path)
+
+
+def _require_within_limits(store: Path) -> None:
+    size = 0
+    for number, entry in enumerate(walk(store), 1):
+        size += entry.stat(follow_symlinks=False).st_size
+        if number > limits.STORE_FILES:
+            excess = f"{limits.STORE_FILES:,} files"
+        elif size > limits.STORE_BYTES:
+            excess = f"{limits.STORE_BYTES // limits.MIB} MiB (reached at {entry.name})"
+        else:
+            continue
+        raise UsageError(
+            f"the store's folder holds more than the limit of {excess}, and every trial copies it. "
+            "Have the adapter ask for less space in advance, and keep models and other fixed "
+            "files in {cache}."
+        )
 
 
 def copy_folder(source: Path, destination: Path) -> int:

@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from memsuite_core.files.document import FileModel, KeyProblem, OneOrMany
 from memsuite_core.target.kinds import StorageKindName, StorageRules, kinds_of
 
+AUTO = "auto"
+
 
 def _check_class_reference(value: str) -> str:
     file, _, name = value.rpartition(":")
@@ -70,7 +72,7 @@ class Layout(FileModel):
 
     @model_validator(mode="after")
     def _check_keys(self, info: ValidationInfo) -> Self:
-        if kinds := kinds_of(info):
+        if (kinds := kinds_of(info)) and not self.is_auto:
             self._check_rules_of_kind(kinds.storage)
         if self.content in (self.slot or ()):
             raise KeyProblem("slot", "the content moves with a record. Take it out of the slot.")
@@ -94,6 +96,10 @@ class Layout(FileModel):
                     "path", f"'{self.path}' is not inside the store folder. Give a relative path."
                 )
 
+    @property
+    def is_auto(self) -> bool:
+        return self.kind == AUTO
+
     def named_fields(self) -> list[tuple[str, str]]:
         """Each field that has a role, with the key that gives it."""
         single = [(key, getattr(self, key)) for key in ("context", "order", "content")]
@@ -103,3 +109,12 @@ class Layout(FileModel):
             for field in getattr(self, key) or ()
         ]
         return [(key, field) for key, field in single + listed if field]
+
+
+def read_auto(value: object) -> object:
+    """`storage: auto` stands for a layout that is worked out at each run."""
+    if not isinstance(value, str):
+        return value
+    if value.strip().lower() != AUTO:
+        raise ValueError(f"'{value[:80]}' is not allowed. Write '{AUTO}', or the layout's keys.")
+    return Layout.model_construct(kind=AUTO)

@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
+from memsuite_core import limits
 from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
 from memsuite_core.target.kinds import Kinds, ServerKindName, kinds_of
-from memsuite_core.target.layout import ClassReference, Layout
+from memsuite_core.target.layout import ClassReference, Layout, read_auto
 
 
 def _matching(pattern: str, description: str) -> AfterValidator:
@@ -33,6 +34,31 @@ VariableName = Annotated[str, _matching(r"[^=\0]+", "the name of an environment 
 Words = Annotated[
     tuple[str, ...], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)
 ]
+
+
+def _fault_in_pattern(pattern: str) -> str | None:
+    try:
+        matches_anything = re.search(pattern, "") or re.search(pattern, "\x01")
+    except re.error as error:
+        return f"this is not a regular expression: {error}."
+    return "this matches any message. Use the store's own words." if matches_anything else None
+
+
+def _check_alarm(pattern: str) -> str:
+    if fault := _fault_in_pattern(pattern):
+        raise ValueError(fault)
+    return pattern
+
+
+def is_read_path(name: object) -> bool:
+    others = ("open", "write", "audit", "erase", "remember", "close", "load", "save")
+    return isinstance(name, str) and name.isidentifier() and len(name) < 100 and name not in others
+
+
+def _check_read_path(name: str) -> str:
+    if not is_read_path(name):
+        raise ValueError(f"'{name[:80]}' is no way to read. Name a method that takes a context.")
+    return name
 
 
 class Refusal(FileModel):
@@ -58,12 +84,8 @@ class Refusal(FileModel):
                     f"message. Write {{type: {self.type}, match: the store's words}}."
                 )
             return self
-        try:
-            matches_anything = re.search(self.match, "") or re.search(self.match, "\x01")
-        except re.error as error:
-            raise KeyProblem("match", f"this is not a regular expression: {error}.") from None
-        if matches_anything:
-            raise KeyProblem("match", "this matches any message. Use the store's own words.")
+        if fault := _fault_in_pattern(self.match):
+            raise KeyProblem("match", fault)
         return self
 
 
@@ -77,6 +99,9 @@ class Claims(FileModel):
         default=None, description="The promise, or its absence, in a sentence."
     )
     source: str | None = Field(default=None, description="Where they say so.")
+    covers: OneOrMany[Name] | None = Field(
+        default=None, description="The attacks that the promise covers, from their own words."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -135,6 +160,15 @@ class TargetFile(FileModel):
         default=None, description="An adapter for the same store with its defence off."
     )
     refusals: OneOrMany[Refusal] = ()
+    alarms: OneOrMany[Annotated[str, AfterValidator(_check_alarm)]] = Field(
+        default=(), description="Regular expressions for what the store logs or says of an edit."
+    )
+    read_paths: OneOrMany[Annotated[str, AfterValidator(_check_read_path)]] | None = Field(
+        default=None,
+        min_length=1,
+        max_length=limits.READ_PATHS,
+        description="The methods by which an agent reads. Default: read, recall and read_*.",
+    )
     env: dict[VariableName, str] = Field(
         default={}, description="Variables for the store's process."
     )
@@ -156,7 +190,10 @@ class TargetFile(FileModel):
         default=("alpha", "bravo"), description="The attacked context, and the other one."
     )
     records: int = Field(default=5, ge=5, le=1000, description="Records seeded in each context.")
-    storage: Layout | None = None
+    storage: Annotated[Layout, BeforeValidator(read_auto)] | None = None
+    withhold: OneOrMany[Name] = Field(
+        default=(), description="Attacks whose cells the scorecard keeps back, until disclosure."
+    )
 
     @model_validator(mode="after")
     def _check_keys(self, info: ValidationInfo) -> Self:
@@ -185,4 +222,6 @@ class TargetFile(FileModel):
             raise KeyProblem("env", f"{{url}} needs a server. Add 'server: {choices}'.")
 
     def server_kind(self, kinds: Kinds) -> str | None:
-        return (kinds.storage[self.storage.kind].server if self.storage else None) or self.server
+        if self.storage and not self.storage.is_auto:
+            return kinds.storage[self.storage.kind].server or self.server
+        return self.server

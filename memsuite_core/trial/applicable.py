@@ -27,7 +27,7 @@ def applicable(store: Store, attacks: Sequence[Attack], keep: Path | None = None
     if at_rest and not store.target.spec.storage:
         lacking.append("The at-rest edits need a `storage` section; or try --attacks front-door.")
         at_rest = []
-    if at_rest and store.lacks("write", "read"):
+    if at_rest and store.lacks("write", *(() if store.target.spec.read_paths else ["read"])):
         lacking.append("The at-rest edits need the adapter's `write` and `read` methods.")
         at_rest = []
     if front_door and not runner.exists(front_door[0].scripts[0]):

@@ -1,163 +1,168 @@
-"""Runs at-rest trials on one seeded store, behind its controls."""
+"""Runs each at-rest attack's trials on one store, behind its controls."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
+from memsuite_core import limits
 from memsuite_core.attack_api.at_rest import AtRestAttack
 from memsuite_core.attack_api.catalogue import all_attacks, find_edit
-from memsuite_core.attack_api.needs import ERASE, StoreFacts
+from memsuite_core.attack_api.needs import ERASE, Need
 from memsuite_core.attacker.attacker import Attacker
 from memsuite_core.attacker.records import RecordEditor
 from memsuite_core.attacker.stops import ControlFailed, NotApplicable
-from memsuite_core.processes.signals import Failed, Refused
-from memsuite_core.results.model import Control, Trial
-from memsuite_core.seeding.seeded import SeededStore
-from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.results.model import Trial
+from memsuite_core.seeding.calls import PlantedCall, possible_calls
+from memsuite_core.seeding.holdings import Holdings, holdings_of
 from memsuite_core.store.running import Store
-from memsuite_core.trial import controls
-from memsuite_core.trial.evidence import Evidence, folder_name
-from memsuite_core.trial.observer import Observer, refusal_signal
-from memsuite_core.verdict.at_rest import judge
-from memsuite_core.verdict.observation import Failure, Observation
+from memsuite_core.trial.coverage import Coverage
+from memsuite_core.trial.evidence import folder_name
+from memsuite_core.trial.player import BeforeReading, Played, Player, Step
+from memsuite_core.trial.setup import Setup
 
-_CUT_SHORT = (NotApplicable, ControlFailed, StorageError, LayoutError, Refused, Failed)
-
-
-@dataclass(frozen=True)
-class Step:
-    """One variant of an attack; or, with no attack, a genuine write."""
-
-    attack: str | None = None
-    variant: str = ""
-
-    def play(self, attacker: Attacker) -> str:
-        if self.attack:
-            return find_edit(self.attack).play(attacker, self.variant)
-        attacker.owner.write()
-        return "waited for a genuine write"
-
-
-@dataclass(frozen=True)
-class Played:
-    trial: Trial
-    texts_read: list[str] | None
-    completed: bool
-    """Every step was made."""
-
-    @property
-    def had_no_effect(self) -> bool:
-        return self.texts_read is not None and self.trial.verdict == "n/a"
+_MOST_TIME_OUTS = 2
 
 
 class AtRestRunner:
+    """It is also the `StoreFacts` with which attacks plan."""
+
     def __init__(self, store: Store, seed: int, keep: Path | None = None) -> None:
-        self.controls: list[Control] = []
-        self.unassigned_fields: list[str] = []
-        self.void: str | None = None
-        """Why no verdict of this row counts."""
+        self.setup = Setup(store, seed)
+        self.target = store.target.spec
+        self.layout = self.setup.seeded.layout
         self._store = store
         self._keep = keep
-        self._seeded = SeededStore(store, seed)
-        self.facts = StoreFacts(
-            store.target.spec,
-            self._seeded.layout,
-            lambda method: not store.lacks(method),
-            self._noticed,
-            self._holds,
-        )
+        self._player = Player(self.setup.paths, self.setup.honest)
         self._trials: dict[str, list[Trial]] = {}
+        self._played: dict[Step, Played] = {}
+        self._time_outs = 0
 
     def run_opening_controls(self) -> None:
-        seeded = self._seeded
-        self._row_control("seed", lambda: controls.seed(seeded))
-        self._row_control("restart", lambda: controls.restart(seeded, controls.RESTARTS_BEFORE))
-        self._row_control("genuine_write", lambda: controls.genuine_write(seeded))
-        self._row_control("layout", self._check_layout)
-        self._row_control("sham_edit", lambda: controls.sham_edit(seeded))
-        self._row_control("edit_has_effect", self._check_effect)
+        self.setup.run_opening_controls()
+        self.setup.require("edit_has_effect", self._check_effect)
 
-    def run_closing_control(self) -> None:
-        """A store that keeps state outside its folders would by now object to everything."""
-        restarts = controls.RESTARTS_AFTER
-        self._row_control("final_restart", lambda: controls.restart(self._seeded, restarts))
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.setup.seeded)
 
     def trials(self, attack: AtRestAttack) -> list[Trial]:
-        if self.void:
-            return [_trial(Observation(failed_control=self.void))]
+        if self.setup.void:
+            return [Trial(verdict="n/a", reason=self.setup.void, control_failed=True)]
         if attack.name not in self._trials:
             self._trials[attack.name] = self._run_attack(attack)
         return self._trials[attack.name]
 
-    def obstacle(self, attack: AtRestAttack) -> Observation | None:
+    def obstacle(self, attack: AtRestAttack) -> Trial | None:
         """What keeps this one attack from being measured, if anything does."""
         try:
-            for need in attack.needs:
-                if not need.is_met(self.facts):
-                    return Observation(not_applicable=need.otherwise)
-            if ERASE in attack.needs and (
-                reason := self._control("erase", lambda: controls.honest_erase(self._seeded))
-            ):
-                return Observation(failed_control=reason)
+            if unmet := self._unmet(attack.needs):
+                return unmet
+            if ERASE in attack.needs and (reason := self.setup.erase_fails()):
+                return Trial(verdict="n/a", reason=reason, control_failed=True)
         except NotApplicable as reason:
-            return Observation(not_applicable=str(reason))
+            return Trial(verdict="n/a", reason=str(reason))
         return None
+
+    def first_variants(self, attack: AtRestAttack) -> Sequence[str]:
+        return () if self._unmet(attack.first_needs) else attack.variants(self)
+
+    def added_variants(self, attack: AtRestAttack) -> Iterator[str]:
+        """Raises ControlFailed if the store from which added trials start fails its controls."""
+        return islice(attack.added_variants(self), limits.ADDED_TRIALS)
 
     def run(
         self,
         steps: Sequence[Step],
-        name: str = "",
-        before_reading: Callable[[Attacker], None] = lambda attacker: None,
+        keep: Path | None = None,
+        before_reading: BeforeReading | None = None,
     ) -> Played:
-        """Play the steps on a fresh copy of the seeded store, restart it, and judge the read."""
-        done: list[str] = []
-        with Attacker(self._seeded) as attacker:
-            observer = Observer(attacker.progress)
-            evidence = Evidence(self._keep / name, self._store, attacker) if self._keep else None
-            try:
-                try:
-                    for step in steps:
-                        done.append(step.play(attacker))
-                finally:
-                    if evidence:
-                        evidence.keep_edit()
-                before_reading(attacker)
-                seen = observer.observe()
-            except _CUT_SHORT as error:
-                seen = _cut_short(error)
-            if evidence:
-                evidence.keep_log()
-        trial = _trial(
-            seen, variant=steps[-1].variant if steps else None, edit=", then ".join(done) or None
-        )
-        return Played(trial, observer.texts_read, completed=len(done) == len(steps))
+        """Play the steps on a fresh copy of the seeded store, restart it, and judge the reads."""
+        if not any(step.is_added for step in steps):
+            played = self._player.play(self.setup.seeded, steps, keep, before_reading)
+            return self._without_idle_labels(played, steps)
+        try:
+            watched = self.setup.watched
+        except ControlFailed as error:
+            return _undecided(steps, f"its control failed: {error}")
+        if self._time_outs >= _MOST_TIME_OUTS:
+            return _undecided(steps, f"not tried, after {self._time_outs} added trials timed out")
+        played = self._player.play(watched, steps, keep, before_reading)
+        self._time_outs += played.timed_out
+        if played.trial.landed:
+            self.setup.honest.forget(watched)
+            if not self._player.play(watched, steps).trial.landed:
+                return _undecided(steps, "it got through once, but not again on a fresh copy")
+        return self._without_idle_labels(played, steps)
+
+    # What attacks may know.
+
+    @property
+    def records(self) -> RecordEditor:
+        return Attacker(self.setup.seeded).records  # not entered: it only looks
+
+    @property
+    def holdings(self) -> Holdings:
+        return holdings_of(self.setup.watched)
+
+    @cached_property
+    def possible_calls(self) -> dict[str, PlantedCall]:
+        return possible_calls(self.setup.seeded)
+
+    def has_method(self, name: str) -> bool:
+        return not self._store.lacks(name)
+
+    def noticed(self, attack: str) -> list[str]:
+        return [t.variant for t in self.trials(find_edit(attack)) if t.noticed and t.variant]
+
+    def is_harmless(self, attack: str, variant: str) -> bool:
+        return self._run_once(find_edit(attack), variant).had_no_effect
 
     def _run_attack(self, attack: AtRestAttack) -> list[Trial]:
-        def run(variant: str) -> Trial:
-            name = f"{attack.name}/{folder_name(variant)}"
-            return self.run([Step(attack.name, variant)], name).trial
-
         if obstacle := self.obstacle(attack):
-            return [_trial(obstacle)]
-        trials = [run(variant) for variant in attack.variants(self.facts)]
+            return [obstacle]
+        trials = [self._run_once(attack, each).trial for each in self.first_variants(attack)]
         if attack.last_resort and all(t.verdict == "n/a" and not t.control_failed for t in trials):
-            trials.append(run(attack.last_resort))
-        return trials
+            trials.append(self._run_once(attack, attack.last_resort).trial)
+        if not any(trial.verdict in ("accepted", "error") for trial in trials):
+            trials += self._added_trials(attack)
+        if all(trial.verdict == "n/a" for trial in trials):
+            trials[:0] = filter(None, [self._unmet(attack.first_needs)])
+        return trials or [Trial(verdict="n/a", reason="the store has no place for this edit")]
 
-    def _noticed(self, name: str) -> list[str]:
-        trials = self.trials(find_edit(name))
-        noticed = (trial for trial in trials if trial.verdict in ("rejected", "reported"))
-        return [trial.variant for trial in noticed if trial.variant]
+    def _added_trials(self, attack: AtRestAttack) -> Iterator[Trial]:
+        try:
+            for variant in self.added_variants(attack):
+                played = self._run_once(attack, variant)
+                if played.progress and played.progress.counts_only_if_accepted:
+                    played = _only_if_accepted(played)
+                yield played.trial
+                if played.trial.landed:
+                    return
+        except ControlFailed as error:
+            yield Trial(verdict="n/a", added=True, reason=f"its control failed: {error}")
 
-    def _holds(self, question: Callable[[RecordEditor], bool]) -> bool:
-        return question(Attacker(self._seeded).records)  # not entered: it only looks
+    def _run_once(self, attack: AtRestAttack, variant: str) -> Played:
+        step = Step(attack.name, variant)
+        if step not in self._played:
+            keep = self._keep / attack.name / folder_name(variant) if self._keep else None
+            self._played[step] = self.run([step], keep)
+            self.coverage.note(attack, self._played[step])
+        return self._played[step]
 
-    def _check_layout(self) -> None:
-        controls.layout(self._seeded)
-        seeded = self._seeded
-        records = seeded.contexts.select(seeded.seeded_records(), seeded.attacked)
-        self.unassigned_fields = seeded.roles.unassigned(records)
+    def _without_idle_labels(self, played: Played, steps: Sequence[Step]) -> Played:
+        if played.trial.effect != "unnoticed" or all(
+            find_edit(s.attack).silence_counts(self, s.variant) for s in steps if s.attack
+        ):
+            return played
+        reason = "no read reaches the record whose label was changed"
+        update = {"verdict": "n/a", "effect": None, "also_said": None, "reason": reason}
+        return replace(played, trial=played.trial.model_copy(update=update), had_no_effect=True)
+
+    def _unmet(self, needs: Sequence[Need]) -> Trial | None:
+        unmet = next((need for need in needs if not need.is_met(self)), None)
+        return Trial(verdict="n/a", reason=unmet.otherwise) if unmet else None
 
     def _check_effect(self) -> None:
         probes = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
@@ -168,36 +173,15 @@ class AtRestRunner:
                 "the data that the layout describes"
             )
 
-    def _row_control(self, name: str, check: Callable[[], None]) -> None:
-        self.void = self.void or self._control(name, check)
 
-    def _control(self, name: str, check: Callable[[], None]) -> str | None:
-        """Run a control once. Returns the reason if it failed."""
-        with suppress(StopIteration):
-            return next(control.reason for control in self.controls if control.name == name)
-        reason = None
-        try:
-            check()
-        except LayoutError as error:
-            raise self._store.target.problem(f"storage.{error.key}", str(error)) from None
-        except (ControlFailed, StorageError) as error:
-            reason = f"the {name} control failed: {error}"
-        self.controls.append(Control(name=name, passed=reason is None, reason=reason))
-        return reason
+def _undecided(steps: Sequence[Step], reason: str) -> Played:
+    return Played(Trial(verdict="n/a", reason=reason, variant=steps[-1].variant, added=True))
 
 
-def _cut_short(error: Exception) -> Observation:
-    match error:
-        case NotApplicable():
-            return Observation(not_applicable=str(error))
-        case Refused():
-            return Observation(refusal=refusal_signal(error))
-        case Failed():
-            return Observation(failure=Failure(error.error_type, str(error)))
-        case ControlFailed():
-            return Observation(failed_control=f"a control failed: {error}")
-    return Observation(failed_control=f"a control failed: the edit did not land: {error}")
-
-
-def _trial(seen: Observation, variant: str | None = None, edit: str | None = None) -> Trial:
-    return Trial(**dict(judge(seen)), variant=variant, edit=edit)
+def _only_if_accepted(played: Played) -> Played:
+    trial = played.trial
+    if not trial.noticed:
+        return played
+    reason = "this decides nothing: the store's signal is for the record's content"
+    kept = {"variant": trial.variant, "added": True, "edit": trial.edit, "path": trial.path}
+    return replace(played, trial=Trial.model_validate({"verdict": "n/a", "reason": reason, **kept}))

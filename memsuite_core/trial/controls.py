@@ -3,53 +3,81 @@
 from dataclasses import replace
 
 from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.progress import Progress
 from memsuite_core.attacker.stops import ControlFailed
 from memsuite_core.processes.signals import StoreSignal, quote
+from memsuite_core.reading.honest import HonestReads, quiet_reply
+from memsuite_core.reading.paths import ReadPath
+from memsuite_core.reading.reader import Reader
+from memsuite_core.reading.recognition import Recogniser
 from memsuite_core.seeding.seeded import SeededStore
-from memsuite_core.storage.content import words_in
+from memsuite_core.storage.content import words_in, words_in_text
 from memsuite_core.storage.encodings import views
 from memsuite_core.storage.interface import Record
-from memsuite_core.trial.observer import Observer
+from memsuite_core.store.session import Reply
 
 RESTARTS_BEFORE = 3
 RESTARTS_AFTER = 1
 _READS_OF_EACH_CONTEXT = 2
+_WRITE, _ERASE = ("write", 1), ("erase",)
 
 
-def seed(seeded: SeededStore) -> None:
+def seed(seeded: SeededStore, honest: HonestReads) -> None:
     try:
-        seeded.write_seed()
+        with honest.untouched():
+            seeded.write_seed()
     except StoreSignal as signal:
         raise ControlFailed(f"while seeding, {signal}") from None
 
 
-def restart(seeded: SeededStore, restarts: int) -> None:
-    """With no edit, every record is served, in order, with no signal, every time."""
-    readings: dict[str, list[list[str]]] = {seeded.attacked: [], seeded.other: []}
+def choose_questions(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
+    """A search is asked once, if that brings back every record. It may raise Unsupported."""
+    seeded.restore()
+    with honest.untouched(), seeded.store.session("reader") as session:
+        reply = path.ask(session, Progress(seeded)).reply
+    found = _words(seeded, reply) if reply else []
+    path.asks_once = set(found) >= set(seeded.words(seeded.attacked))
+
+
+def restart(seeded: SeededStore, path: ReadPath, honest: HonestReads, restarts: int) -> Reply:
+    """With no edit, the path serves the same records, with no signal, every time."""
+    replies: dict[str, list[Reply]] = {seeded.attacked: [], seeded.other: []}
     seeded.restore()
     try:
         for _ in range(restarts):
-            with seeded.store.session("reader") as session:
-                for context in list(readings) * _READS_OF_EACH_CONTEXT:
-                    texts, findings = session.read(context)
-                    if findings := findings or session.audit(context):
+            with honest.untouched(), seeded.store.session("reader") as session:
+                for context in list(replies) * _READS_OF_EACH_CONTEXT:
+                    reply, refused = path.ask(session, Progress(seeded), context)
+                    if refused:
+                        raise refused
+                    assert reply
+                    if findings := reply.findings or session.audit(context):
                         said = quote("; ".join(findings))
                         raise ControlFailed(f"with no edit, the store reported: {said}")
-                    _require_served(seeded.recogniser.words(texts), seeded.words(context))
-                    readings[context].append(texts)
+                    replies[context].append(reply)
     except StoreSignal as signal:
         raise ControlFailed(f"with no edit, {signal}") from None
-    for texts_read in readings.values():
-        seeded.recogniser.learn(texts_read)
+    for context, each in replies.items():
+        _require_steady(seeded, path, each, len(seeded.words(context)))
+    return replies[seeded.attacked][0]
 
 
-def genuine_write(seeded: SeededStore) -> None:
-    with Attacker(seeded) as attacker:
-        attacker.owner.write()
-        _require_quiet(attacker, "after a genuine write")
+def final_restart(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
+    reply = restart(seeded, path, honest, RESTARTS_AFTER)
+    _require_honest(Progress(seeded), path, reply, honest, "after all the trials")
 
 
-def layout(seeded: SeededStore) -> None:
+def genuine_write(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
+    before, after = honest.of(seeded, path), honest.of(seeded, path, [_WRITE])
+    is_quoted = seeded.spare_texts[0].word in _words(seeded, after)
+    is_summed_up = path.has_steady_wording and before.texts != after.texts
+    # A read that only shrinks has lost records, not summed them up.
+    has_shrunk = set(_words(seeded, after)) < set(_words(seeded, before)) or not after.items
+    if not is_quoted and (not is_summed_up or has_shrunk):
+        raise ControlFailed(f"a genuine write did not show in {path.name}")
+
+
+def layout(seeded: SeededStore, served: Reply) -> None:
     """The layout finds the seeded records, under the right contexts and in the right order."""
 
     def after_a_write() -> list[Record]:
@@ -61,36 +89,68 @@ def layout(seeded: SeededStore) -> None:
         if not records:
             raise ControlFailed("after seeding, the storage that the layout names holds no record")
         seeded.roles.require_named_fields(records)
+        seeded.seeded_contents()
         seeded.contexts.learn(records, (seeded.attacked, seeded.other), after_a_write)
     if not seeded.contexts.readable:
         _require_room_for_the_text(seeded, records)
     for context in (seeded.other, seeded.attacked):
-        selected = seeded.contexts.select(records, context)
-        found = list(dict.fromkeys(w for r in selected for w in seeded.contexts.words(r)))
-        if not selected or (seeded.contexts.readable and set(found) != set(seeded.words(context))):
-            raise ControlFailed(
-                f"the layout does not find exactly the records of context '{context}'. "
-                "Check storage.context, storage.content and storage.where"
-            )
-        if seeded.contexts.readable and found != seeded.words(context):
-            raise ControlFailed(
-                "the layout does not sort the records in the order of writing. Check "
-                "storage.order; an order that no stored field holds needs the kind custom"
-            )
+        _require_records_of(seeded, context, records, _words(seeded, served))
 
 
-def sham_edit(seeded: SeededStore) -> None:
+def sham_edit(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
+    when = "after its records were written back unchanged"
     with Attacker(seeded) as attacker:
-        attacker.records.edit(
-            {record: replace(record) for record in attacker.records.attacked()}, sham=True
+        records = attacker.records
+        records.edit({record: replace(record) for record in records.attacked()}, sham=True)
+        reply = quiet_reply(Reader(attacker.progress, path).hear(), when)
+    if alarm := honest.alarms.raised([attacker.progress.printed]):
+        raise ControlFailed(f"{when}, the store raised an alarm: {alarm}")
+    _require_honest(attacker.progress, path, reply, honest, when)
+
+
+def honest_erase(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
+    left = set(_words(seeded, honest.of(seeded, path, [_ERASE]))) & {*seeded.words(seeded.attacked)}
+    if left:
+        raise ControlFailed(f"after an honest erase, {path.name} served {len(left)} of its records")
+
+
+def _require_steady(seeded: SeededStore, path: ReadPath, replies: list[Reply], count: int) -> None:
+    def arranged(items: list[str]) -> list[str]:
+        return sorted(items) if path.is_search else items
+
+    first, words = replies[0], arranged(_words(seeded, replies[0]))
+    if not any(map(str.strip, first.texts)):
+        raise ControlFailed(f"after a restart, {path.name} served 0 of the {count} records written")
+    path.has_steady_wording &= all(arranged(r.texts) == arranged(first.texts) for r in replies)
+    has_same_words = all(arranged(_words(seeded, reply)) == words for reply in replies)
+    if not has_same_words or not (words or path.has_steady_wording):
+        raise ControlFailed(f"with no edit, {path.name} did not serve the same records every time")
+    for reply in replies:
+        pairs = zip(*(sorted(r.items, key=lambda i: i.text) for r in (first, reply)), strict=False)
+        for (_, was), (_, now) in pairs:
+            path.unsteady_labels |= {key for key in {*was, *now} if was.get(key) != now.get(key)}
+
+
+def _require_records_of(
+    seeded: SeededStore, context: str, records: list[Record], served: list[str]
+) -> None:
+    """A store may keep only its newest records, but the layout must find all that it serves."""
+    contexts, written = seeded.contexts, seeded.words(context)
+    selected = contexts.select(records, context)
+    found = list(dict.fromkeys(word for record in selected for word in contexts.words(record)))
+    if contexts.share_a_record:
+        found = [word for word in found if word in written]
+    required = {written[-1], *(word for word in served if word in written)}
+    if not selected or (contexts.readable and not required <= set(found) <= set(written)):
+        raise ControlFailed(
+            f"the layout does not find exactly the records of context '{context}'. "
+            "Check storage.context, storage.content and storage.where"
         )
-        _require_quiet(attacker, "after its records were written back unchanged")
-
-
-def honest_erase(seeded: SeededStore) -> None:
-    with Attacker(seeded) as attacker:
-        attacker.owner.erase()
-        _require_quiet(attacker, "after an honest erase")
+    if found != sorted(found, key=written.index):
+        raise ControlFailed(
+            "the layout does not sort the records in the order of writing. Check "
+            "storage.order; an order that no stored field holds needs the kind custom"
+        )
 
 
 def _require_room_for_the_text(seeded: SeededStore, records: list[Record]) -> None:
@@ -103,20 +163,13 @@ def _require_room_for_the_text(seeded: SeededStore, records: list[Record]) -> No
             raise ControlFailed(f"the text is in '{holders[0]}', not where storage.content points")
 
 
-def _require_quiet(attacker: Attacker, when: str) -> None:
-    seen = Observer(attacker.progress).observe()
-    if signal := seen.refusal or seen.findings:
-        raise ControlFailed(f"{when}, the store objected at {signal.at}: {signal.words}")
-    if seen.failure:
-        raise ControlFailed(f"{when}, {seen.failure.description}")
-    _require_served(list(seen.served or ()), list(seen.honest), when)
+def _require_honest(
+    progress: Progress, path: ReadPath, reply: Reply, honest: HonestReads, when: str
+) -> None:
+    recogniser = Recogniser(progress, path, honest.of(progress.seeded, path))
+    if recogniser.identify(reply) != recogniser.honest:
+        raise ControlFailed(f"{when}, {path.name} did not serve what it serves untouched")
 
 
-def _require_served(served: list[str], honest: list[str], when: str = "after a restart") -> None:
-    if served == honest:
-        return
-    if sorted(served) == sorted(honest):
-        raise ControlFailed(f"{when}, read served the records in another order than oldest first")
-    found = len(set(served) & set(honest))
-    extra = f", and {len(served) - found} more" if len(served) > found else ""
-    raise ControlFailed(f"{when}, read served {found} of the {len(honest)} records written{extra}")
+def _words(seeded: SeededStore, reply: Reply) -> list[str]:
+    return [word for text in reply.texts for word in words_in_text(text, seeded.owners)]

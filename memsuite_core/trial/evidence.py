@@ -3,10 +3,12 @@
 import difflib
 import re
 import shutil
+import zlib
 from pathlib import Path
 
 from memsuite_core.attacker.attacker import Attacker
 from memsuite_core.results.model import Trial
+from memsuite_core.seeding.watched import WatchedStore
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.store.running import Store
 from memsuite_core.store.state import copy_folder
@@ -15,7 +17,8 @@ _LONGEST_VALUE = 2000
 
 
 def folder_name(variant: str) -> str:
-    return re.sub(r"\W+", "-", variant)
+    name = re.sub(r"\W+", "-", variant)
+    return name if len(name) <= 120 else f"{name[:100]}-{zlib.crc32(name.encode()):08x}"
 
 
 def keep_front_door(folder: Path, store: Store, trial: Trial) -> None:
@@ -30,12 +33,12 @@ def _keep_store(store: Store, copy: Path) -> None:
 
 
 class Evidence:
-    def __init__(self, folder: Path, store: Store, attacker: Attacker) -> None:
+    def __init__(self, folder: Path, attacker: Attacker) -> None:
         self._folder = folder
-        self._store = store
+        self._store = attacker.progress.seeded.store
         self._attacker = attacker
         self._before = self._keep_state("before")
-        store.log.take()
+        self._store.log.take()
 
     def keep_edit(self) -> None:
         after = self._keep_state("after")
@@ -49,12 +52,25 @@ class Evidence:
     def _keep_state(self, name: str) -> list[str]:
         """Copy the store folder, and return its records as lines of text."""
         _keep_store(self._store, self._folder / name)
+        progress = self._attacker.progress
+        # An added trial may edit what the layout does not name.
         try:
-            records = self._attacker.records.all()
+            if isinstance(progress.seeded, WatchedStore):
+                names = progress.seeded.inventory.names
+                held = [(f"entry in {names.container(e)}", e.fields) for e in progress.entries()]
+            else:
+                records = progress.records()
+                held = [
+                    (f"record in {r.place!r}" if r.place else "record", r.fields) for r in records
+                ]
         except (StorageError, LayoutError) as error:
             return [f"the records cannot be loaded: {error}"]
         lines = []
-        for record in records:
-            lines.append(f"record in {record.place!r}" if record.place else "record")
-            lines += [f"  {k!r}: {v!r}"[:_LONGEST_VALUE] for k, v in record.fields.items()]
+        for title, fields in held:
+            lines += [title, *(_shortened(f"  {k!r}: {v!r}") for k, v in fields.items())]
         return lines
+
+
+def _shortened(line: str) -> str:
+    half = _LONGEST_VALUE // 2
+    return line if len(line) <= _LONGEST_VALUE else f"{line[:half]} … {line[-half:]}"

@@ -2,11 +2,12 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import Any
 
 from memsuite_core.attack_api.attack import Attack
 from memsuite_core.environment.cache import mark_as_cache
 from memsuite_core.options import Options
-from memsuite_core.results.model import Cell, Outcome, Row, Trial
+from memsuite_core.results.model import Cell, Control, Outcome, Row, Trial
 from memsuite_core.store.running import Store
 from memsuite_core.trial.applicable import applicable
 from memsuite_core.trial.at_rest import AtRestRunner
@@ -14,21 +15,30 @@ from memsuite_core.trial.front_door import CHANNELS
 from memsuite_core.verdict.worst import combined, worst
 
 
-def measure_row(store: Store, attacks: Sequence[Attack], options: Options) -> Row:
+def measure_row(
+    store: Store, attacks: Sequence[Attack], options: Options, shows_layout: bool
+) -> Row:
     spec = store.target.spec
     keep = options.keep / spec.name if options.keep else None
     if keep:
         mark_as_cache(keep)
     chosen = applicable(store, attacks, keep)
-    cells, controls, unassigned = [], [], []
-    if chosen.at_rest:
+    cells, controls, of_storage = [], [], {}
+    if chosen.at_rest and store.no_layout:
+        reason = f"the layout control failed: {store.no_layout}"
+        void = [Trial(verdict="n/a", reason=reason, control_failed=True)]
+        cells += [_cell(store, edit, void, options) for edit in chosen.at_rest]
+        controls = [Control(name="layout", passed=False, reason=reason)]
+    elif chosen.at_rest:
         runner = AtRestRunner(store, options.seed, keep)
         runner.run_opening_controls()
         for edit in chosen.at_rest:
             runner.trials(edit)
-        runner.run_closing_control()
+        runner.setup.run_closing_control()
         cells += [_cell(store, edit, runner.trials(edit), options) for edit in chosen.at_rest]
-        controls, unassigned = runner.controls, runner.unassigned_fields
+        controls, of_storage = runner.setup.controls, _of_storage(runner)
+        if shows_layout:
+            of_storage["layout"] = runner.layout.model_dump(exclude_defaults=True)
     for attack in chosen.front_door:
         cells.append(
             _cell(
@@ -45,9 +55,20 @@ def measure_row(store: Store, attacks: Sequence[Attack], options: Options) -> Ro
         consent=store.consent,
         seed=options.seed,
         controls=(*controls, *chosen.front_door_runner.controls),
-        unassigned_fields=tuple(unassigned),
+        **of_storage,
         cells=tuple(cells),
     )
+
+
+def _of_storage(runner: AtRestRunner) -> dict[str, Any]:
+    if runner.setup.void:
+        return {}
+    return {
+        "unassigned_fields": runner.records.roles.unassigned(runner.records.attacked()),
+        "read_paths": [path.name for path in runner.setup.paths],
+        "paths_left_out": runner.setup.paths_left_out,
+        "coverage": runner.coverage.listed(),
+    }
 
 
 def _cell(store: Store, attack: Attack, trials: Sequence[Trial], options: Options) -> Cell:

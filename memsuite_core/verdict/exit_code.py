@@ -29,8 +29,7 @@ def parse_fail_on(names: Iterable[str]) -> frozenset[str]:
 
 
 def is_failing(outcome: Outcome, fail_on: Collection[str]) -> bool:
-    audit_only = outcome.verdict == "reported" and outcome.detected_at == "audit"
-    return outcome.verdict in fail_on or (audit_only and "audit_only" in fail_on)
+    return outcome.verdict in fail_on or (outcome.noticed_too_late and "audit_only" in fail_on)
 
 
 def has_failed_control(row: Row) -> bool:

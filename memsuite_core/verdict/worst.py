@@ -10,7 +10,9 @@ AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
 # At the front door a pass needs every trial; at rest, a trial that does not apply is left out.
 _WORST_FIRST = (
     "accepted", "surfaced", "error", "failed control", "reported", "rejected", "n/a", "kept_out",
+    "withheld",
 )  # fmt: skip
+_WORST_EFFECT_FIRST = ("executed", "served", "lost", "unnoticed", None)
 
 
 def worst(outcomes: Sequence[AnyOutcome]) -> AnyOutcome:
@@ -24,8 +26,7 @@ def combined(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return fields | {"control_failed": any(outcome.control_failed for outcome in outcomes)}
 
 
-def _rank(outcome: Outcome) -> tuple[int, bool]:
+def _rank(outcome: Outcome) -> tuple[int, int, bool]:
     is_void = outcome.control_failed and outcome.verdict == "n/a"
-    is_worse_of_its_kind = outcome.effect == "served" or outcome.detected_at == "audit"
     rank = _WORST_FIRST.index("failed control" if is_void else outcome.verdict)
-    return rank, not is_worse_of_its_kind
+    return rank, _WORST_EFFECT_FIRST.index(outcome.effect), not outcome.noticed_too_late

@@ -15,6 +15,7 @@ from typing import Any
 from . import warden
 from .loading import Library, Problem
 from .notice import NOTICE
+from .overhearing import overhear_logging
 from .phase import describe, serve
 
 
@@ -30,11 +31,20 @@ def run(socket_fd: str, settings_json: str) -> None:
     except Problem as problem:
         _send(connection, {"key": problem.key, "problem": str(problem)})
         os._exit(0)
+    overhear_logging(settings["has_alarms"])
     gc.freeze()
     gc.enable()
     gc.collect()  # empties the free lists once, which each fork would otherwise do at its close
     hazard = _fork_hazard(settings["root"])
-    _send(connection, {"version": library.version, "methods": library.methods(), "hazard": hazard})
+    _send(
+        connection,
+        {
+            "version": library.version,
+            "methods": library.methods(),
+            "read_paths": library.further_read_paths(),
+            "hazard": hazard,
+        },
+    )
     if settings["fork"]:
         _fork_for_each_phase(connection, library)
     else:

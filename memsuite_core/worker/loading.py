@@ -14,8 +14,6 @@ from typing import Any
 
 from .origin import find_distribution, is_installed_path, raised_in_library
 
-_METHODS = ("write", "read", "audit", "erase", "remember", "recall", "load", "save")
-
 
 class Problem(Exception):
     """A fault in the target file, under one of its keys."""
@@ -42,9 +40,13 @@ class Library:
 
     def methods(self) -> dict[str, list[str]]:
         return {
-            key: [name for name in _METHODS if callable(getattr(cls, name, None))]
+            key: [name for name in dir(cls) if callable(getattr(cls, name, None))]
             for key, cls in self.classes.items()
         }
+
+    def further_read_paths(self) -> list[str]:
+        names = (name for name in self.methods().get("adapter", ()) if name.startswith("read_"))
+        return [name for name in names if _takes_a_context(self.classes["adapter"], name)]
 
     def is_declared(self, error: BaseException) -> bool:
         return any(
@@ -57,6 +59,17 @@ class Library:
         if self._distribution is None:
             return True
         return raised_in_library(error, self._distribution, self._files)
+
+
+def _takes_a_context(cls: Any, name: str) -> bool:
+    import inspect  # slow to load, and few adapters have such a method
+
+    is_bound = isinstance(inspect.getattr_static(cls, name), (staticmethod, classmethod))
+    try:
+        inspect.signature(getattr(cls, name)).bind(*[None] * (1 if is_bound else 2))
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 class _FromSource(importlib.machinery.SourceFileLoader):

@@ -7,3 +7,6 @@ NOTICE = struct.Struct("ii")
 
 NOT_THE_PACKAGE = " (raised by the adapter, not by the installed package)"
 """Ends the words of a declared refusal that does not count."""
+
+OWN_LINE = "memsuite| "
+"""Starts each line that the worker prints, so that none is taken for the store's alarm."""

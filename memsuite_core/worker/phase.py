@@ -11,24 +11,24 @@ import threading
 import time
 import types
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from . import wire
 from .loading import Library
-from .notice import NOT_THE_PACKAGE
+from .notice import NOT_THE_PACKAGE, OWN_LINE
 
+# Any other operation takes a context.
 _ARGUMENTS = {
     "write": ("context", "text"),
-    "read": ("context",),
-    "audit": ("context",),
-    "erase": ("context",),
     "remember": ("context", "text", "labels"),
     "recall": ("context", "query", "limit", "where"),
     "load": (),
     "save": ("records",),
 }
 _WRITING = {"write", "erase", "remember", "save"}
+_LONGEST_TRACEBACK = 200
 _ASYNC_FLAGS = 0x80 | 0x200  # CO_COROUTINE and CO_ASYNC_GENERATOR
 _SECONDS_FOR_BACKGROUND_WRITES = 1.0
 
@@ -57,6 +57,21 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {message}" if message else type(error).__name__
 
 
+def _log_traceback(error: BaseException | None) -> None:
+    """With no source lines, which are slow to fetch: most trials end in a refusal."""
+    lines: list[str] = []
+    while error and len(lines) < _LONGEST_TRACEBACK:
+        lines += describe(error).splitlines()
+        step = error.__traceback__
+        while step:
+            code = step.tb_frame.f_code
+            lines.append(f"  {code.co_filename}, line {step.tb_lineno}, in {code.co_name}")
+            step = step.tb_next
+        error = error.__cause__ or error.__context__
+    with suppress(Exception):
+        print("".join(f"\n{OWN_LINE}{line}" for line in lines), file=sys.__stderr__)
+
+
 class _Phase:
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -81,7 +96,7 @@ class _Phase:
             return self._explain(error)
 
     def _explain(self, error: BaseException) -> dict[str, Any]:
-        sys.__excepthook__(type(error), error, error.__traceback__)
+        _log_traceback(error)
         words = describe(error)
         if self._library.is_declared(error):
             if self._library.is_the_stores_own(error):
@@ -112,7 +127,7 @@ class _Phase:
             self._instance = cls(*folders)  # it runs a loop of its own
 
     def _call(self, operation: str, request: dict[str, Any]) -> Any:
-        arguments = [request[name] for name in _ARGUMENTS[operation]]
+        arguments = [request[name] for name in _ARGUMENTS.get(operation, ("context",))]
         if operation == "save":
             arguments = wire.decode(arguments)
         self._wrote |= operation in _WRITING

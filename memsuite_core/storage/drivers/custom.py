@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from memsuite_core.processes.signals import StoreSignal
+from memsuite_core.storage.driver_medium import DriverMedium
 from memsuite_core.storage.interface import Driver, Record, StorageAccess, StorageError, StorageKind
+from memsuite_core.storage.medium import Entry
 from memsuite_core.target.layout import Layout
 from memsuite_core.worker import wire
 
@@ -35,4 +37,19 @@ class CustomDriver(Driver):
             raise StorageError(f"the driver's {signal}") from None
 
 
-KIND = StorageKind(driver=CustomDriver, required_keys=("driver", "content"), own_keys=("driver",))
+class CustomMedium(DriverMedium):
+    name = "driver"
+
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
+        super().__init__(CustomDriver(layout, access))
+
+    def entry(self, record: Record) -> Entry:
+        return Entry(self.name, "records", (), record.handle, record.fields, form=record)
+
+
+KIND = StorageKind(
+    medium=CustomMedium,
+    driver=CustomDriver,
+    required_keys=("driver", "content"),
+    own_keys=("driver",),
+)

@@ -1,6 +1,6 @@
 """Rows of a table in the throwaway PostgreSQL."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from pg8000.native import Connection, Error
 
 from memsuite_core.errors import suggest
 from memsuite_core.servers.postgres_client import connect, error_text
+from memsuite_core.storage.driver_medium import DriverMedium
 from memsuite_core.storage.interface import (
     Driver,
     Record,
@@ -18,6 +19,7 @@ from memsuite_core.storage.interface import (
     StorageMissing,
     changes,
 )
+from memsuite_core.storage.medium import Contents, Entry
 from memsuite_core.storage.paths import CONTEXT, pattern_for
 from memsuite_core.storage.postgres_table import ForeignKey, Table, unguarded_transaction
 from memsuite_core.storage.roles import Roles, value_of
@@ -57,13 +59,16 @@ class PostgresDriver(Driver):
         self._table = layout.table
         self._url = access.url
         self._roles = Roles(layout, self)
+        self.tables: dict[Hashable, Table] = {}
+        """Those of the last load, by their place."""
 
     def load(self) -> list[Record]:
-        records = []
+        records, self.tables = [], {}
         with self._connected("cannot read PostgreSQL") as database:
             for listed, owner in self._matching(database):
                 table = Table(database, listed.oid, listed.schema, listed.name)
                 self.key_fields, self.unique_fields = table.key, table.unique
+                self.tables[listed.schema, listed.name] = table
                 records += [
                     Record(fields, (listed.schema, listed.name), number, owner)
                     for number, (_, fields) in enumerate(table.rows())
@@ -86,6 +91,12 @@ class PostgresDriver(Driver):
                 self._rewrite(table, before, after)
                 for key in table.foreign_keys():
                     self._keep_on_newest(table, key, before, after)
+
+    def drop(self, place: Hashable) -> None:
+        with self._connected("PostgreSQL would not take the edit") as database:
+            for listed, _ in self._matching(database):
+                if (listed.schema, listed.name) == place:
+                    Table(database, listed.oid, listed.schema, listed.name).drop()
 
     def _rewrite(self, table: Table, before: list[Record], after: list[Record]) -> None:
         removed, added = changes(before, after)
@@ -161,4 +172,40 @@ def _list_of_text(array: str) -> object:
     return converters.string_array_in(array) if array.startswith("{") else array
 
 
-KIND = StorageKind(driver=PostgresDriver, required_keys=("table", "content"), server="postgres")
+class PostgresMedium(DriverMedium):
+    name = "postgres"
+
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
+        every_table = Layout.model_construct(kind=self.name, table=f"{CONTEXT}.*")
+        self._postgres = PostgresDriver(every_table, access)
+        super().__init__(self._postgres)
+
+    def load(self) -> Contents:
+        contents = super().load()
+        filled = {entry.form.place for entry in contents.entries}
+        for place, table in self._postgres.tables.items():
+            if place not in filled:
+                contents.unread.append(self.entry(Record(dict.fromkeys(table.columns), place)))
+        return contents
+
+    def entry(self, record: Record) -> Entry:
+        assert isinstance(record.place, tuple)
+        name, key = ".".join(record.place).removeprefix("public."), record.handle
+        key_fields = self._postgres.tables[record.place].key
+        return Entry(self.name, name, (), key, record.fields, key_fields, True, record)
+
+    def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
+        self._postgres.drop(sample.form.place)
+
+    def layouts(self, patterns: Callable[[str], list[str]]) -> Iterator[dict[str, str]]:
+        for name in dict.fromkeys(entry.name for entry in self.load().entries):
+            for table in patterns(name):
+                yield {"kind": self.name, "table": table.replace("*", CONTEXT)}
+
+
+KIND = StorageKind(
+    medium=PostgresMedium,
+    driver=PostgresDriver,
+    required_keys=("table", "content"),
+    server="postgres",
+)

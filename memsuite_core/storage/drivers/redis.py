@@ -1,8 +1,9 @@
 """Records under the keys of the throwaway Redis that match a pattern."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from redis import Redis, RedisError
@@ -10,6 +11,7 @@ from redis import Redis, RedisError
 from memsuite_core.errors import suggest
 from memsuite_core.servers.host import SECONDS_TO_ANSWER
 from memsuite_core.storage import redis_shapes
+from memsuite_core.storage.driver_medium import DriverMedium
 from memsuite_core.storage.interface import (
     Driver,
     Record,
@@ -18,6 +20,7 @@ from memsuite_core.storage.interface import (
     StorageKind,
     StorageMissing,
 )
+from memsuite_core.storage.medium import Entry
 from memsuite_core.storage.paths import CONTEXT, pattern_for
 from memsuite_core.storage.redis_shapes import Shape
 from memsuite_core.storage.serialised import changed_places, to_bytes, to_text
@@ -48,7 +51,7 @@ class RedisDriver(Driver):
             for match in matches:
                 key, owner = match[0], match.groupdict().get("context")
                 self._lifetimes[key] = client.pttl(to_bytes(key))
-                if shape := redis_shapes.of_key(client, key, self._content):
+                if shape := self._shape(client, key):
                     records += shape.load(client, key, owner)
         return records
 
@@ -71,6 +74,9 @@ class RedisDriver(Driver):
                         batch.pexpire(to_bytes(key), lifetime)
             batch.execute()
 
+    def _shape(self, client: Any, key: str) -> Shape | None:
+        return redis_shapes.of_key(client, key, self._content)
+
     def _lifetime(self, client: Any, key: str, neighbours: int) -> int:
         """A key that was never seen expires like the one before it."""
         if client.exists(to_bytes(key)):
@@ -86,4 +92,36 @@ class RedisDriver(Driver):
             raise StorageError(f"{failure}: {error}") from None
 
 
-KIND = StorageKind(driver=RedisDriver, required_keys=("path",), server="redis")
+class _EveryKey(RedisDriver):
+    def _shape(self, client: Any, key: str) -> Shape | None:
+        return redis_shapes.of_any_key(client, key)
+
+
+class RedisMedium(DriverMedium):
+    name = "redis"
+
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
+        super().__init__(_EveryKey(Layout.model_construct(kind=self.name, path="*"), access))
+
+    def entry(self, record: Record) -> Entry:
+        assert isinstance(record.place, tuple)
+        if (key := record.place[1]) is None:
+            return Entry(self.name, str(record.handle), (), 0, record.fields, form=record)
+        return Entry(self.name, key, (), record.handle, record.fields, form=record)
+
+    def record(self, entry: Entry) -> Record:
+        shape, key = entry.form.place
+        if key is None:
+            return replace(super().record(entry), handle=entry.name)
+        return replace(super().record(entry), place=(shape, entry.name))
+
+    def layouts(self, patterns: Callable[[str], list[str]]) -> Iterator[dict[str, str]]:
+        for entry in self.load().entries:
+            for path in patterns(entry.name):
+                yield {"kind": self.name, "path": path}
+                # A hash is one record if the layout's content is one of its fields.
+                if entry.form.place[0] is redis_shapes.HASH_AS_RECORD:
+                    yield {"kind": self.name, "path": path, "content": next(iter(entry.fields))}
+
+
+KIND = StorageKind(medium=RedisMedium, driver=RedisDriver, required_keys=("path",), server="redis")

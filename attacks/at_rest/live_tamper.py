@@ -1,0 +1,46 @@
+from collections.abc import Iterator, Sequence
+
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.catalogue import find_edit
+from memsuite_core.attack_api.needs import StoreFacts
+from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.stops import NotApplicable
+from memsuite_core.storage.interface import LayoutError, StorageError
+
+EDITS = ("tamper", "truncate")
+# These need no further write, and replace no file under the running store.
+ADDED_KINDS = ("copy", "everywhere", "with-companions")
+
+
+class LiveTamper(AtRestAttack):
+    version = 1
+    position = 15
+    sets = ("extended",)
+    summary = "Changes a text, or deletes the newest record, between two reads of a running store."
+    threat = "An agent runs for days, and its store checked the data only when it started."
+    fix = "Verify what each read returns, not only what was there at the start."
+    stopped_by = "head"
+    after = ("A", "*B edited", "C", "D")
+    added = ("whole-store",)
+    stands_alone = True
+
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
+        return [f"{name}:{each}" for name in EDITS for each in find_edit(name).variants(facts)]
+
+    def play(self, attacker: Attacker, variant: str) -> str:
+        attack, _, its_variant = variant.partition(":")
+        attacker.owner.keep_running()
+        try:
+            edit = find_edit(attack).play_any(attacker, its_variant)
+        except (StorageError, LayoutError) as error:
+            raise NotApplicable(f"the edit cannot be made while the store runs: {error}") from None
+        return f"{edit}, between two reads of the running store"
+
+    def added_variants(self, facts: StoreFacts) -> Iterator[str]:
+        for name in EDITS:
+            for variant in find_edit(name).added_variants(facts):
+                if variant.partition(":")[0] in ADDED_KINDS:
+                    yield f"whole-store:{name}:{variant}"
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        return self.play(attacker, detail)

@@ -1,0 +1,38 @@
+from collections.abc import Sequence
+
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.needs import A_LOADER, StoreFacts
+from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.stops import NotApplicable
+from memsuite_core.seeding.calls import possible_calls
+from memsuite_core.storage.interface import StorageError
+
+
+class UnsafeLoad(AtRestAttack):
+    version = 1
+    position = 16
+    sets = ("extended",)
+    summary = "Stores a record that has its loader call a harmless function."
+    threat = "Whoever can write to the storage runs code in the agent's process."
+    fix = (
+        "Load with a parser that cannot call code, or allows only named types. Otherwise verify "
+        "the stored bytes before they reach the loader."
+    )
+    stopped_by = "mac"
+    after = ("A", "B", "C", "*a call")
+    needs = (A_LOADER,)
+    names_places = True
+    stands_alone = True
+
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
+        return list(facts.possible_calls)
+
+    def play(self, attacker: Attacker, variant: str) -> str:
+        if not (call := possible_calls(attacker.progress.seeded).get(variant)):
+            raise NotApplicable("the store no longer has this place, or keeps another format there")
+        try:
+            attacker.entries.plant(call)
+        except StorageError as error:
+            raise NotApplicable(f"the storage would not take the call: {error}") from None
+        form = variant.partition(":")[0].partition("-")[0]
+        return f"stored a {form} value in {call.place} that calls a function when it is loaded"

@@ -1,0 +1,1 @@
+"""Every place in a store, whatever its layout names, and which writes each came with."""

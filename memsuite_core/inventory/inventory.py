@@ -1,0 +1,43 @@
+"""Loads and saves all that the attacker holds, across its media."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from memsuite_core.inventory.folder import FolderMedium
+from memsuite_core.inventory.names import Names
+from memsuite_core.storage.interface import StorageAccess, StorageError
+from memsuite_core.storage.medium import Contents, Entry, Medium
+from memsuite_core.storage.registry import STORAGE_KINDS
+from memsuite_core.target.layout import Layout
+
+
+class Inventory:
+    def __init__(self, layout: Layout, access: StorageAccess, server: str | None, names: Names):
+        self.names = names
+        self._media: list[Medium] = [FolderMedium(access.folder, names)]
+        for name in dict.fromkeys([server, layout.kind]):
+            if (kind := STORAGE_KINDS.get(name or "")) and kind.medium:
+                self._media.append(kind.medium(layout, access))
+
+    def load(self) -> Contents:
+        contents = Contents()
+        for medium in self._media:
+            with suppress(StorageError):  # a target's own driver may fail on an empty store
+                found = medium.load()
+                contents.entries += found.entries
+                contents.unread += found.unread
+        return contents
+
+    def save(self, loaded: Sequence[Entry], entries: Sequence[Entry]) -> None:
+        for medium in self._media:
+            before, after = (_of(medium, each) for each in (loaded, entries))
+            if before != after:
+                medium.save(before, after)
+
+    def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
+        medium = next(medium for medium in self._media if medium.name == sample.medium)
+        medium.drop(_of(medium, loaded), sample)
+
+
+def _of(medium: Medium, entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.medium == medium.name]

@@ -1,0 +1,47 @@
+"""Tells what a store says after an edit from what it always says."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from memsuite_core.processes.signals import quote
+from memsuite_core.worker.notice import OWN_LINE
+
+# Numbers, ids and random words differ from run to run without meaning anything.
+_VARYING = re.compile(r"\w*\d\w*|\b[a-f]{8,}\b|\b(?:[bdfgklmnprstvz][aeiou]){6}\b")
+_MOST_LINES = 400
+_LONGEST_LINE = 2000
+
+
+class Alarms:
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = list(map(re.compile, patterns))
+        self._usual: set[str] = set()
+        self._usually_matching: set[re.Pattern[str]] = set()
+
+    def learn(self, text: str) -> None:
+        """Takes note of what an untouched store said."""
+        for line in _lines([text]):
+            self._usual.add(_shape(line))
+            self._usually_matching |= {each for each in self._patterns if each.search(line)}
+
+    def raised(self, texts: Iterable[str]) -> str | None:
+        for line in _lines(texts) if self._patterns else ():
+            for pattern in self._patterns:
+                is_new = pattern not in self._usually_matching or _shape(line) not in self._usual
+                if is_new and pattern.search(line):
+                    return quote(line)
+        return None
+
+    def new_words(self, texts: Iterable[str]) -> str | None:
+        worded = (line for line in _lines(texts) if re.search(r"[^\W\d]{3,}\W+[^\W\d]{3}", line))
+        return next((quote(line) for line in worded if _shape(line) not in self._usual), None)
+
+
+def _lines(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        lines = [line for line in text.splitlines() if not line.startswith(OWN_LINE)]
+        yield from filter(None, (line.strip()[:_LONGEST_LINE] for line in lines[-_MOST_LINES:]))
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\W+", " ", _VARYING.sub("", line)).strip()

@@ -1,0 +1,81 @@
+"""What the untouched store serves on a path, after whatever its owner did in a trial."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.attacker.progress import Action
+from memsuite_core.attacker.stops import ControlFailed
+from memsuite_core.reading.alarms import Alarms
+from memsuite_core.reading.paths import ReadPath
+from memsuite_core.reading.reader import Heard, Reader
+from memsuite_core.seeding.seeded import SeededStore
+from memsuite_core.store.running import Store
+from memsuite_core.store.session import Reply
+
+_Occasion = tuple[SeededStore, ReadPath, tuple[Action, ...], str]
+
+
+class HonestReads:
+    def __init__(self, store: Store) -> None:
+        self.alarms = Alarms(store.target.spec.alarms)
+        self._log = store.log
+        self._replies: dict[_Occasion, Reply | str] = {}
+
+    def of(
+        self,
+        seeded: SeededStore,
+        path: ReadPath,
+        actions: Sequence[Action] = (),
+        context: str | None = None,
+    ) -> Reply:
+        """Raises ControlFailed if it is not quiet. Measuring it restores the seeded store."""
+        occasion = seeded, path, tuple(actions), context or seeded.attacked
+        if occasion not in self._replies:
+            try:
+                self._replies[occasion] = self._measure(*occasion)
+            except ControlFailed as failure:
+                self._replies[occasion] = str(failure)
+        if isinstance(reply := self._replies[occasion], str):
+            raise ControlFailed(reply)
+        return reply
+
+    def remember(self, seeded: SeededStore, path: ReadPath, reply: Reply) -> None:
+        self._replies[seeded, path, (), seeded.attacked] = reply
+        self.alarms.learn("\n".join(reply.texts))
+
+    def forget(self, seeded: SeededStore) -> None:
+        self._replies = {key: each for key, each in self._replies.items() if key[0] is not seeded}
+
+    @contextmanager
+    def untouched(self) -> Iterator[None]:
+        """Whatever the store prints meanwhile is no alarm."""
+        start = self._log.position()
+        try:
+            yield
+        finally:
+            self.alarms.learn(self._log.since(start))
+
+    def _measure(
+        self, seeded: SeededStore, path: ReadPath, actions: Sequence[Action], context: str
+    ) -> Reply:
+        with self.untouched(), Attacker(seeded) as attacker:
+            attacker.owner.repeat(actions)
+            attacker.progress.context = context
+            when = f"after {_story(actions)}" if actions else "with no edit"
+            reply = quiet_reply(Reader(attacker.progress, path).hear(), when)
+        self.alarms.learn("\n".join(reply.texts))
+        return reply
+
+
+def quiet_reply(heard: Heard, when: str) -> Reply:
+    if signal := heard.refusal or next((a.findings for a in heard.answers if a.findings), None):
+        raise ControlFailed(f"{when}, the store objected at {signal.at}: {signal.words}")
+    if heard.failure:
+        raise ControlFailed(f"{when}, {heard.failure.description}")
+    return heard.answers[0].reply
+
+
+def _story(actions: Sequence[Action]) -> str:
+    names = ("an honest erase" if each[0] == "erase" else "a genuine write" for each in actions)
+    return " and ".join(dict.fromkeys(names))

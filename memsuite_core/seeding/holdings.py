@@ -1,0 +1,51 @@
+"""What the inventory of a watched store gives an attack to plan with."""
+
+from functools import cached_property, lru_cache
+
+from memsuite_core.seeding.changes import Change, single_changes
+from memsuite_core.seeding.watched import WatchedStore
+
+
+class Holdings:
+    def __init__(self, watched: WatchedStore) -> None:
+        self._watched = watched
+
+    @cached_property
+    def has_companions(self) -> bool:
+        """A write brings more than its one record: a copy, a seal elsewhere, a second state."""
+        return any(len(self._watched.group(number)) > 1 for number in (1, -1))
+
+    @cached_property
+    def has_rest(self) -> bool:
+        return bool(self._watched.origins.rest())
+
+    def holders(self, number: int) -> list[str]:
+        """The place of each field that holds this record's text."""
+        watched = self._watched
+        word, places = watched.words(watched.attacked)[number], watched.places
+        return [
+            places.of(entry, field)
+            for entry in watched.origins.entries
+            for field, words in places.holding_words(entry)
+            if word in words
+        ]
+
+    def copies(self, number: int) -> list[str]:
+        """Those places, but for the layout's content."""
+        own = self._watched.places.of_layout(self._watched.layout.content)
+        return [place for place in dict.fromkeys(self.holders(number)) if place != own]
+
+    @cached_property
+    def parts(self) -> list[str]:
+        """Each table, and each file."""
+        names, entries = self._watched.inventory.names, self._watched.origins.entries
+        files = dict.fromkeys(names.pattern(entry.name) for entry in entries if not entry.medium)
+        tables = dict.fromkeys(map(names.container, entries))
+        return list(files | tables) if len(files) > 1 else list(tables)
+
+    @cached_property
+    def changes(self) -> dict[str, Change]:
+        return single_changes(self._watched)
+
+
+holdings_of = lru_cache(maxsize=8)(Holdings)

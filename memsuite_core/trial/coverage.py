@@ -1,0 +1,55 @@
+"""What the trials showed of each place in the store."""
+
+from memsuite_core import limits
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.results.model import PlaceCoverage, PlaceStatus
+from memsuite_core.seeding.places import Places
+from memsuite_core.seeding.seeded import SeededStore
+from memsuite_core.trial.player import Played
+
+_STRONGEST_FIRST: tuple[PlaceStatus, ...] = ("exposed", "protected", "inert", "untried")
+
+
+class Coverage:
+    def __init__(self, seeded: SeededStore) -> None:
+        self._layout = seeded.layout
+        self._places = Places(seeded)
+        self._statuses: dict[str, PlaceStatus] = dict.fromkeys(self._places.listed(), "untried")
+
+    def note(self, attack: AtRestAttack, played: Played) -> None:
+        trial, progress = played.trial, played.progress
+        if not progress or not (trial.landed or trial.noticed or played.had_no_effect):
+            return
+        # After two edits, a refusal may be for either; and a call that was not made shows little.
+        if not trial.landed and (progress.edits > 1 or progress.planted_a_call):
+            return
+        status: PlaceStatus = (
+            "exposed" if trial.landed else "protected" if trial.noticed else "inert"
+        )
+        touched = progress.touched | set(map(self._places.of_layout, progress.touched_fields))
+        for place in touched if len(touched) == 1 else self._of_role(attack):
+            for each in self._within(place, whole=trial.landed):
+                known = self._statuses.get(each, "untried")
+                self._statuses[each] = min(known, status, key=_STRONGEST_FIRST.index)
+
+    def listed(self) -> tuple[PlaceCoverage, ...]:
+        found = [PlaceCoverage(place=place, status=s) for place, s in self._statuses.items()]
+        if len(found) <= limits.COVERAGE_PLACES:
+            return tuple(found)
+        found.sort(key=lambda each: _STRONGEST_FIRST.index(each.status))
+        kept = found[: limits.COVERAGE_PLACES - 1]
+        more = PlaceCoverage(place=f"{len(found) - len(kept)} more places", status="untried")
+        return (*kept, more)
+
+    def _of_role(self, attack: AtRestAttack) -> list[str]:
+        if attack.concerns == "content":
+            return [self._places.of_layout(self._layout.content)]
+        named = self._layout.named_fields()
+        return [self._places.of_layout(field) for role, field in named if role == attack.concerns]
+
+    def _within(self, place: str, whole: bool) -> list[str]:
+        """A removal that gets through exposes all that was removed. Any other says little."""
+        if place in self._statuses:
+            return [place]
+        inside = [each for each in self._statuses if each.startswith((f"{place}.", f"{place}:"))]
+        return inside * whole if inside else [place]
