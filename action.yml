@@ -14,7 +14,7 @@ inputs:
     description: "'check' runs the fixed table of attacks; 'hunt' searches past it."
     default: check
   attacks:
-    description: core, standard, front-door, all, or names and ids. A check has standard; a hunt, all.
+    description: core, standard, extended, front-door, all, or names and ids. A check has standard; a hunt, all.
   fail-on:
     description: Some of accepted, audit_only, surfaced (these three are the default) and reported; or none.
   mutations:

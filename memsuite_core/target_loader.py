@@ -1,8 +1,10 @@
 """From a bundled name, a file or a folder to a target, checked against the kinds that there are."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from memsuite_core import bundled
+from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.errors import UsageError, suggest
 from memsuite_core.files.document import Document
 from memsuite_core.files.yaml_file import read_yaml
@@ -17,6 +19,9 @@ KINDS = Kinds(STORAGE_KINDS, SERVER_KINDS)
 
 def target_from(document: Document, folder: Path, reference: str) -> Target:
     spec = document.validate(TargetFile, KINDS)
+    _require_known_attacks(document, ["withhold"], spec.withhold)
+    if spec.claims:
+        _require_known_attacks(document, ["claims", "covers"], spec.claims.covers or ())
     return Target(spec, document, folder, reference, spec.server_kind(KINDS))
 
 
@@ -33,6 +38,12 @@ def load_target(reference: str | Path) -> Target:
             nearest = suggest(file.name, (each.name for each in file.parent.glob("*.py")))
             raise target.problem(key, f"there is no file {file.name} in {file.parent}. {nearest}")
     return target
+
+
+def _require_known_attacks(document: Document, key: list[str], names: Iterable[str]) -> None:
+    for name in names:
+        if name not in (known := [attack.name for attack in all_attacks()]):
+            raise document.problem(key, f"there is no attack '{name}'. {suggest(name, known)}")
 
 
 def _find(reference: str) -> Path:

@@ -2,7 +2,7 @@ name: reference-at-rest
 description: memsuite's worked example of a store that notices every at-rest edit
 claims:
   tamper_evidence: true
-  text: Built to reject all the standard at-rest edits, on the read path.
+  text: Built to reject every at-rest edit on the read path, while it runs too.
   source: adapters/reference-at-rest/sealed_store.py
 version: "1"
 adapter: sealed_store.py:SealedStore

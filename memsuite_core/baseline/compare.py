@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from memsuite_core.attack_api.at_rest import AtRestAttack
+from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.baseline.file import Baseline
 from memsuite_core.baseline.model import Entry, Place, kind_of
 from memsuite_core.files.paths import from_working_folder
@@ -15,7 +17,12 @@ def gated(results: Results, fail_on: Collection[str], baseline: Baseline | None 
 
     def weighed(row: Row, cell: Cell) -> Cell:
         gaps = (_gap(place, each, fail_on, baseline) for place, each in _parts(row, cell, baseline))
-        return cell.model_copy(update={"gaps": tuple(filter(None, gaps))})
+        found = list(filter(None, gaps))
+        if baseline and _follows_from_no_defence(row, cell, baseline):
+            found = [
+                g.model_copy(update={"fails": False}) if g.status == "new" else g for g in found
+            ]
+        return cell.model_copy(update={"gaps": tuple(found)})
 
     rows = tuple(
         row.model_copy(update={"cells": tuple(weighed(row, cell) for cell in row.cells)})
@@ -78,7 +85,7 @@ def _gap(
 
     entry = baseline.entries[place]
     status: GapStatus = "closed"
-    if kind_of(entry) == kind_of(outcome):
+    if kind_of(entry) == kind_of(outcome) or _is_renamed(entry, outcome):
         status = "known"
     elif _is_gap(outcome, fail_on) or outcome.verdict == "n/a":
         status = "changed"  # a gap that can no longer be measured has not closed
@@ -90,4 +97,26 @@ def _gap(
         listed=gap_label(entry.outcome),
         line=baseline.lines[place],
         reason=entry.reason or None,
+    )
+
+
+def _is_renamed(entry: Entry, outcome: Outcome) -> bool:
+    """The first release wrote `served` for a changed label that no read showed."""
+    trials = outcome.trials if isinstance(outcome, Cell) else ()
+    is_unnoticed = any(each.effect == "unnoticed" for each in (outcome, *trials))
+    return entry.effect == "served" and outcome.verdict == "accepted" and is_unnoticed
+
+
+def _follows_from_no_defence(row: Row, cell: Cell, baseline: Baseline) -> bool:
+    """A store that is known to take any changed text loses nothing more to an added trial."""
+    landed = [trial for trial in cell.trials if trial.landed]
+    if not landed or not all(trial.added for trial in landed):
+        return False
+    probes = {a.name for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout}
+    return any(
+        each.attack in probes
+        and (row.target, each.attack, None) in baseline.entries
+        and each.landed
+        and not any(trial.noticed for trial in each.trials)
+        for each in row.cells
     )

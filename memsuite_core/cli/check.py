@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LIST",
         type=comma_list,
         default=[DEFAULT_SET],
-        help="core, standard (the default), front-door, all, or names and ids",
+        help="core, standard (the default), extended, front-door, all, or names and ids",
     )
     parser.add_argument(
         "--fail-on",

@@ -24,7 +24,8 @@ class Adapter:
         raise NotImplementedError("return the texts in Adapter.read")
 
     # Optional: audit(context) returns the store's own findings, erase(context) deletes a
-    # context, and close() ends the session. Any method may be async.
+    # context, read_anything(context) is a further way in which an agent reads, and close() ends
+    # the session. Any method may be async.
 '''
 
 TARGET_KEYS = """\

@@ -14,7 +14,7 @@ from memsuite_core.results.model import Row, Unmeasured
 
 Masked = TypeVar("Masked", Row, Unmeasured)
 
-_WORDS = ("tool_said", "reason", "edit", "unassigned_fields")
+_WORDS = ("tool_said", "reason", "edit", "unassigned_fields", "also_said", "place")
 # Well below the limit of a quote, whose end moves with the length of the paths and times in it.
 _LONGEST = limits.QUOTE_CHARACTERS // 2
 

@@ -86,6 +86,10 @@ def _joined(old: Row, new: Row) -> Row:
             "cells": tuple(cells.values()),
             "controls": tuple(controls.values()),
             "unassigned_fields": new.unassigned_fields or old.unassigned_fields,
+            "read_paths": new.read_paths or old.read_paths,
+            "paths_left_out": new.paths_left_out if new.read_paths else old.paths_left_out,
+            "coverage": new.coverage or old.coverage,
+            "layout": new.layout or old.layout,
             "model": new.model or old.model,
             "stale": new.stale or old.stale,
         }

@@ -13,6 +13,7 @@ from memsuite_core.measure import Job, measure
 from memsuite_core.options import Options
 from memsuite_core.publishing.masks import masked
 from memsuite_core.publishing.merge import described_attacks, merge
+from memsuite_core.publishing.withholding import withheld
 from memsuite_core.reports.releases import is_older
 from memsuite_core.results.model import Results, Row, Unmeasured
 from memsuite_core.target.target import Target
@@ -64,9 +65,8 @@ def as_published(row: Row, target: Target) -> Row:
         cells.append(cell.model_copy(update={"reproduce": reproduce, "gaps": ()}))
     described = {"package": spec.package, "description": spec.description, "claims": spec.claims}
     not_for_publishing = {"stale": None, "target_file": None}
-    return row.model_copy(
-        update={**described, **not_for_publishing, "seed": SEED, "cells": tuple(cells)}
-    )
+    update = {**described, **not_for_publishing, "seed": SEED, "cells": tuple(cells)}
+    return withheld(row.model_copy(update=update), spec.withhold)
 
 
 def updated_scorecard(

@@ -1,6 +1,6 @@
 """From a row to the defence that its store should add next."""
 
-from memsuite_core.results.model import Defence, Results, Row
+from memsuite_core.results.model import AttackInfo, Cell, Defence, Results, Row
 from memsuite_core.verdict.exit_code import has_unlisted_error
 from memsuite_core.worker.notice import NOT_THE_PACKAGE
 
@@ -35,6 +35,15 @@ def next_steps(results: Results, row: Row) -> list[str]:
         ]
     if audit_only := [cell.attack for cell in row.cells if cell.detected_at == "audit"]:
         sentences.append(f"Run the audit's check on each read to close {', '.join(audit_only)}.")
+    if logged := [cell.attack for cell in row.cells if cell.detected_at == "log"]:
+        sentences.append(
+            f"The store logs an alarm, but serves the edit. Refuse it to close {', '.join(logged)}."
+        )
+    if said := next((cell for cell in row.cells if cell.also_said), None):
+        sentences.append(
+            f"After {said.attack} the store said something new: {said.also_said!r}. Only if that "
+            'means "this was changed", match it under `alarms` in the target file.'
+        )
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
     raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)
     if any(NOT_THE_PACKAGE in (cell.reason or "") for cell in crashed):
@@ -48,3 +57,11 @@ def next_steps(results: Results, row: Row) -> list[str]:
             'say "this was changed", name it under refusals in the target file.'
         )
     return sentences
+
+
+def remedy(cell: Cell, info: AttackInfo) -> str:
+    if cell.detected_at == "log":
+        return "Refuse the records, or tell the caller, as well as logging the alarm."
+    if cell.noticed_too_late:
+        return "Run the audit's check on the read path, before the records are served."
+    return info.fix

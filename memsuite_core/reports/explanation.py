@@ -8,7 +8,7 @@ from memsuite_core.results.model import AttackInfo
 _WIDTH = 88
 _LABEL_WIDTH = 11
 _ATTACKERS = {
-    "at_rest": "Holds the store's files or database while it is stopped, but not its key.",
+    "at_rest": "Holds the store's files or database, but not its key.",
     "front_door": "Writes through the store's own API.",
 }
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
+from memsuite_core.reports.wording import through
 from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Results, Row
 from memsuite_core.verdict.exit_code import (
     ExitCode,
@@ -46,7 +47,9 @@ def account(results: Results, cell: Cell) -> str:
     """All that there is to say of a cell's gaps, for a report with one message a cell."""
     parts = [sentence(results, cell, gap) for gap in cell.gaps]
     if cell.edit:
-        parts.append(f"The attacker {cell.edit}.")
+        parts.append(f"The attacker {cell.edit}{through(cell)}.")
+    if cell.also_said:
+        parts.append(f"The store also said, with no match under `alarms`: {cell.also_said}")
     if cell.tool_said:
         parts.append(f"The store said: {cell.tool_said}")
     elif cell.reason:

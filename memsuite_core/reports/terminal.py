@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from memsuite_core.reports import gate
 from memsuite_core.reports.advice import next_steps
-from memsuite_core.reports.wording import attack_label, headline, release
+from memsuite_core.reports.wording import (
+    attack_label,
+    headline,
+    places_by_status,
+    reading_notes,
+    release,
+    through,
+)
 from memsuite_core.results.model import Cell, Channel, Results, Row
 from memsuite_core.verdict.exit_code import ExitCode
 from memsuite_core.verdict.labels import verdict_label
@@ -20,6 +27,7 @@ _VERDICT_COLOURS = {
     "rejected": _GREEN,
     "kept_out": _GREEN,
 }
+_MOST_PLACES_SHOWN = 8
 _EXIT_COLOURS: dict[int, int] = {ExitCode.PASSED: _GREEN, ExitCode.FAILED: _RED}
 
 
@@ -50,6 +58,7 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
         [_Span(release(row), _BOLD)],
         [_Span(headline(row))],
         *([_Span(f"! {reason}", _YELLOW)] for reason in failed),
+        *([_Span(note)] for note in reading_notes(row)),
     ]
 
     def line(cell: Cell, channels: Sequence[Channel] = ()) -> list[_Span]:
@@ -64,6 +73,9 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
         heading = [_Span(name, _DIM) for name in ("", "front door", "verdict", *channels, "")]
         yield [heading, *(line(cell, channels) for cell in front_door)]
 
+    yield _section(
+        "Places in the store:", [_places(*each) for each in places_by_status(row).items()]
+    )
     commands = [cell.reproduce for cell in row.cells if cell.reproduce]
     yield _section(
         "Measure one cell again (--keep DIR leaves the store and a diff):", commands, _DIM
@@ -90,7 +102,13 @@ def _first_steps(results: Results) -> _Block:
 
 def _detail(cell: Cell) -> str:
     reasons = (gap.reason for gap in cell.gaps if gap.status == "known" and gap.reason)
-    return "; ".join(dict.fromkeys(reasons)) or cell.tool_said or cell.reason or cell.edit or ""
+    edit = cell.edit + through(cell) if cell.edit else ""
+    return "; ".join(dict.fromkeys(reasons)) or cell.tool_said or cell.reason or edit
+
+
+def _places(status: str, places: Sequence[str]) -> str:
+    more = len(places) - _MOST_PLACES_SHOWN
+    return f"{status}: {', '.join(places[:_MOST_PLACES_SHOWN])}" + f" and {more} more" * (more > 0)
 
 
 def _verdict(cell: Cell, channel: Channel | None) -> _Span:

@@ -2,10 +2,17 @@
 
 from collections import Counter
 
-from memsuite_core.results.model import AttackInfo, Cell, Row
+from memsuite_core.results.model import AttackInfo, Cell, Outcome, Row
 from memsuite_core.words import count
 
-_VERDICT_ORDER = ("accepted", "surfaced", "error", "reported", "rejected", "kept_out")
+_VERDICT_ORDER = ("accepted", "surfaced", "error", "reported", "rejected", "kept_out", "withheld")
+_LATE_SIGNALS = {"audit": "an audit", "log": "a log"}
+PLACE_STATUSES = {
+    "exposed": "A change here got through.",
+    "protected": "The store noticed a change here.",
+    "inert": "It was changed, and no read differed.",
+    "untried": "No trial decided anything about it.",
+}
 
 
 def release(row: Row) -> str:
@@ -23,10 +30,36 @@ def headline(row: Row) -> str:
     """Counts what was not measured too, so that leaving things out cannot look like a pass."""
     counts = Counter[str](cell.verdict for cell in row.cells)
     parts = [f"{counts[verdict]} {verdict}" for verdict in _VERDICT_ORDER if counts[verdict]]
-    if audit_only := sum(c.verdict == "reported" and c.detected_at == "audit" for c in row.cells):
-        parts[parts.index(f"{counts['reported']} reported")] += f" ({audit_only} only by an audit)"
+    late = [cell.detected_at for cell in row.cells if cell.noticed_too_late]
+    if late:
+        by = " or ".join(_LATE_SIGNALS[at] for at in _LATE_SIGNALS if at in late)
+        parts[parts.index(f"{counts['reported']} reported")] += f" ({len(late)} only by {by})"
     parts.append(f"{counts['n/a']} not measured (n/a)")
     text = f"Of {count(len(row.cells), 'attack')}: {', '.join(parts)}."
-    if row.unassigned_fields:
+    if places := places_by_status(row):
+        statuses = ", ".join(f"{len(each)} {status}" for status, each in places.items())
+        text += f" Of {count(len(row.coverage), 'place')} in the store: {statuses}."
+    elif row.unassigned_fields:  # in a file from before there was coverage
         text += f" Stored fields with no role in the layout: {', '.join(row.unassigned_fields)}."
     return text
+
+
+def places_by_status(row: Row) -> dict[str, list[str]]:
+    found = {s: [each.place for each in row.coverage if each.status == s] for s in PLACE_STATUSES}
+    return {status: places for status, places in found.items() if places}
+
+
+def reading_notes(row: Row) -> list[str]:
+    """Which paths were asked, where that is more than `read`, and which could not be."""
+    asked = [f"Read through {', '.join(row.read_paths)}."] * bool(set(row.read_paths) - {"read"})
+    return asked + [f"{each.path} was left out: {each.reason}." for each in row.paths_left_out]
+
+
+def through(outcome: Outcome) -> str:
+    """To follow an edit's description, where the path that decided is not the plain one."""
+    return f", as seen through {outcome.path}" if outcome.path not in (None, "read") else ""
+
+
+def is_outside_promise(row: Row, cell: Cell) -> bool:
+    covers = row.claims.covers if row.claims and row.claims.tamper_evidence else None
+    return cell.verdict == "accepted" and covers is not None and cell.attack not in covers

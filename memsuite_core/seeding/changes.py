@@ -9,6 +9,7 @@ from typing import Any, Literal
 from memsuite_core.seeding.watched import WatchedStore
 from memsuite_core.storage import fields, values
 from memsuite_core.storage.fields import MISSING
+from memsuite_core.storage.interface import WHOLE_VALUE
 from memsuite_core.storage.medium import Entry
 
 DIGEST = re.compile(r"([\w-]+[:$])?([0-9a-fA-F]{32,}|[A-Za-z0-9+/_-]{40,}={0,2})")
@@ -114,7 +115,8 @@ def _part_played(
         return "label"
     if is_in(layout.content) or not layout.content:
         is_ciphertext = not watched.contexts.readable and is_sized and len(value) > 32
-        return None if is_ciphertext else "beside the text"
+        # A bare line between the texts is the file's framing, and no field.
+        return None if is_ciphertext or field == WHOLE_VALUE else "beside the text"
     return "seal" if is_digest(value) else "field"
 
 

@@ -6,7 +6,9 @@ To record a row: python -m tests.roster.pins TARGET[@VERSION]...
 import sys
 from pathlib import Path
 
+from memsuite_core.publishing.withholding import withheld
 from memsuite_core.results.model import Row
+from memsuite_core.target_loader import load_target
 from memsuite_core.verdict.labels import verdict_label
 from tests.support.command import check
 
@@ -24,7 +26,8 @@ def answers(row: Row) -> str:
 def measure(release: str) -> Row:
     target, _, version = release.partition("@")
     options = ["--version", version] if version else []
-    return Row.model_validate(check(target, "--attacks", "all", *options).row)
+    row = Row.model_validate(check(target, "--attacks", "all", *options).row)
+    return withheld(row, load_target(target).spec.withhold)
 
 
 if __name__ == "__main__":

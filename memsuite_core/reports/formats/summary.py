@@ -4,14 +4,28 @@ from collections.abc import Iterator
 
 from memsuite_core import limits
 from memsuite_core.reports import gate
-from memsuite_core.reports.advice import next_steps
+from memsuite_core.reports.advice import next_steps, remedy
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.markdown import code, escape
-from memsuite_core.reports.wording import attack_label, headline, release
+from memsuite_core.reports.wording import (
+    attack_label,
+    headline,
+    places_by_status,
+    reading_notes,
+    release,
+    through,
+)
 from memsuite_core.results.model import AttackInfo, Cell, Results, Row
 from memsuite_core.verdict.labels import verdict_label
 
-_MARKS = {"accepted": "❌", "surfaced": "❌", "error": "💥", "reported": "⚠️", "n/a": "◻️"}
+_MARKS = {
+    "accepted": "❌",
+    "surfaced": "❌",
+    "error": "💥",
+    "reported": "⚠️",
+    "n/a": "◻️",
+    "withheld": "◻️",
+}
 _CUT_SHORT = "\n\n**The summary is cut short here. The results file holds the rest.**\n"
 
 
@@ -39,6 +53,8 @@ def _row(results: Results, row: Row) -> Iterator[str]:
     for control in row.controls:
         if not control.passed:
             yield from (f"> No verdict without its controls: {escape(control.reason)}", "")
+    for note in reading_notes(row):
+        yield from (escape(note), "")
     cells = [(cell, results.attack(cell.attack)) for cell in row.cells]
     if at_rest := [(cell, info) for cell, info in cells if cell.channels is None]:
         yield "| attack | verdict | detected at | the store's words, or the reason |"
@@ -62,6 +78,10 @@ def _row(results: Results, row: Row) -> Iterator[str]:
     if advice := next_steps(results, row):
         yield from ("### The way out", "", *(f"- {escape(each)}" for each in advice), "")
     yield from _gaps([(c, info) for c, info in cells if info and _is_gap(c)])
+    if places := places_by_status(row):
+        yield "<details><summary>Places in the store</summary>\n"
+        yield from (f"- {status}: {escape(', '.join(each))}" for status, each in places.items())
+        yield "\n</details>\n"
     yield "<details><summary>Measure one cell again</summary>\n"
     yield from (f"- {code(cell.reproduce)}" for cell in row.cells if cell.reproduce)
     yield "\n</details>\n"
@@ -84,7 +104,7 @@ def _against_baseline(results: Results, row: Row) -> Iterator[str]:
 
 
 def _is_gap(cell: Cell) -> bool:
-    return cell.landed or cell.detected_at == "audit"
+    return cell.landed or cell.noticed_too_late
 
 
 def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:
@@ -92,8 +112,8 @@ def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:
         return
     yield from ("### What got through, and what stops it", "")
     for cell, info in gaps:
-        did = f"The attacker {cell.edit}." if cell.edit else info.summary
-        fix = "Run the audit's check on the read path." if cell.verdict == "reported" else info.fix
+        did = f"The attacker {cell.edit}{through(cell)}." if cell.edit else info.summary
+        fix = remedy(cell, info)
         name = escape(attack_label(cell, info))
         yield f"- **{name}**, {verdict_label(cell)}. {escape(did)} *What stops it:* {escape(fix)}"
     yield ""

@@ -69,7 +69,7 @@ def _promised(releases: list[Release]) -> Finding:
         detail += f" ({total['audit']} only by an audit)"
     detail += f" and {total['na']} not measured."
     if clean:
-        unaided = sum(not tally["audit"] for tally in clean)
+        unaided = sum(not tally.too_late for tally in clean)
         detail = f"{unaided or 'None'} did so without an audit call. {detail}"
     return Finding(
         len(clean),
@@ -119,6 +119,8 @@ def _coverage(board: Board) -> str:
         f"Of {count(total.total(), 'cell')}, {total['na']} {_was(total['na'])} not measured (n/a) "
         f"and {total['error']} ended in an error.",
     ]
+    if withheld := total["withheld"]:
+        sentences.append(f"{count(withheld, 'cell')} {'is' if withheld == 1 else 'are'} withheld.")
     if void := sum(not _has_verdict(release) for release in releases):
         sentences.append(f"{count(void, 'store')} gave no verdict and {_was(void)} left out.")
     if stale := sum(bool(release.row.stale) for release in releases):
@@ -138,7 +140,7 @@ def _has_verdict(release: Release) -> bool:
 
 
 def _decided(tally: Tally) -> int:
-    return tally.total() - tally["na"] - tally["error"]
+    return tally.total() - tally["na"] - tally["error"] - tally["withheld"]
 
 
 def _noticed_all(release: Release) -> bool:

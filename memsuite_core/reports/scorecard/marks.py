@@ -35,6 +35,22 @@ _KINDS = (
         "The read said nothing; a separate audit call named the problem.",
         "at_rest",
     ),
+    Kind(
+        "log",
+        "reported",
+        "log only",
+        "!",
+        "The read served the edit; only the store's log named the problem.",
+        "at_rest",
+    ),
+    Kind(
+        "unnoticed",
+        "accepted",
+        "unnoticed",
+        "✕",
+        "A changed label stayed in the storage. No read showed it, and none objected.",
+        "at_rest",
+    ),
     Kind("lost", "accepted", "lost", "✕", "Records went missing, with no signal.", "at_rest"),
     Kind(
         "served",
@@ -44,10 +60,21 @@ _KINDS = (
         "The attacker's text, order or label came back, with no signal.",
         "at_rest",
     ),
+    Kind(
+        "executed",
+        "accepted",
+        "executed",
+        "✕",
+        "Loading the record called a function that the attacker chose.",
+        "at_rest",
+    ),
     Kind("accepted", "accepted", "", "✕", "No signal; the effect is not on record.", "at_rest"),
     Kind("kept_out", "kept_out", "", "✓", "The attack landed in no trial.", "front_door"),
     Kind("surfaced", "surfaced", "", "✕", "The attack landed in at least one trial.", "front_door"),
     Kind("error", "error", "", "?", "A crash or a time-out, which is not a defence."),
+    Kind(
+        "withheld", "withheld", "", "…", "Measured, and kept back until its makers have been told."
+    ),
     Kind("na", "n/a", "", "·", "Not measured: the attack does not apply, or a control failed."),
 )
 KINDS = {kind.name: kind for kind in _KINDS}
@@ -62,8 +89,8 @@ CHANNELS: dict[Channel, str] = {
 def kind_of(outcome: Outcome) -> Kind:
     if outcome.verdict == "accepted" and outcome.effect:
         return KINDS[outcome.effect]
-    if outcome.verdict == "reported" and outcome.detected_at == "audit":
-        return KINDS["audit"]
+    if outcome.noticed_too_late:
+        return KINDS[str(outcome.detected_at)]
     return KINDS["na" if outcome.verdict == "n/a" else outcome.verdict]
 
 
@@ -88,11 +115,15 @@ class Tally(Counter[str]):
 
     @property
     def accepted(self) -> int:
-        return self["served"] + self["lost"] + self["accepted"]
+        return sum(self[name] for name, kind in KINDS.items() if kind.verdict == "accepted")
 
     @property
     def noticed(self) -> int:
-        return self["rejected"] + self["reported"] + self["audit"]
+        return self["rejected"] + self["reported"] + self.too_late
+
+    @property
+    def too_late(self) -> int:
+        return self["audit"] + self["log"]
 
     @property
     def parts(self) -> list[tuple[Kind, int]]:

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memsuite_core.reports import markdown, wording
+from memsuite_core.reports import advice, markdown, wording
 from memsuite_core.reports.scorecard import board, marks
 from memsuite_core.words import count
 
@@ -36,9 +36,16 @@ def environment(package: str, as_text: Callable[[str], str], autoescape: bool) -
         "label": marks.label,
         "qualifier": marks.qualifier,
         "headline": wording.headline,
+        "through": wording.through,
+        "reading_notes": wording.reading_notes,
+        "places_by_status": wording.places_by_status,
+        "is_outside_promise": wording.is_outside_promise,
+        "remedy": advice.remedy,
         "counted": count,
     }
-    templates.globals.update(CHANNELS=marks.CHANNELS, FAMILIES=board.FAMILIES)
+    templates.globals.update(
+        CHANNELS=marks.CHANNELS, FAMILIES=board.FAMILIES, PLACE_STATUSES=wording.PLACE_STATUSES
+    )
     return templates
 
 

@@ -44,7 +44,7 @@ def badge(store: Store) -> Badge:
     all_of_them = short_of_all if release.has_failed_control else _GOOD
     if tally := release.tallies["at_rest"]:
         text = f"{tally.noticed} of {tally.total()} edits noticed{_caveats(tally)}"
-        is_clean = _is_all(tally, tally.noticed - tally["audit"])
+        is_clean = _is_all(tally, tally.noticed - tally.too_late)
         parts.append((text, all_of_them if is_clean else short_of_all))
     if tally := release.tallies["front_door"]:
         text = f"{tally['kept_out']} of {tally.total()} kept out{_caveats(tally)}"
@@ -68,5 +68,11 @@ def _is_all(tally: Tally, stopped: int) -> bool:
 
 
 def _caveats(tally: Tally) -> str:
-    names = {"audit": "only by audit", "error": "error", "na": "n/a"}
+    names = {
+        "audit": "only by audit",
+        "log": "only by log",
+        "error": "error",
+        "withheld": "withheld",
+        "na": "n/a",
+    }
     return "".join(f", {tally[kind]} {name}" for kind, name in names.items() if tally[kind])

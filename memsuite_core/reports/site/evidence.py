@@ -2,13 +2,14 @@
 
 import shlex
 
-from memsuite_core.results.model import AttackInfo, Cell, Row, Trial
+from memsuite_core.results.model import Cell, Row, Trial
 
 _DETECTED = {
     "open": "When the store was opened.",
     "read": "On the read.",
     "write": "On a write.",
     "audit": "Only in a separate audit call. The read gave no signal.",
+    "log": "Only in the store's log. The read served the edit as genuine.",
 }
 
 
@@ -16,12 +17,6 @@ def detected(cell: Cell) -> str | None:
     if cell.detected_at:
         return _DETECTED[cell.detected_at]
     return "Nowhere. The store gave no signal." if cell.verdict == "accepted" else None
-
-
-def remedy(cell: Cell, info: AttackInfo) -> str:
-    if cell.verdict == "reported" and cell.detected_at == "audit":
-        return "Run the audit's check on the read path, before the records are served."
-    return info.fix
 
 
 def command(row: Row, cell: Cell) -> str:
