@@ -34,8 +34,9 @@ def find_layout(specimen: Specimen, with_labels: bool) -> Found | None:
         return Found(rewritten[0], rewritten[1].failure, [])
     # A store that mends one copy from another shows no change to either alone.
     if len(readable := [finder for finder in finders if finder.is_readable]) > 1:
-        settings = readable[0].settings(with_labels, blindly=True)
-        return Found(settings, None, readable[0].failures) if settings else None
+        richest = max(readable, key=lambda finder: finder.field_count)
+        settings = richest.settings(with_labels, blindly=True)
+        return Found(settings, None, richest.failures) if settings else None
     return None
 
 

@@ -28,6 +28,7 @@ class RoleFinder:
         self._specimen = specimen
         self._source = source
         self._fields = Fields(specimen, source)
+        self.field_count = len(self._fields.columns)
 
     def settings(self, with_labels: bool = True, blindly: bool = False) -> list[Setting] | None:
         """The `storage` section. None if reads do not use this source, unless `blindly`."""
