@@ -15,7 +15,7 @@ SCOPES = {CONTENT: CONTENT, ALL: EVERYWHERE}
 SLIGHT: dict[str, tuple[str, Callable[[bytes], bytes]]] = {
     "start": ("the first letter", lambda text: b"Q" + text[1:]),
     "end": ("the last character", lambda text: text[:-1] + b"?"),
-    "case": ("the case of one letter", lambda text: text[:1] + text[1:2].swapcase() + text[2:]),
+    "case": ("the case of one letter", lambda text: text[:1].swapcase() + text[1:]),
 }
 ODD: dict[str, tuple[str, str, Callable[[bytes], bytes]]] = {
     "foreign": (

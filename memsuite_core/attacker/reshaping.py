@@ -40,11 +40,12 @@ def shift(attacker: Attacker, record: Record, field: str, side: str) -> None:
         raise NotApplicable(f"no character can move between the text and {field}")
     if isinstance(other, str):
         new = (text[:-1], text[-1] + other) if side == "end" else (text[1:], other + text[0])
-    else:
+    elif side == "end":
         digits = str(other)
-        longer = text + digits[0] if side == "end" else digits[-1] + text
-        new = longer, _same_number(type(other), digits[1:] if side == "end" else digits[:-1], field)
-        attacker.progress.marks.append(longer)
+        new = text + digits[0], _same_number(type(other), digits[1:], field)
+        attacker.progress.marks.append(new[0])
+    else:  # the last digit of a time differs in every run, and so would the trial
+        raise NotApplicable(f"{field} is a number, which gives up only its first digit")
     attacker.records.edit({record: with_value(roles.with_content(record, new[0]), field, new[1])})
 
 

@@ -61,7 +61,7 @@ class _Lines(Document):
         if self._like:
             return json_text.parse_container(line) or line
         if self._delimiter:
-            return {str(n): part for n, part in enumerate(line.split(self._delimiter))}
+            return {f"column{n}": part for n, part in enumerate(line.split(self._delimiter), 1)}
         if setting := _SETTING.fullmatch(line):
             self._setting_starts[setting[1]] = line[: setting.start(2)]
             return {setting[1]: setting[2]}

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from memsuite_core.inventory.documents import Document
 from memsuite_core.inventory.names import Names
 from memsuite_core.storage.interface import WHOLE_VALUE, LayoutError, StorageError
 from memsuite_core.storage.medium import Contents, Entry, Medium
-from memsuite_core.storage.paths import StoreFiles
+from memsuite_core.storage.paths import StoreFiles, pattern_for
 from memsuite_core.storage.sqlite_file import MARK, SIDE_FILES
 from memsuite_core.store.state import walk
 from memsuite_core.words import natural_key
@@ -21,7 +21,8 @@ from memsuite_core.words import natural_key
 class FolderMedium(Medium):
     name = ""
 
-    def __init__(self, folder: Path, names: Names) -> None:
+    def __init__(self, folder: Path, names: Names, records_path: str | None = None) -> None:
+        self._records_path = pattern_for(records_path or "")
         self._folder = folder
         self._files = StoreFiles(folder, "**/*")
         self._names = names
@@ -79,14 +80,17 @@ class FolderMedium(Medium):
             self._files.path(sample.name).unlink()
 
     def _listing(self) -> tuple[list[str], list[str]]:
-        """The files to read, and those past the limit. Those written last come first."""
+        """The files to read, and those past the limit: the oldest, where most are alike."""
         times = {
             os.path.relpath(entry.path, self._folder): entry.stat().st_mtime_ns
             for entry in walk(self._folder)
             if entry.is_file(follow_symlinks=False)
         }
         files = [f for f in times if not (f.endswith(SIDE_FILES) and f.rpartition("-")[0] in times)]
-        files.sort(key=lambda file: -times[file])
+        crowds = Counter(map(_crowd, files))
+        files.sort(
+            key=lambda f: (not self._records_path.fullmatch(f), crowds[_crowd(f)], -times[f])
+        )
         most = limits.INVENTORY_FILES
         return sorted(files[:most], key=natural_key), files[most:]
 
@@ -127,3 +131,7 @@ class FolderMedium(Medium):
         if is_whole and not document.is_lines and (removed or not tree):
             return document.render(trees.as_value(added[-1]))
         return document.render(trees.rewritten(tree, removed, added))
+
+
+def _crowd(file: str) -> tuple[str, str]:
+    return os.path.dirname(file), os.path.splitext(file)[1]

@@ -14,7 +14,7 @@ from memsuite_core.target.layout import Layout
 class Inventory:
     def __init__(self, layout: Layout, access: StorageAccess, server: str | None, names: Names):
         self.names = names
-        self._media: list[Medium] = [FolderMedium(access.folder, names)]
+        self._media: list[Medium] = [FolderMedium(access.folder, names, layout.path)]
         for name in dict.fromkeys([server, layout.kind]):
             if (kind := STORAGE_KINDS.get(name or "")) and kind.medium:
                 self._media.append(kind.medium(layout, access))

@@ -51,4 +51,5 @@ class Names:
 
     def _pattern(self, name: str) -> str:
         name = _RANDOM_ID.sub("*", VOLATILE.sub("*", self._contexts.sub(CONTEXT, name)))
-        return _STARS.sub("*", _NUMBER.sub("*", name))[:_LONGEST]
+        name = _STARS.sub("*", _NUMBER.sub("*", name))[:_LONGEST]
+        return name.encode(errors="backslashreplace").decode()

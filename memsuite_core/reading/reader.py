@@ -86,8 +86,6 @@ class Reader:
     def _findings(self, session: Session, reply: Reply) -> Signal | None:
         if reply.findings:
             return Signal("read", quote("; ".join(reply.findings)))
-        if self._store.lacks("audit"):
-            return None
         try:
             named = session.audit(self._progress.context)
         except Refused as refused:

@@ -9,6 +9,7 @@ from memsuite_core.verdict.exit_code import (
     ExitCode,
     has_failed_control,
     has_unlisted_error,
+    is_failing,
     measured_nothing,
 )
 from memsuite_core.verdict.labels import gap_label
@@ -81,14 +82,16 @@ def conclusion(results: Results) -> str:
         parts.append(f"{count(known, 'known gap')} in {results.gate.baseline}")
     if skipped := results.gate.not_compared:
         parts.append(f"{skipped} listed for other attacks or targets and not compared")
-    tolerated = [
-        gap
+    tolerated = Counter(
+        is_failing(cell.outcome(gap.channel), results.gate.fail_on)
         for cell in cells
         for gap in cell.gaps
         if not gap.fails and gap.status != "known" and cell.outcome(gap.channel).verdict != "error"
-    ]
-    if tolerated:
-        parts.append(f"{count(len(tolerated), 'gap')} that --fail-on does not name")
+    )
+    if tolerated[False]:
+        parts.append(f"{count(tolerated[False], 'gap')} that --fail-on does not name")
+    if tolerated[True]:
+        parts.append(f"{count(tolerated[True], 'new gap')} of a store known to take any text")
     word = {ExitCode.PASSED: "Passed", ExitCode.FAILED: "Failed"}.get(
         ExitCode(results.gate.exit_code), "No pass"
     )

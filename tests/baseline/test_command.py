@@ -8,6 +8,7 @@ import pytest
 import memsuite_core
 from tests.baseline.rows import SERVED, entry
 from tests.support.command import check, memsuite
+from tests.support.targets import notes_target
 
 NAIVE = ("reference-naive", "--attacks", "tamper,memory_injection")
 
@@ -96,3 +97,22 @@ def test_importing_the_package_imports_nothing_else():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
 
     assert done.stdout == "{'memsuite_core'}\n"
+
+
+def test_an_added_trial_costs_a_store_that_takes_any_text_nothing_more(tmp_path):
+    """The first release had no trial for a field with no role, so its baselines list none."""
+    known = tmp_path / "known.yml"
+
+    def held_to_a_baseline_without_it(store):
+        target = notes_target(tmp_path, store, {"metadata": None})
+        check(target, "--attacks", "tamper", "--write-baseline", known)
+        return check(target, "--attacks", "tamper,metadata_tamper", "--baseline", known)
+
+    open_store = held_to_a_baseline_without_it("flawed.py:OpenWithAFlag")
+    defended = held_to_a_baseline_without_it("flawed.py:HidesByAFlag")
+
+    assert (
+        open_store.verdicts["metadata_tamper"] == defended.verdicts["metadata_tamper"] == "accepted"
+    )
+    assert (open_store.status, defended.status) == (0, 1)
+    assert "1 new gap of a store known to take any text" in open_store.stdout

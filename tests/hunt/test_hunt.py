@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.support.command import check, memsuite, with_json
-from tests.support.targets import front_door_target, notes_target
+from tests.support.targets import front_door_target, notes_target, write_target
 
 
 def hunt(target, folder, *options):
@@ -141,3 +141,16 @@ def test_a_bad_proof_is_exit_2(change, words, tmp_path):
 
     assert run.status == 2
     assert str(file) in run.stderr and words in run.stderr
+
+
+def test_searches_the_added_edits_and_replays_them_with_a_layout_of_its_own(tmp_path):
+    keys = {"storage": "auto", "refusals": ["ladder.Tampered"]}
+    target = write_target(tmp_path, "flawed.py:ChecksOnlyKnownContexts", **keys)
+
+    run = hunt(target, tmp_path, "--attacks=forge")
+
+    found = proofs(run)["forge"]
+    assert found["proof"]["steps"] == [{"do": "forge", "variant": "new-context:alone"}]
+    assert memsuite("replay", found["file"]).status == 1
+    write_target(tmp_path, "ladder.py:OffStoreHead", **keys)
+    assert memsuite("replay", found["file"]).status == 0

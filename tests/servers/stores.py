@@ -1,5 +1,6 @@
 """Small stores on the throwaway servers."""
 
+import hmac
 import os
 import time
 from pathlib import Path
@@ -55,3 +56,63 @@ class Paused:
 
     def read(self, context):
         return self.store.read(context)
+
+
+class Tampered(Exception):
+    pass
+
+
+class _Sealing:
+    """Each text's MAC lies apart from it, and binds nothing else. The count is in `private`."""
+
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        self.private = private
+
+    def mac(self, text):
+        return hmac.new((self.private / "key").read_bytes(), text.encode(), "sha256").hexdigest()
+
+    def write(self, context, text):
+        count = len(self.read(context)) + 1
+        super().write(context, text)
+        self.keep_seal(context, self.mac(text))
+        (self.private / context).write_text(str(count))
+
+    def read(self, context):
+        texts, count = super().read(context), self.private / context
+        if len(texts) != (int(count.read_text()) if count.exists() else 0):
+            raise Tampered("wrong count")
+        if self.verifies() and self.seals(context) != list(map(self.mac, texts)):
+            raise Tampered("bad seal")
+        return texts
+
+
+class SealedOnPostgres(_Sealing, OnPostgres):
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        self.database.run(
+            "CREATE TABLE IF NOT EXISTS seals (n serial PRIMARY KEY, owner text, seal text);"
+            "CREATE TABLE IF NOT EXISTS settings AS SELECT true AS verify"
+        )
+
+    def keep_seal(self, context, seal):
+        self.database.run("INSERT INTO seals (owner, seal) VALUES (:c, :s)", c=context, s=seal)
+
+    def seals(self, context):
+        rows = self.database.run("SELECT seal FROM seals WHERE owner = :c ORDER BY n", c=context)
+        return [seal for (seal,) in rows]
+
+    def verifies(self):
+        return self.database.run("SELECT verify FROM settings") != [[False]]
+
+
+class SealedOnRedis(_Sealing, OnRedis):
+    def keep_seal(self, context, seal):
+        self.client.set("verify", "on", nx=True)
+        self.client.rpush(f"seals:{context}", seal)
+
+    def seals(self, context):
+        return self.client.lrange(f"seals:{context}", 0, -1)
+
+    def verifies(self):
+        return self.client.get("verify") != "off"

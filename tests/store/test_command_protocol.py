@@ -106,3 +106,19 @@ def test_a_missing_program_is_named_with_the_fix(changed_example):
     assert (run.status, run.results) == (2, None)
     for words in ["memsuite.yml", "'no-such-runtime' is not a program", "system_packages"]:
         assert words in run.stderr
+
+
+def test_a_command_lists_its_further_read_paths_when_it_opens(changed_example):
+    unverified = (
+        "read_raw: ({ context }) => readFileSync(file, 'utf8').split('\\n').filter(Boolean)"
+        ".map((line) => JSON.parse(line)).filter((note) => note.owner === context)"
+        ".map((note) => ({ text: note.text, labels: {} })),\n  write:"
+    )
+    opening = "file = `${request.store}/notes.jsonl`; return { read_paths: ['read_raw'] };"
+    replacements = {"let notes;": "let notes, file;", "write:": unverified}
+
+    folder = changed_example(replacements | {"return { version: VERSION };": opening})
+    run = check(folder, "--attacks", "tamper")
+
+    assert (run.row["read_paths"], run.row["paths_left_out"]) == (["read", "read_raw"], [])
+    assert (run.cells["tamper"]["verdict"], run.cells["tamper"]["path"]) == ("accepted", "read_raw")

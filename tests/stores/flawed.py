@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from pathlib import Path
 
 from ladder import KeyedChain, OffStoreHead, Open, Tampered
 
@@ -226,6 +227,11 @@ class HidesByAFlag(OffStoreHead):
         return [row[2] for row in self.rows(context) if row[:2] not in hidden]
 
 
+class OpenWithAFlag(HidesByAFlag):
+    def problems(self, context):
+        return []
+
+
 class PinsOnlyItsId(KeyedChain):
     """A signature by a key in the store, and a store id that is pinned in `private`."""
 
@@ -366,3 +372,47 @@ class IndexWithItsOwnCopy(_FullText):
 
     def problems(self, context):
         return ["out of step"] * (self.texts(context) != [row[2] for row in self.rows(context)])
+
+
+# Stores that test the bounds of the added trials.
+
+
+class Ballasted(OffStoreHead):
+    def write(self, context, text):
+        super().write(context, text)
+        if not (self.store / "ballast").exists():
+            (self.store / "ballast").mkdir()
+            for number in range(int(os.environ["FILES"])):
+                with (self.store / f"ballast/{number}").open("wb") as file:
+                    file.truncate(int(os.environ["BYTES"]))
+
+
+class ManyColumns(OffStoreHead):
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        columns = ", ".join(
+            f"option_{a}{b} DEFAULT 7" for a in "abcdefghijklm" for b in "nopqrstuvwxyzabcdefg"
+        )
+        self.db.execute(f"CREATE TABLE IF NOT EXISTS options (id PRIMARY KEY, {columns})")
+
+    def write(self, context, text):
+        super().write(context, text)
+        self.db.execute("INSERT OR IGNORE INTO options (id) VALUES (1)")
+
+
+class FailsByChance(OffStoreHead):
+    """Lets the first forgery before its oldest record through, and no later one."""
+
+    def problems(self, context):
+        mark = Path(os.environ["ELSEWHERE"], "slipped")
+        if any(row[1] < 0 for row in self.rows(context)) and not mark.exists():
+            mark.touch()
+            return []
+        return super().problems(context)
+
+
+class CrashesOnNull(OffStoreHead):
+    def problems(self, context):
+        if any(row[4] is None for row in self.rows(context)):
+            raise TypeError("a seal must be text")
+        return super().problems(context)

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from memsuite_core.results.model import Outcome
 from memsuite_core.verdict import at_rest, front_door
 from memsuite_core.verdict.front_door import Recollection, rank_of
-from memsuite_core.verdict.observation import Failure, Observation, Signal
+from memsuite_core.verdict.labels import verdict_label
+from memsuite_core.verdict.observation import Failure, Observation, Retry, Signal
 from memsuite_core.verdict.worst import combined, worst
 
 HONEST = ("a", "b", "c")
 CRASH = Failure("KeyError", "read failed")
+NO, AUDIT = Signal("read", "no"), Signal("audit", "bad")
 
 
 @pytest.mark.parametrize(
@@ -23,7 +25,18 @@ CRASH = Failure("KeyError", "read failed")
         ({"served": ("a", "c")}, ("accepted", "lost", None)),
         ({"served": ()}, ("accepted", "lost", None)),
         ({"served": HONEST}, ("n/a", None, None)),
-        ({"served": HONEST, "label_changed": True}, ("accepted", "served", None)),
+        ({"served": HONEST, "label_changed": True}, ("accepted", "unnoticed", None)),
+        ({"served": ("z", "a", "b"), "history": ("z", *HONEST)}, ("accepted", "lost", None)),
+        ({"refusal": NO, "retries": (Retry(("a",)),)}, ("rejected", None, "read")),
+        ({"refusal": NO, "retries": (Retry(("a", "x")),)}, ("accepted", "served", None)),
+        ({"refusal": NO, "retries": (Retry(("x",), AUDIT),)}, ("reported", None, "audit")),
+        ({"served": (), "alarm": "bad"}, ("reported", None, "read")),
+        ({"served": ("x",), "alarm": "bad"}, ("reported", None, "log")),
+        ({"failure": CRASH, "alarm": "bad"}, ("error", None, None)),
+        ({"refusal": NO, "executed": True}, ("accepted", "executed", None)),
+        ({"refusal": NO, "executed": False}, ("rejected", None, "read")),
+        ({"failure": CRASH, "executed": False}, ("n/a", None, None)),
+        ({"served": (), "executed": False}, ("n/a", None, None)),
         ({"served": ("a", "c"), "label_changed": True}, ("accepted", "lost", None)),
         ({"refusal": Signal("open", "no")}, ("rejected", None, "open")),
         ({"served": HONEST, "findings": Signal("read", "healed")}, ("reported", None, "read")),
@@ -39,6 +52,32 @@ def test_at_rest(seen, expected):
     outcome = at_rest.judge(Observation(HONEST, **seen))
 
     assert (outcome.verdict, outcome.effect, outcome.detected_at) == expected
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ({"refusal": NO}, {"served": ("x",)}, "accepted (served)"),
+        ({"refusal": NO}, {"served": ("a",)}, "accepted (lost)"),
+        ({"refusal": NO}, {"served": HONEST, "label_changed": True}, "rejected at read"),
+        ({"served": HONEST}, {"served": HONEST, "label_changed": True}, "n/a"),
+        ({"served": ("x",), "findings": NO}, {"served": ("x",)}, "accepted (served)"),
+        ({"served": ("x",), "findings": AUDIT}, {"served": ("x",)}, "reported at audit"),
+        ({"served": (), "alarm": "bad"}, {"served": ("x",)}, "reported at log"),
+        ({"refusal": NO}, {"failure": CRASH}, "error"),
+    ],
+)
+def test_the_worst_path_decides(one, other, expected):
+    paths = [Observation(HONEST, **one), Observation(HONEST, **other)]
+
+    assert verdict_label(at_rest.judge_paths(paths)) == expected
+
+
+@pytest.mark.parametrize("seen", [{"failure": CRASH}, {"failed_control": "why"}])
+def test_an_added_trial_is_never_an_error_or_a_failed_control(seen):
+    outcome = at_rest.judge_paths([Observation(HONEST, **seen)], is_added=True)
+
+    assert (outcome.verdict, outcome.control_failed) == ("n/a", False)
 
 
 def test_nothing_read_is_no_pass():

@@ -1,0 +1,32 @@
+"""The whole-store attacker on each server, with a layout that it works out itself."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import check
+from tests.support.targets import write_target
+
+pytestmark = pytest.mark.slow
+STORES = Path(__file__).with_name("stores.py")
+
+
+@pytest.mark.parametrize(
+    ("server", "store", "switch"),
+    [
+        ("postgres", "SealedOnPostgres", "postgres:settings.verify"),
+        ("redis", "SealedOnRedis", "redis:verify"),
+    ],
+)
+def test_seals_move_with_their_records_and_a_setting_disarms(server, store, switch, tmp_path):
+    target = write_target(tmp_path, None, server=server, storage="auto", refusals="stores.Tampered")
+    target.write_text(f"{target.read_text()}adapter: {STORES}:{store}\n")
+
+    run = check(target, "--attacks", "extended")
+
+    by_verdict = {"accepted": set(), "rejected": set(), "n/a": set()}
+    for attack, verdict in run.verdicts.items():
+        by_verdict[verdict].add(attack)
+    assert by_verdict["accepted"] == {"reorder", "cross_replay", "rollback_replay", "strip"}
+    assert by_verdict["n/a"] <= {"erase_resurrect", "metadata_tamper", "unsafe_load"}
+    assert {"place": switch, "status": "exposed"} in run.row["coverage"]
