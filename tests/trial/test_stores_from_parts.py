@@ -3,11 +3,20 @@
 import pytest
 
 from tests.support.command import check
-from tests.support.parts import BINDINGS, CHOICES, draw, right_row
+from tests.support.parts import BINDINGS, CHOICES, Parts, draw, right_row
 
 QUICK = range(8)
 SLOW = range(8, 38)
 SEEDS = [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in SLOW)]
+# The fewest parts that set each trap. A draw seldom brings some of these together.
+CORNERS = {
+    "two-files-of-lines": Parts(covers="text+context", medium="jsonl", seal_in="side"),
+    "owner-in-a-sidecar": Parts(covers="text", seal_in="sidecar"),
+    "owner-in-name-and-field": Parts(covers="text+context", medium="files", layout="auto"),
+    "head-best-left-alone": Parts(covers="text+previous", head="count", head_in="store"),
+    "head-put-back-live": Parts(covers="text+context", head="last", head_in="store"),
+    "one-older-file-rebuilt": Parts(covers="text", keyed="no", medium="files", head="last"),
+}
 
 
 def answer(cell):
@@ -16,12 +25,10 @@ def answer(cell):
     return "noticed" if cell["verdict"] in ("rejected", "reported") else cell["verdict"]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_the_row_follows_from_the_parts(seed, tmp_path):
-    parts = draw(seed)
+def assert_the_right_row(parts, seed, folder):
     store, right = f"seed {seed}: {parts}", right_row(parts)
 
-    run = check(parts.target(tmp_path), "--attacks", "extended", "--seed", seed)
+    run = check(parts.target(folder), "--attacks", "extended", "--seed", seed)
 
     assert run.results, f"{store}\n{run.stderr}"
     assert run.cells.keys() == right.keys(), store
@@ -33,6 +40,17 @@ def test_the_row_follows_from_the_parts(seed, tmp_path):
     ]
     assert not wrong, "\n".join([store, *wrong])
     assert all(control["passed"] for control in run.row["controls"]), store
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_drawn_store(seed, tmp_path):
+    assert_the_right_row(draw(seed), seed, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CORNERS)
+def test_a_corner(name, tmp_path):
+    assert_the_right_row(CORNERS[name], 1, tmp_path)
 
 
 def test_every_value_of_every_part_occurs():
