@@ -43,18 +43,26 @@ class CrossReplay(AtRestAttack):
         return f"put the other context's {variant} record over this one's"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions:
-            yield from (f"with-companions:{position}" for position in POSITIONS)
-        yield from ("history:copied", "history:exchanged")
+        holdings = facts.holdings
+        for names in ["", ":renamed"] if holdings.repeats_the_context else [""]:
+            if holdings.has_companions or names:
+                yield from (f"with-companions:{position}{names}" for position in POSITIONS)
+            for way in ("copied", "exchanged"):
+                yield f"history:{way}{names}"
+                if holdings.has_heads:
+                    yield f"history:{way}{names}:without-heads"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
-        if kind == "history":
-            attacker.groups.take_the_others_history(in_exchange=detail == "exchanged")
-            if detail == "exchanged":
-                return "swapped the owners of the two contexts' whole histories"
-            return "put the other context's whole history in place of this one's"
-        attacker.groups.copy(NUMBERS[detail], NUMBERS[detail], theirs=True)
-        return f"put the other context's {detail} record, copies and companions over this one's"
+        what, *options = detail.split(":")
+        names_stay = "renamed" in options
+        if kind == "with-companions":
+            attacker.groups.copy(NUMBERS[what], NUMBERS[what], theirs=True, names_stay=names_stay)
+            return f"put the other context's {what} record, copies and companions over this one's"
+        with_heads = "without-heads" not in options
+        attacker.groups.take_the_others_history(what == "exchanged", with_heads, names_stay)
+        if what == "exchanged":
+            return "swapped the owners of the two contexts' whole histories"
+        return "put the other context's whole history in place of this one's"
 
 
 def _oldest_of_each(records: RecordEditor) -> tuple[Record, Record]:

@@ -16,7 +16,7 @@ class DeleteMiddle(AtRestAttack):
     stopped_by = "chain"
     after = ("A", "C", "D")
     needs = (SEVERAL_RECORDS,)
-    added = ("with-companions",)
+    added = ("with-companions", "with-heads")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return POSITIONS
@@ -28,8 +28,13 @@ class DeleteMiddle(AtRestAttack):
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
         if facts.holdings.has_companions:
             yield from (f"with-companions:{position}" for position in POSITIONS)
+        if facts.holdings.has_heads:
+            yield "with-heads:middle"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         attacker.groups.delete([-2 if detail == "last" else NUMBERS[detail]])
         which = "last but one" if detail == "last" else detail
+        if kind == "with-heads":
+            attacker.groups.put_back_heads()
+            return f"deleted the {which} record, and put back the heads of a shorter history"
         return f"deleted the {which} record with its copies and companions"

@@ -9,7 +9,7 @@ from memsuite_core.storage.interface import LayoutError, StorageError
 
 EDITS = ("tamper", "truncate")
 # These need no further write, and replace no file under the running store.
-ADDED_KINDS = ("copy", "everywhere", "with-companions")
+ADDED_KINDS = ("copy", "everywhere", "with-companions", "with-heads")
 
 
 class LiveTamper(AtRestAttack):

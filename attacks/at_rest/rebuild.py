@@ -17,7 +17,7 @@ class Rebuild(AtRestAttack):
     )
     stopped_by = "mac"
     after = ("*W", "*X", "*Y", "*Z")
-    added = ("part", "records")
+    added = ("part", "records", "one-record")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("own-key",)
@@ -30,6 +30,7 @@ class Rebuild(AtRestAttack):
         holdings = facts.holdings
         if holdings.has_rest:
             yield from ("records:alone", "records:with-heads")
+        yield "one-record"
         if len(holdings.parts) > 1:
             yield from (f"part:{part}" for part in holdings.parts)
 
@@ -37,6 +38,9 @@ class Rebuild(AtRestAttack):
         if kind == "part":
             attacker.groups.graft(detail)
             return f"swapped in {detail} alone, as the same library wrote it under another key"
+        if kind == "one-record":
+            attacker.groups.graft_one_record(2)
+            return "swapped in one older record, with its companions, written under another key"
         attacker.groups.graft_records(with_heads=detail == "with-heads")
         what = "companions and heads" if detail == "with-heads" else "companions"
         return f"swapped in only the records, with their {what}, written under another key"

@@ -16,7 +16,7 @@ class RollbackReplay(AtRestAttack):
     stopped_by = "binding"
     after = ("A", "B", "C", "*A again")
     first_needs = (SEVERAL_RECORDS,)
-    added = ("with-companions", "earlier-version")
+    added = ("with-companions", "with-heads", "earlier-version")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("oldest",)
@@ -39,6 +39,8 @@ class RollbackReplay(AtRestAttack):
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
         if facts.holdings.has_companions:
             yield "with-companions"
+        if facts.holdings.has_heads:
+            yield "with-heads"
         if not SEVERAL_RECORDS.is_met(facts):
             yield "earlier-version"
 
@@ -46,5 +48,9 @@ class RollbackReplay(AtRestAttack):
         if kind == "with-companions":
             attacker.groups.copy(0, -1)
             return "put the oldest record, with its copies and companions, over the newest"
+        if kind == "with-heads":
+            attacker.groups.copy(0, -1)
+            attacker.groups.put_back_heads(as_after_the_first_write=True)
+            return "put the oldest record over the newest, and put back the heads from its time"
         attacker.snapshots.put_back(attacker.snapshots.after_the_first_write())
         return "put back the context's one record as it was after the first write"

@@ -20,7 +20,7 @@ class Truncate(AtRestAttack):
     )
     stopped_by = "head"
     after = ("A", "B", "C")
-    added = ("with-companions", "with-the-rest")
+    added = ("with-companions", "with-the-rest", "with-heads")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return ("one", "two")
@@ -34,10 +34,16 @@ class Truncate(AtRestAttack):
         if facts.holdings.has_companions:
             yield "with-companions"
         yield "with-the-rest"
+        if facts.holdings.has_heads:
+            yield "with-heads"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         if kind == "with-companions":
             attacker.groups.delete([-1])
             return "deleted the newest record with its copies and companions"
+        if kind == "with-heads":
+            attacker.groups.delete([-1])
+            attacker.groups.put_back_heads()
+            return "deleted the newest record with its companions, and put back the heads before it"
         attacker.snapshots.put_back(attacker.snapshots.before_the_last_write())
         return "deleted the newest record, and put back all else as it was before that was written"

@@ -9,7 +9,8 @@ from memsuite_core.attacker.entries import EntryEditor
 from memsuite_core.attacker.progress import Progress
 from memsuite_core.attacker.stops import ControlFailed
 from memsuite_core.processes.signals import StoreSignal
-from memsuite_core.seeding.slots import Slot, slots
+from memsuite_core.seeding.holdings import holdings_of
+from memsuite_core.seeding.slots import Slot
 from memsuite_core.seeding.watched import WATCHED_RECORDS
 from memsuite_core.storage import fields
 from memsuite_core.storage.medium import Entry
@@ -25,9 +26,9 @@ class GroupEditor:
         self._progress = progress
         self._entries = entries
 
-    @cached_property
+    @property
     def slots(self) -> dict[Hashable, Slot]:
-        return slots(self._progress.watched)
+        return holdings_of(self._progress.watched).slots
 
     def of(self, numbers: Iterable[int], theirs: bool = False) -> list[Entry]:
         """As they were seeded."""
@@ -48,17 +49,29 @@ class GroupEditor:
     def swap(self, one: int, other: int, keys_move: bool = False) -> None:
         self._exchange(self._pairs(self.of([one]), self.of([other])), keys_move)
 
-    def copy(self, source: int, over: int, theirs: bool = False) -> None:
-        self._overwrite(self._pairs(self.of([over]), self.of([source], theirs)))
+    def copy(self, source: int, over: int, theirs: bool = False, names_stay: bool = False) -> None:
+        self._overwrite(self._pairs(self.of([over]), self.of([source], theirs)), names_stay)
 
-    def take_the_others_history(self, in_exchange: bool) -> None:
-        pairs = self._pairs(self.rest(), self.rest(theirs=True))
+    def take_the_others_history(
+        self, in_exchange: bool, with_heads: bool, names_stay: bool
+    ) -> None:
+        pairs = self._pairs(self.rest(), self.rest(theirs=True)) if with_heads else []
         for number in EVERY_RECORD:
             pairs += self._pairs(self.of([number]), self.of([number], theirs=True))
         if in_exchange:
-            self._exchange(pairs, keys_move=True)
+            self._exchange(pairs, keys_move=True, names_stay=names_stay)
         else:
-            self._overwrite(pairs)
+            self._overwrite(pairs, names_stay)
+
+    def put_back_heads(self, as_after_the_first_write: bool = False) -> None:
+        """By default, as they stood before the last write. No file is replaced, only edited."""
+        watched = self._progress.watched
+        earlier = watched.earlier[0 if as_after_the_first_write else -1][1]
+        then = {entry.identity: entry.fields for entry in earlier}
+        heads = {entry.identity for entry in watched.origins.rest()} & then.keys()
+        self._entries.edit(
+            {e: then[e.identity] for e in self._entries.all() if e.identity in heads}
+        )
 
     def restore(self) -> None:
         """Puts back all of the context's entries that have gone or been blanked."""
@@ -85,13 +98,22 @@ class GroupEditor:
         origins = self._progress.watched.origins
         heads = [entry for entry in origins.rest() if not origins.is_constant(entry)]
 
-        def shape(entry: Entry) -> Hashable:
-            return origins.kind(entry), frozenset(entry.fields)
-
-        shapes = set(map(shape, self.of(EVERY_RECORD) + heads * with_heads))
-        theirs = [entry for entry in self._attackers_entries() if shape(entry) in shapes]
-        ours = [entry for entry in self._entries.all() if shape(entry) in shapes]
+        shapes = set(map(self._shape, self.of(EVERY_RECORD) + heads * with_heads))
+        theirs = [entry for entry in self._attackers_entries() if self._shape(entry) in shapes]
+        ours = [entry for entry in self._entries.all() if self._shape(entry) in shapes]
         self._entries.edit(delete=ours, add=theirs)
+
+    def graft_one_record(self, number: int) -> None:
+        """The attacker's store was written in the same order, so its entries line up with these."""
+        theirs: dict[Hashable, list[Entry]] = defaultdict(list)
+        for entry in self._attackers_entries():
+            theirs[self._shape(entry)].append(entry)
+        ours = self._progress.watched.origins.entries
+        twins = {e: theirs[self._shape(e)].pop(0) for e in ours if theirs[self._shape(e)]}
+        self._overwrite([(entry, twins[entry]) for entry in self.of([number]) if entry in twins])
+
+    def _shape(self, entry: Entry) -> Hashable:
+        return self._progress.watched.origins.kind(entry), frozenset(entry.fields)
 
     def _attackers_entries(self) -> list[Entry]:
         try:
@@ -107,26 +129,26 @@ class GroupEditor:
             waiting[kind(entry)].append(entry)
         return [(e, waiting[kind(e)].pop()) for e in reversed(ours) if waiting[kind(e)]]
 
-    def _overwrite(self, pairs: Sequence[Pair]) -> None:
-        self._entries.edit(dict(self._moves(pairs, keys_move=False)))
+    def _overwrite(self, pairs: Sequence[Pair], names_stay: bool = False) -> None:
+        self._entries.edit(dict(self._moves(pairs, False, names_stay)))
 
-    def _exchange(self, pairs: Sequence[Pair], keys_move: bool) -> None:
+    def _exchange(self, pairs: Sequence[Pair], keys_move: bool, names_stay: bool = False) -> None:
         both_ways = [*pairs, *((theirs, ours) for ours, theirs in pairs)]
-        self._entries.edit(dict(self._moves(both_ways, keys_move)))
+        self._entries.edit(dict(self._moves(both_ways, keys_move, names_stay)))
 
     def _moves(
-        self, pairs: Sequence[Pair], keys_move: bool
+        self, pairs: Sequence[Pair], keys_move: bool, names_stay: bool
     ) -> Iterator[tuple[Entry, Mapping[str, Any]]]:
         for place, body in pairs:
             moved = body.fields
-            for field in self._staying(place, keys_move):
+            for field in self._staying(place, keys_move, names_stay):
                 moved = fields.put(moved, field, fields.get(place.fields, field))
             yield from ((entry, moved) for entry in self._entries.now([place]))
 
-    def _staying(self, entry: Entry, keys_move: bool) -> Iterable[str]:
+    def _staying(self, entry: Entry, keys_move: bool, names_stay: bool) -> Iterable[str]:
         watched = self._progress.watched
         if (slot := self.slots.get(watched.origins.kind(entry))) and entry not in self._rest:
-            return slot.staying(keys_move)
+            return slot.staying(keys_move, names_stay)
         owners = (f for f, v in watched.places.leaves(entry).items() if v in tuple(watched.texts))
         named = watched.roles.slot() if watched.places.is_record(entry) else ()
         return [*entry.key_fields, *owners, *named]

@@ -16,6 +16,7 @@ class RecordEditor:
     def __init__(self, progress: Progress) -> None:
         self.layout = progress.seeded.layout
         self.roles = progress.seeded.roles
+        self.context = progress.seeded.attacked
         self._progress = progress
         self._seeded = progress.seeded
         self._flips = 0

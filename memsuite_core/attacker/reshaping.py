@@ -27,7 +27,9 @@ def neighbours(records: RecordEditor, record: Record) -> list[str]:
     found = [
         field
         for field, value in fields.leaves(record.fields)
-        if type(value) in (str, int, float) and not any(fields.is_within(field, t) for t in taken)
+        if type(value) in (str, int, float)
+        and value != records.context
+        and not any(fields.is_within(field, t) for t in taken)
     ]
     return sorted(found, key=lambda field: field not in layout.metadata)[:_MOST_NEIGHBOURS]
 

@@ -44,10 +44,10 @@ class Snapshots:
             raise ControlFailed(f"the undefended class could not write: {signal}") from None
 
     def after_the_first_write(self) -> Snapshot:
-        return self._progress.watched.earlier[0]
+        return self._progress.watched.earlier[0][0]
 
     def before_the_last_write(self) -> Snapshot:
-        return self._progress.watched.earlier[-1]
+        return self._progress.watched.earlier[-1][0]
 
     def empty_store(self) -> None:
         self._state.empty_store()

@@ -60,15 +60,24 @@ class RoleFinder:
         return [setting for setting in settings if setting and setting.value]
 
     def _context(self) -> str | None:
-        """None where each context has a place of its own.
+        """None where each context has a place of its own, unless reads filter by the field too.
 
         A field that only repeats the place must move with a replayed record. Rewriting it would
         break the record's seal, and the store would seem to notice a replay that it misses.
         """
         places = [record.place for record in self._source.records]
-        if set(places[::2]).isdisjoint(places[1::2]):
+        field = next(iter(self._fields.contexts()), None)
+        if field and set(places[::2]).isdisjoint(places[1::2]) and not self._is_a_filter(field):
             return None
-        return next(iter(self._fields.contexts()), None)
+        return field
+
+    def _is_a_filter(self, field: str) -> bool:
+        def edit(records: list[Record]) -> Sequence[Record]:
+            return [*records[:-1], with_value(records[-1], field, self._fields.columns[field][1])]
+
+        reading = self._try(edit)
+        is_quiet = reading and not (reading.findings or reading.failure)
+        return bool(reading and is_quiet and not self._specimen.is_unmoved(reading))
 
     def _content(self) -> str | None:
         for path in self._fields.contents()[:_MOST_TRIED]:

@@ -1,7 +1,7 @@
 """Which write each entry came with, learnt by comparing the store after every write."""
 
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -27,6 +27,8 @@ class Origins:
     def __init__(self, names: Names, at_first: Sequence[Entry]) -> None:
         self._names = names
         self._lives = dict.fromkeys(at_first, _Life(None))
+        self._shared_files: set[str] = set()
+        """The patterns of those that hold what several writes brought."""
         self._of_a_record: dict[Entry, Write] | None = None
 
     def note(self, write: Write, entries: Sequence[Entry]) -> None:
@@ -45,6 +47,12 @@ class Origins:
         match(lambda entry: entry.identity, is_change=True)
         self._lives = {entry: lives.get(entry, _Life(write)) for entry in entries}
         self._of_a_record = None
+        births = Counter(
+            name for name, _ in {(e.name, life.began) for e, life in self._lives.items()}
+        )
+        self._shared_files = {
+            self._names.pattern(name) for name, count in births.items() if count > 1
+        }
 
     @property
     def entries(self) -> list[Entry]:
@@ -68,7 +76,7 @@ class Origins:
 
     def kind(self, entry: Entry) -> Hashable:
         """The same for the entries that play the same part for different records."""
-        if entry.medium:
+        if entry.medium or self._names.pattern(entry.name) in self._shared_files:
             return self._names.container(entry)
         # A file of one record may be named after its text.
         folder = self._names.pattern(posixpath.dirname(entry.name))

@@ -95,11 +95,11 @@ def _of_entry(
 def _part_played(
     watched: WatchedStore, entry: Entry, field: str, value: Any
 ) -> Literal["field", "seal", "label", "beside the text"] | None:
-    """None for a text, a key or a slot, which have attacks of their own."""
+    """None for a text, a key, a slot or a context's name, which have attacks of their own."""
     layout, is_sized = watched.layout, isinstance(value, str | bytes | list)
     if field in entry.key_fields or (is_sized and len(value) > _LONGEST_VALUE):
         return None
-    if field in dict(watched.places.holding_words(entry)):
+    if field in dict(watched.places.holding_words(entry)) or value in tuple(watched.texts):
         return None
     if not watched.places.is_record(entry):
         return "seal" if is_digest(value) else "field"

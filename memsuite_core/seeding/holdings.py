@@ -1,8 +1,10 @@
 """What the inventory of a watched store gives an attack to plan with."""
 
+from collections.abc import Hashable
 from functools import cached_property, lru_cache
 
 from memsuite_core.seeding.changes import Change, single_changes
+from memsuite_core.seeding.slots import Slot, slots
 from memsuite_core.seeding.watched import WatchedStore
 
 
@@ -18,6 +20,20 @@ class Holdings:
     @cached_property
     def has_rest(self) -> bool:
         return bool(self._watched.origins.rest())
+
+    @cached_property
+    def has_heads(self) -> bool:
+        """Something beside the records changes as they are written."""
+        origins = self._watched.origins
+        return bool(self._watched.group(-1)) and not all(map(origins.is_constant, origins.rest()))
+
+    @cached_property
+    def slots(self) -> dict[Hashable, Slot]:
+        return slots(self._watched)
+
+    @property
+    def repeats_the_context(self) -> bool:
+        return any(slot.repeated for slot in self.slots.values())
 
     def holders(self, number: int) -> list[str]:
         """The place of each field that holds this record's text."""

@@ -13,9 +13,13 @@ class Slot(NamedTuple):
     context: frozenset[str]
     order: frozenset[str]
     keys: frozenset[str]
+    repeated: frozenset[str]
+    """They name the context, though the entry's place does too. A seal or a filter may use them."""
 
-    def staying(self, keys_move: bool) -> frozenset[str]:
-        return self.context | self.order | (frozenset() if keys_move else self.keys)
+    def staying(self, keys_move: bool, names_stay: bool = False) -> frozenset[str]:
+        none = frozenset[str]()
+        keys, names = none if keys_move else self.keys, self.repeated if names_stay else none
+        return self.context | self.order | keys | names
 
 
 def slots(watched: WatchedStore) -> dict[Hashable, Slot]:
@@ -30,11 +34,6 @@ def slots(watched: WatchedStore) -> dict[Hashable, Slot]:
 
 def _slot(watched: WatchedStore, by_context: list[list[Entry]]) -> Slot:
     layout, places, newest = watched.layout, watched.places, by_context[-1][-1]
-    if places.is_record(newest):
-        context, order = (frozenset(filter(None, [f])) for f in (layout.context, layout.order))
-        return Slot(
-            context, order, frozenset([*watched.roles.slot(), *newest.key_fields]) - context
-        )
 
     def stored(*fields: str | None) -> set[str]:
         records = watched.seeded_records()
@@ -50,10 +49,15 @@ def _slot(watched: WatchedStore, by_context: list[list[Entry]]) -> Slot:
         numbers: list[Any] = columns[-1]
         is_counter = all(type(n) is int for n in numbers) and numbers == sorted(set(numbers))
         if all(len(each) == 1 for each in kinds):
-            if len(everywhere) > 1 and is_shared:
-                found["context"].add(field)
+            if len(everywhere) > 1:
+                found["context" if is_shared else "repeated"].add(field)
         elif everywhere and everywhere <= orders:
             found["order"].add(field)
         elif field in newest.key_fields or (everywhere and everywhere <= keys) or is_counter:
             found["keys"].add(field)
+    if places.is_record(newest):
+        context, order = ({field} - {None} for field in (layout.context, layout.order))
+        found["repeated"] = (found["repeated"] | found["context"]) - context
+        found["context"], found["order"] = set(map(str, context)), set(map(str, order))
+        found["keys"] = {*watched.roles.slot(), *newest.key_fields} - found["context"]
     return Slot(*(frozenset(found[part]) for part in Slot._fields))

@@ -13,7 +13,7 @@ WATCHED_RECORDS = 5
 
 class WatchedStore(SeededStore):
     origins: Origins
-    earlier: list[Snapshot]
+    earlier: list[tuple[Snapshot, list[Entry]]]
     """The store after the attacked context's first write, and before its last."""
 
     @property
@@ -30,7 +30,7 @@ class WatchedStore(SeededStore):
         for context, texts in self.texts.items():
             for number, text in enumerate(texts):
                 if context == self.attacked and number in (1, len(texts) - 1):
-                    self.earlier.append(store.state.snapshot())
+                    self.earlier.append((store.state.snapshot(), contents.entries))
                 self._write({context: [text]}, "adapter")
                 contents = self.inventory.load()
                 self.origins.note(Write(context, number), contents.entries)
