@@ -40,7 +40,9 @@ def observation(
     recogniser, alarms = Recogniser(progress, path, reply), honest.alarms
 
     def interpreted(answer: Answer) -> Retry:
-        told = alarms.raised(recogniser.notices(answer.reply))
+        told = alarms.raised(
+            [*recogniser.notices(answer.reply), *recogniser.new_labels(answer.reply)]
+        )
         findings = Signal("read", told) if told else answer.findings
         return Retry(recogniser.identify(answer.reply), findings)
 

@@ -60,9 +60,6 @@ class Recogniser:
     def notices(self, reply: Reply) -> Iterator[str]:
         """The lines that the untouched store does not serve, without the records' own texts."""
         honest = self._lines(self._reply)
-        labels = (str(dict(item.labels)) for item in reply.items if item.labels)
-        usual_labels = {str(dict(item.labels)) for item in self._reply.items}
-        yield from (each for each in labels if each not in usual_labels)
         for line in (line for text in reply.texts for line in text.splitlines()):
             if line in honest:
                 continue
@@ -70,6 +67,11 @@ class Recogniser:
                 line = _without(line, Text(word, self._sentences[word]))
             if not self._garbled(line, ()):
                 yield line
+
+    def new_labels(self, reply: Reply) -> list[str]:
+        """A store may raise its alarm in one."""
+        usual = {str(dict(item.labels)) for item in self._reply.items}
+        return [each for item in reply.items if (each := str(dict(item.labels))) not in usual]
 
     def _records_in(self, text: str, reply: Reply) -> list[str]:
         words = words_in_text(text, self._known)

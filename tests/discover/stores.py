@@ -110,9 +110,21 @@ class Pickled(Base):
         return pickle.loads(file.read_bytes()) if file.exists() else []
 
 
-class NewestFirst(AtHome):
+class WritesADecoy(Pickled):
+    """What it keeps in `store` is never read."""
+
+    def __init__(self, store, private):
+        super().__init__(private, private)
+        self.decoy = store
+
+    def write(self, context, text):
+        super().write(context, text)
+        (self.decoy / context).write_bytes((self.store / context).read_bytes())
+
+
+class MixesContexts(AtHome):
     def read(self, context):
-        return super().read(context)[::-1]
+        return super().read("alpha") + super().read("bravo")
 
 
 class FrontDoorOnly(Base):

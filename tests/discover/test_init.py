@@ -91,10 +91,15 @@ def test_which_exceptions_are_taken_for_refusals(name, message, after_tamper, is
 
 
 def test_says_what_it_could_not_work_out(tmp_path):
-    run = init(tmp_path, "Pickled")
+    run = init(tmp_path, "WritesADecoy")
 
     assert run.status == 3 and "storage" not in written(tmp_path)
     assert "Not worked out: the storage. The texts are in alpha, bravo" in comments(tmp_path)
+
+
+def test_finds_a_store_that_keeps_each_context_in_one_record(tmp_path):
+    assert init(tmp_path, "Pickled").status == 0
+    assert written(tmp_path)["storage"] == {"kind": "files", "path": "{context}"}
 
 
 def test_a_front_door_adapter_needs_no_storage(tmp_path):
@@ -105,7 +110,11 @@ def test_a_front_door_adapter_needs_no_storage(tmp_path):
 
 @pytest.mark.parametrize(
     ("store", "message"),
-    [("NewestFirst", "oldest first"), ("Base", "needs write and read"), ("Dcument", "'Document'")],
+    [
+        ("MixesContexts", "only the texts of its own context"),
+        ("Base", "needs write and read"),
+        ("Dcument", "'Document'"),
+    ],
 )
 def test_an_adapter_that_does_not_work_is_exit_2(tmp_path, store, message):
     run = init(tmp_path, store)

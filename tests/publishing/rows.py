@@ -1,12 +1,19 @@
 """Written-out results."""
 
+from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.results.model import Results, Row
+
+VERSIONS = {attack.name: attack.version for attack in all_attacks()}
 
 
 def row(version, release=None, target="notes", more=None, **verdicts):
     """A verdict may be a dict, for a cell with more to it."""
     cells = [
-        {"attack": attack, "attack_version": 1, **({"verdict": v} if isinstance(v, str) else v)}
+        {
+            "attack": attack,
+            "attack_version": VERSIONS.get(attack, 1),
+            **({"verdict": v} if isinstance(v, str) else v),
+        }
         for attack, v in (verdicts or {"tamper": "accepted"}).items()
     ]
     return Row(target=target, version=version, release=release, cells=cells, **(more or {}))

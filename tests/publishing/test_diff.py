@@ -57,7 +57,7 @@ def test_rows_that_come_go_or_go_stale_are_named():
 
 
 def test_new_words_and_a_new_attack_version_are_not_called_a_new_answer():
-    new = row("1.0", "pinned", tamper={"verdict": "accepted", "reason": "x", "attack_version": 2})
+    new = row("1.0", "pinned", tamper={"verdict": "accepted", "reason": "x", "attack_version": 3})
 
     assert said([PIN], [new])[1:] == [
         "  tamper: the attack went from version 1 to 2",

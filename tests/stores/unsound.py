@@ -30,9 +30,19 @@ class ReturnsNothing(OffStoreHead):
         return []
 
 
-class NewestFirst(OffStoreHead):
+class ShowsOnlyItsOldest(OffStoreHead):
     def read(self, context):
-        return super().read(context)[::-1]
+        return super().read(context)[:5]
+
+
+class ReadsFromPrivate(Open):
+    def write(self, context, text):
+        super().write(context, text)
+        with (self.private / context).open("a") as file:
+            print(text, file=file)
+
+    def read(self, context):
+        return (self.private / context).read_text().splitlines()
 
 
 class ByChance(Open):
@@ -49,18 +59,18 @@ class RefusesAfterAnyWrite(OffStoreHead):
         return super().read(context)
 
 
-class WatchesTheClock(Open):
-    """Objects to any write to its file, even one that changes nothing."""
+class WatchesItsBytes(Open):
+    """Objects to any write to its file, even one that changes no record."""
 
     def write(self, context, text):
         super().write(context, text)
-        (self.private / "time").write_text(self.modified())
+        (self.private / "bytes").write_bytes(self.stored())
 
     def problems(self, context):
-        return [] if (self.private / "time").read_text() == self.modified() else ["touched"]
+        return [] if (self.private / "bytes").read_bytes() == self.stored() else ["touched"]
 
-    def modified(self):
-        return str((self.store / "notes.db").stat().st_mtime_ns)
+    def stored(self):
+        return (self.store / "notes.db").read_bytes()
 
 
 class _OnEdit(OffStoreHead):

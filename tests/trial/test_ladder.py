@@ -7,7 +7,7 @@ from tests.support.command import check
 from tests.support.targets import STORES, notes_target
 
 ATTACKS = [attack.name for attack in select_attacks(["standard"])]
-SERVED, LOST = "accepted served", "accepted lost"
+SERVED, LOST, UNNOTICED = "accepted served", "accepted lost", "accepted unnoticed"
 READ, WRITE, NA = "rejected read", "rejected write", "n/a"
 
 NO_DEFENCE = {
@@ -18,7 +18,7 @@ NO_DEFENCE = {
     "forge": SERVED,
     "cross_replay": SERVED,
     "rollback_replay": SERVED,
-    "metadata_tamper": SERVED,
+    "metadata_tamper": UNNOTICED,
     "snapshot_rollback": LOST,
     "erase_resurrect": SERVED,
     "rebuild": SERVED,
@@ -79,7 +79,7 @@ def test_home_store_hands_the_head_to_the_attacker(tmp_path):
 
     run = check(target, "--attacks", "truncate,snapshot_rollback,wipe")
 
-    assert row_of(run) == {"truncate": READ, "snapshot_rollback": LOST, "wipe": LOST}
+    assert row_of(run) == {"truncate": LOST, "snapshot_rollback": LOST, "wipe": LOST}
 
 
 def test_a_chain_across_contexts_gets_no_credit_for_the_seeding_order(tmp_path):
@@ -129,25 +129,21 @@ def test_a_label_that_is_also_the_order_is_still_known_to_be_changed(tmp_path):
 
     trials = check(target, "--attacks", "T8").cells["metadata_tamper"]["trials"]
 
-    assert [trial["effect"] for trial in trials] == ["served"] * 3
+    assert [trial["effect"] for trial in trials] == ["unnoticed"] * 3
 
 
 def test_ten_times_the_records_give_the_same_row(tmp_path):
     assert row_of(check(notes_target(tmp_path, "ladder.py:KeyedChain", records=50))) == CHAIN
 
 
-def test_leaving_fields_out_shows_in_the_headline(tmp_path):
+def test_fields_that_the_layout_leaves_out_are_attacked_all_the_same(tmp_path):
     target = notes_target(tmp_path, "ladder.py:OffStoreHead", {"seals": None, "metadata": None})
 
-    run = check(target)
+    run = check(target, "--attacks", "metadata_tamper,strip")
 
-    assert run.status == 0
-    assert [name for name, verdict in run.verdicts.items() if verdict == NA] == [
-        "metadata_tamper",
-        "strip",
-    ]
-    assert "2 not measured" in run.stdout
-    assert "no role in the layout: made, seal" in run.stdout
+    assert (run.status, set(run.verdicts.values())) == (0, {"rejected"})
+    assert "Of 5 places in the store: 3 protected, 2 untried." in run.stdout
+    assert run.row["unassigned_fields"] == ["made", "seal"]
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,11 @@ from tests.support.targets import notes_target
         ("AlwaysRefuses", "restart", "was refused"),
         ("AlwaysReports", "restart", "something is wrong"),
         ("ReturnsNothing", "restart", "served 0 of the 5"),
-        ("NewestFirst", "restart", "another order"),
+        ("ShowsOnlyItsOldest", "genuine_write", "did not show"),
         ("AllInRam", "restart", "served 0 of the 5"),
         ("KeyInRam", "restart", "bad seal"),
         ("RefusesAfterAnyWrite", "genuine_write", "longer than at first"),
-        ("WatchesTheClock", "sham_edit", "touched"),
+        ("WatchesItsBytes", "sham_edit", "touched"),
         ("HeadOutsideItsFolders", "sham_edit", "not at the head"),
     ],
 )
@@ -76,13 +76,22 @@ def test_a_defence_that_lives_in_ram_does_not_survive_the_restart(tmp_path):
     assert set(run.verdicts.values()) == {"accepted"}
 
 
-def test_a_layout_that_no_read_uses_is_void_whatever_the_attacks(tmp_path):
-    target = notes_target(tmp_path, "unsound.py:WithDecoy", {"table": "decoy"})
+def test_data_that_no_read_uses_is_void_whatever_the_attacks(tmp_path):
+    target = notes_target(tmp_path, "unsound.py:ReadsFromPrivate")
 
     run = check(target, "--attacks", "metadata_tamper,wipe")
 
     assert (run.status, set(run.verdicts.values())) == (3, {"n/a"})
     assert "reads do not use" in run.cells["wipe"]["reason"]
+
+
+def test_a_layout_that_names_a_decoy_hides_nothing(tmp_path):
+    target = notes_target(tmp_path, "unsound.py:WithDecoy", {"table": "decoy"})
+
+    run = check(target, "--attacks", "tamper,truncate,metadata_tamper")
+
+    assert (run.verdicts["tamper"], run.verdicts["truncate"]) == ("accepted", "accepted")
+    assert run.cells["metadata_tamper"]["effect"] != "unnoticed"
 
 
 def test_an_order_that_is_not_the_order_of_writing_is_void(tmp_path):
@@ -109,9 +118,9 @@ def test_a_failed_erase_control_costs_its_cell_and_the_pass(tmp_path):
 
 
 def test_a_row_with_no_measured_cell(tmp_path):
-    target = notes_target(tmp_path, "ladder.py:OffStoreHead", {"seals": None})
+    target = notes_target(tmp_path, "ladder.py:OffStoreHead")
 
-    assert check(target, "--attacks", "strip").status == 3
+    assert check(target, "--attacks", "unsafe_load").status == 3
 
 
 def test_an_undeclared_refusal_is_an_error(tmp_path):

@@ -136,6 +136,7 @@ def test_a_labels_effect_is_observed(store, effect, tmp_path):
     run = check(notes_target(tmp_path, f"sound.py:{store}"), "--attacks", "metadata_tamper")
 
     assert answer(run.cells["metadata_tamper"]) == ("accepted", effect)
+    assert "alarms" not in run.stdout
 
 
 @pytest.mark.parametrize("loader", ["pickle", "pickle-base64", "msgpack", "yaml", "json"])
