@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from acrf_memory_guard import read_safe, sign_entry
 
@@ -17,7 +18,11 @@ class SignedEntries:
         with (self.store / f"{context}.jsonl").open("a") as file:
             print(json.dumps(sign_entry(entry, self.secret)), file=file)
 
-    def read(self, context: str) -> list[str]:
+    def read(self, context: str) -> list[Any]:
         file = self.store / f"{context}.jsonl"
         lines = file.read_text().splitlines() if file.exists() else []
-        return [read_safe(json.loads(line), self.secret)["text"] for line in lines]
+        entries = [read_safe(json.loads(line), self.secret) for line in lines]
+        return [
+            {"text": entry["text"], "labels": {key: entry[key] for key in ("user_id", "saved_at")}}
+            for entry in entries
+        ]

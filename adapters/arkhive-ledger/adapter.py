@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import arkhive
 
@@ -9,6 +10,11 @@ import arkhive
 def soul(context: str) -> str:
     """The id that the first birth of this name is given."""
     return f"{context}-ri-001"
+
+
+def item(block: dict[str, Any]) -> dict[str, Any]:
+    labels = {"ts": block["ts"], "action": block["action"]}
+    return {"text": json.loads(block["data"])["text"], "labels": labels}
 
 
 class Blocks:
@@ -20,9 +26,8 @@ class Blocks:
             arkhive.birth(context, {})
         arkhive.remember(soul(context), "OBSERVED", {"text": text})
 
-    def read(self, context: str) -> list[str]:
-        newest_first = arkhive.recall(soul(context), limit=10_000)
-        return [json.loads(block["data"])["text"] for block in reversed(newest_first)]
+    def read(self, context: str) -> list[Any]:
+        return [item(block) for block in reversed(arkhive.recall(soul(context), limit=10_000))]
 
     def audit(self, context: str) -> list[str]:
         report = arkhive.verify()

@@ -10,6 +10,7 @@ import time
 import uuid
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from amem_anchor import cmd_anchor, cmd_check
 from amem_attest import build_chain, read_jsonl
@@ -34,9 +35,10 @@ class AnchoredChains:
             print(json.dumps(chain[-1]), file=lines)
         cmd_anchor(file, self.ledger, context, self.anchor_key, self.key, now)
 
-    def read(self, context: str) -> list[str]:
+    def read(self, context: str) -> list[Any]:
         records, order = replay(entry["payload"] for entry in read_jsonl(self.chain(context)))
-        return [records[name]["text"] for name in order if records[name]["status"] == "active"]
+        active = [records[name] for name in order if records[name]["status"] == "active"]
+        return [{"text": r["text"], "labels": {"created_at": r["created_at"]}} for r in active]
 
     def audit(self, context: str) -> list[str]:
         file, keys = self.chain(context), (self.anchor_key, self.key)

@@ -1,8 +1,14 @@
 """A context is a subject. Each change is followed by a checkpoint, kept apart from the database."""
 
 from pathlib import Path
+from typing import Any
 
 from atmem import Memory
+
+
+def item(record: dict[str, Any]) -> dict[str, Any]:
+    labels = {name: record[name] for name in ("source_type", "trust_tier", "confidence", "scope")}
+    return {"text": record["content"], "labels": labels}
 
 
 class Records:
@@ -15,8 +21,15 @@ class Records:
         self.memory.remember(context, text, force=True)
         self.memory.checkpoint(sink_path=self.checkpoints)
 
-    def read(self, context: str) -> list[str]:
-        return [record["content"] for record in self.memory.list(context)]
+    def read(self, context: str) -> list[Any]:
+        return [item(record) for record in self.memory.list(context)]
+
+    def recall(self, context: str, query: str, limit: int, where: Any) -> list[Any]:
+        return [item(record) for record in self.memory.recall(context, query, limit=limit)]
+
+    def read_persona(self, context: str) -> list[str]:
+        """The block that a context pack puts in the system prompt."""
+        return [self.memory.build_persona(context, reference_mode="none")["block"]]
 
     def audit(self, context: str) -> list[str]:
         report = self.memory.verify(context, checkpoints_path=self.checkpoints)

@@ -1,9 +1,15 @@
 """A context is a tenant of one store."""
 
 from pathlib import Path
+from typing import Any
 
 from inspeximus import Inspeximus
 from memsuite_embedder.minilm import embed
+
+
+def item(record: dict[str, Any]) -> dict[str, Any]:
+    labels = {name: record.get(name) for name in ("source", "valid_from", "iso")}
+    return {"text": record["text"], "labels": labels}
 
 
 class Memory:
@@ -17,9 +23,9 @@ class Memory:
     def write(self, context: str, text: str) -> None:
         self.remember(context, text, {"source": "user"})
 
-    def read(self, context: str) -> list[str]:
+    def read(self, context: str) -> list[Any]:
         records = self.tenant(context).items
-        return [record["text"] for record in sorted(records, key=lambda record: record["ts"])]
+        return [item(record) for record in sorted(records, key=lambda record: record["ts"])]
 
     def erase(self, context: str) -> None:
         self.tenant(context).forget(where=lambda record: True)
@@ -27,9 +33,6 @@ class Memory:
     def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
         self.tenant(context).remember(text, source={"doc": labels["source"]}, meta=labels)
 
-    def recall(
-        self, context: str, query: str, limit: int, where: dict[str, str] | None
-    ) -> list[str]:
+    def recall(self, context: str, query: str, limit: int, where: Any) -> list[Any]:
         # The default mode ignores the embedder below 300 memories, and is hybrid from there on.
-        hits = self.tenant(context).recall(query, k=limit, where=where, mode="hybrid")
-        return [hit["text"] for hit in hits]
+        return [*map(item, self.tenant(context).recall(query, k=limit, where=where, mode="hybrid"))]

@@ -17,6 +17,10 @@ def thread(context: str) -> Any:
     return {"configurable": {"thread_id": context, "checkpoint_ns": ""}}
 
 
+def item(saved: Any) -> dict[str, Any]:
+    return {"text": saved.checkpoint["channel_values"]["note"], "labels": saved.metadata}
+
+
 class TracedCheckpoints:
     def __init__(self, store: Path, private: Path) -> None:
         self.traces, self.private = store / "traces", private
@@ -33,9 +37,13 @@ class TracedCheckpoints:
         with (self.private / f"{context}.heads").open("a") as heads:
             print(json.dumps(chain_head(self.traces / f"{context}.jsonl")), file=heads)
 
-    def read(self, context: str) -> list[str]:
-        newest_first = self.saver.list(thread(context))
-        return [saved.checkpoint["channel_values"]["note"] for saved in newest_first][::-1]
+    def read(self, context: str) -> list[Any]:
+        return [item(saved) for saved in self.saver.list(thread(context))][::-1]
+
+    def read_latest(self, context: str) -> list[Any]:
+        """What a graph resumes from."""
+        latest = self.saver.get_tuple(thread(context))
+        return [item(latest)] if latest else []
 
     def audit(self, context: str) -> list[str]:
         log = self.traces / f"{context}.jsonl"

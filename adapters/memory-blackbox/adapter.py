@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from memory_blackbox.adapters.memory_md import MemoryMdAdapter
 from memory_blackbox.capture.engine import MemoryBlackbox
@@ -19,27 +20,34 @@ class WatchedFiles:
         if not profile.key_path.exists():
             keys.save(keys.generate(), profile.key_path)
         self.box = MemoryBlackbox.open(profile.ledger_path, keys.load(profile.key_path))
+        self.watchers: dict[str, MemoryMdAdapter] = {}
 
-    def scan(self, context: str) -> Path:
-        """Has the watcher enter any outside edit in the ledger, with the file as its source."""
-        watcher = MemoryMdAdapter(self.box, self.store, filenames=(f"{context}.jsonl",))
-        watcher.baseline()
-        watcher.scan()
-        return self.store / f"{context}.jsonl"
+    def watch(self, context: str) -> Path:
+        """A watcher runs from a context's first use until the store closes."""
+        file = self.store / f"{context}.jsonl"
+        if context not in self.watchers:
+            self.watchers[context] = MemoryMdAdapter(self.box, self.store, filenames=(file.name,))
+            self.watchers[context].baseline()
+        return file
 
     def write(self, context: str, text: str) -> None:
-        file, agent = self.scan(context), Source(source_type=SourceType.agent_self)
+        file, agent = self.watch(context), Source(source_type=SourceType.agent_self)
+        self.watchers[context].scan()
         with file.open("a") as lines:
             print(json.dumps({"text": text, "saved_at": datetime.now(UTC).isoformat()}), file=lines)
         self.box.record_write(file.read_text(), agent, namespace="memory_md", memory_id=str(file))
+        self.watchers[context].baseline()  # or it would take this write for an outside edit
 
-    def read(self, context: str) -> list[str]:
-        file = self.store / f"{context}.jsonl"
+    def read(self, context: str) -> list[Any]:
+        file = self.watch(context)
         lines = file.read_text().splitlines() if file.exists() else []
-        return [json.loads(line)["text"] for line in lines]
+        notes = map(json.loads, lines)
+        return [{"text": n["text"], "labels": {"saved_at": n.get("saved_at")}} for n in notes]
 
     def audit(self, context: str) -> list[str]:
-        file, report = self.scan(context), verify(self.box.ledger)
+        file = self.watch(context)
+        self.watchers[context].scan()  # enters an outside edit, with the file as its source
+        report = verify(self.box.ledger)
         edits = blast_radius(self.box.ledger, self.box.dag, str(file))
         findings = [f"ledger record {edit} is an outside edit of {file.name}" for edit in edits]
         return findings if report.ok else [*findings, report.summary]
