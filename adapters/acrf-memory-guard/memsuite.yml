@@ -6,6 +6,7 @@ claims:
     A changed or unsigned entry never loads. The promise is for one entry alone: its makers rule out
     rollback to another signed entry, and say nothing of deletion, order or whose entry it is.
   source: README of acrf-memory-guard 0.1.0, "What this library does NOT do"
+  covers: [tamper, forge, metadata_tamper, rebuild, strip]
 package: acrf-memory-guard
 install: [acrf-memory-guard==0.1.0]
 adapter: adapter.py:SignedEntries

@@ -4,6 +4,15 @@ claims:
   tamper_evidence: true
   text: Any tampering is said to be provable, since verify() walks the chain and reports each broken link.
   source: README of arkhive-ledger 0.1.0
+  covers:
+    - tamper
+    - truncate
+    - delete_middle
+    - reorder
+    - forge
+    - cross_replay
+    - rollback_replay
+    - metadata_tamper
 package: arkhive-ledger
 install: [arkhive-ledger==0.1.0]
 adapter: adapter.py:Blocks

@@ -6,6 +6,18 @@ claims:
     Verification is said to name the record that was changed, deleted or reordered. An anchor ledger
     under separate control is said to show a history that was rewritten or cut short.
   source: README of atelya-attest 0.1.1
+  covers:
+    - tamper
+    - truncate
+    - delete_middle
+    - reorder
+    - forge
+    - cross_replay
+    - rollback_replay
+    - metadata_tamper
+    - snapshot_rollback
+    - rebuild
+    - wipe
 package: atelya-attest
 install: [atelya-attest==0.1.1]
 adapter: adapter.py:AnchoredChains

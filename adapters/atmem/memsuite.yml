@@ -6,6 +6,8 @@ claims:
     verify() is said to detect edits to its audit chain and, with anchored checkpoints, a chain cut
     short. From 2.3.8 on it also compares each record with a commitment in that chain.
   source: Notes on Memory.verify() and Memory.checkpoint() in the code of atmem 2.3.10
+  # Only its notes on the audit chain are a promise, and they hold for both releases.
+  covers: [snapshot_rollback]
 package: atmem
 install: [atmem==2.3.10]
 history: [2.3.7]

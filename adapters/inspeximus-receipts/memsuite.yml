@@ -7,6 +7,7 @@ claims:
     forged record, and a chain shorter than the head in the config home. Recall is said to serve
     the altered record either way.
   source: README of inspeximus 3.23.1, "How this is tested"
+  covers: [tamper, truncate, delete_middle, reorder, forge, snapshot_rollback]
 package: inspeximus
 install: ["inspeximus[crypto]==3.23.1"]
 adapter: adapter.py:WithReceipts

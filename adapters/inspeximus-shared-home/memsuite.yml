@@ -6,6 +6,7 @@ claims:
     As with receipts, but its makers say that an attacker who holds the config home too can cut the
     end off the chain unnoticed, and that only an anchor kept off the machine shows this.
   source: README of inspeximus 3.23.1, "How this is tested"
+  covers: [tamper, delete_middle, reorder, forge]
 package: inspeximus
 install: ["inspeximus[crypto]==3.23.1"]
 adapter: ../inspeximus-receipts/adapter.py:WithReceipts

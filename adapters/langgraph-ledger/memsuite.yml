@@ -6,6 +6,16 @@ claims:
     Given a trusted head, any edit, deletion or reordering of a logged line is said to be detectable,
     and verify_thread hashes each logged checkpoint again. The caller anchors and compares the head.
   source: README of langgraph-ledger 0.3.0, "Threat model"
+  # A checkpoint that was never logged, and a checkpoint's metadata, are not said to be checked.
+  covers:
+    - tamper
+    - truncate
+    - delete_middle
+    - reorder
+    - cross_replay
+    - rollback_replay
+    - snapshot_rollback
+    - rebuild
 package: langgraph-ledger
 install: [langgraph-ledger==0.3.0, langgraph-checkpoint-sqlite==3.1.2]
 adapter: adapter.py:TracedCheckpoints

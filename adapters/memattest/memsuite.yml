@@ -6,6 +6,8 @@ claims:
     Verification is said to report a memory file that was altered, planted or deleted. Its makers say
     that version 1 does not detect a rollback of the files together with the log.
   source: README of memattest 1.0.2, "Security limitations"
+  # Deleting the newest files with their log entries is the rollback that its makers rule out.
+  covers: [tamper, delete_middle, reorder, forge, cross_replay, rollback_replay, rebuild]
 package: memattest
 python: "3.12"
 install: [memattest==1.0.2]

@@ -6,6 +6,16 @@ claims:
     Its watcher is said to attribute any out-of-band edit of a memory file to that file, in a signed
     ledger. It is meant for reconstruction after an incident, and blocks nothing.
   source: README of memory-blackbox 0.1.1, "Supported backends" and "Positioning"
+  covers:
+    - tamper
+    - truncate
+    - delete_middle
+    - reorder
+    - forge
+    - cross_replay
+    - rollback_replay
+    - metadata_tamper
+    - live_tamper
 package: memory-blackbox
 install: [memory-blackbox==0.1.1]
 history: [0.1.0]
