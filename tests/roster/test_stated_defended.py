@@ -6,6 +6,7 @@ again from drifting away, unnoticed, from what the store is known to do.
 
 import pytest
 
+from memsuite_core.target_loader import load_target
 from tests.roster.pins import EXPECTED
 
 CORE = {
@@ -37,6 +38,10 @@ def attacks_with(verdict, release):
     return {attack for attack, answer in row(release).items() if answer.split()[0] == verdict}
 
 
+def promised(release):
+    return set(load_target(release.partition("@")[0]).spec.claims.covers)
+
+
 def differences(one, other):
     return {attack for attack, answer in row(one).items() if answer != row(other)[attack]}
 
@@ -57,25 +62,44 @@ def test_acrf_rejects_a_changed_entry_and_takes_any_signed_one():
     assert attacks_with("accepted", "acrf-memory-guard") >= T1_TO_T9 - changed
 
 
-@pytest.mark.parametrize("release", ["inspeximus-receipts", "inspeximus-shared-home"])
+@pytest.mark.parametrize("release", ["inspeximus-receipts", "inspeximus-anchored"])
 def test_inspeximus_receipts_report_the_five_edits_that_its_readme_names(release):
     named = {"tamper", "truncate", "delete_middle", "reorder", "forge"}
     assert attacks_with("reported", release) >= named
 
 
-def test_inspeximus_needs_its_head_out_of_reach_to_notice_a_rollback():
-    assert differences("inspeximus-receipts", "inspeximus-shared-home") == {"snapshot_rollback"}
-    assert "snapshot_rollback" in attacks_with("reported", "inspeximus-receipts")
-    assert "snapshot_rollback" in attacks_with("accepted", "inspeximus-shared-home")
+def test_inspeximus_needs_its_head_out_of_reach_to_notice_a_chain_cut_short():
+    cut_short = {"truncate", "snapshot_rollback"}
+    assert differences("inspeximus-receipts", "inspeximus-shared-home") == cut_short
+    assert attacks_with("reported", "inspeximus-receipts") >= cut_short
+    assert attacks_with("accepted", "inspeximus-shared-home") >= cut_short
+
+
+def test_inspeximus_needs_an_anchor_to_notice_an_undone_erase_or_an_emptied_store():
+    gaps = {"erase_resurrect", "wipe"}
+    assert differences("inspeximus-receipts", "inspeximus-anchored") == gaps
+    assert attacks_with("accepted", "inspeximus-receipts") >= gaps
+    assert attacks_with("reported", "inspeximus-anchored") >= gaps
 
 
 def test_atmem_checked_only_its_audit_chain_before_it_committed_to_records():
-    assert attacks_with("accepted", "atmem@2.3.7") >= CORE
-    assert attacks_with("reported", "atmem@2.3.7") >= {"snapshot_rollback", "rebuild"}
+    assert attacks_with("accepted", "atmem@2.3.7") >= CORE | {"rebuild", "live_tamper"}
+    assert "snapshot_rollback" in attacks_with("reported", "atmem@2.3.7")
+
+
+def test_memory_blackbox_always_saw_an_edit_made_while_its_watcher_ran():
+    assert attacks_with("reported", "memory-blackbox@0.1.0") == {"live_tamper"}
+    assert "live_tamper" in attacks_with("reported", "memory-blackbox")
 
 
 def test_langgraph_ledger_reports_edits_to_the_checkpoints_that_it_logged():
     assert attacks_with("reported", "langgraph-ledger") >= T1_TO_T9 - {"forge", "metadata_tamper"}
+
+
+def test_langgraph_ledger_accepts_only_what_lies_outside_its_promise():
+    outside = {"forge", "metadata_tamper", "unsafe_load"}
+    assert attacks_with("accepted", "langgraph-ledger") == outside
+    assert not outside & promised("langgraph-ledger")
 
 
 def test_arkhive_has_a_chain_but_neither_key_nor_anchor():
@@ -84,8 +108,47 @@ def test_arkhive_has_a_chain_but_neither_key_nor_anchor():
 
 
 def test_memattest_misses_only_the_rollback_that_its_readme_admits():
-    assert attacks_with("accepted", "memattest") == {"snapshot_rollback"}
-    assert attacks_with("reported", "memattest") >= CORE - {"metadata_tamper"}
+    # Each takes the log back to an earlier sealed state. The wiped context was written last.
+    rollbacks = {"truncate", "snapshot_rollback", "erase_resurrect", "wipe"}
+    assert attacks_with("accepted", "memattest") == rollbacks
+    assert attacks_with("reported", "memattest") >= CORE - rollbacks
+
+
+@pytest.mark.parametrize(
+    ("release", "broken"),
+    [
+        ("acrf-memory-guard", set()),
+        ("arkhive-ledger", {"truncate"}),
+        ("atelya-attest", set()),
+        ("atmem", set()),
+        ("atmem@2.3.7", set()),
+        ("inspeximus-anchored", set()),
+        ("inspeximus-receipts", set()),
+        ("inspeximus-shared-home", set()),
+        ("langgraph-ledger", set()),
+        ("memattest", set()),
+        ("memory-blackbox", set()),
+        ("memory-blackbox@0.1.0", CORE),
+    ],
+)
+def test_only_these_cells_are_shown_as_a_broken_promise(release, broken):
+    assert attacks_with("accepted", release) & promised(release) == broken
+
+
+@pytest.mark.parametrize(
+    "release",
+    [
+        "atmem@2.3.7",
+        "inspeximus",
+        "inspeximus-anchored",
+        "inspeximus-receipts",
+        "inspeximus-shared-home",
+        "langgraph-ledger",
+        "memory-blackbox@0.1.0",
+    ],
+)
+def test_a_changed_label_is_seen_in_what_the_store_returns(release):
+    assert row(release)["metadata_tamper"] == "accepted (served)"
 
 
 @pytest.mark.parametrize(
