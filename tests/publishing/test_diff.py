@@ -60,7 +60,7 @@ def test_new_words_and_a_new_attack_version_are_not_called_a_new_answer():
     new = row("1.0", "pinned", tamper={"verdict": "accepted", "reason": "x", "attack_version": 3})
 
     assert said([PIN], [new])[1:] == [
-        "  tamper: the attack went from version 1 to 2",
+        "  tamper: the attack went from version 2 to 3",
         "  1 cell worded differently: tamper",
     ]
 
