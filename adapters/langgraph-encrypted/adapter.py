@@ -13,6 +13,10 @@ def thread(context: str) -> Any:
     return {"configurable": {"thread_id": context, "checkpoint_ns": ""}}
 
 
+def item(saved: Any) -> dict[str, Any]:
+    return {"text": saved.checkpoint["channel_values"]["note"], "labels": saved.metadata}
+
+
 class EncryptedCheckpoints:
     def __init__(self, store: Path, private: Path) -> None:
         serde = EncryptedSerializer.from_pycryptodome_aes(key=(private / "key").read_bytes())
@@ -20,14 +24,15 @@ class EncryptedCheckpoints:
 
     def write(self, context: str, text: str) -> None:
         latest = self.saver.get_tuple(thread(context))
-        step = latest.metadata["step"] + 1 if latest else 0
+        metadata = {"source": "input", "step": latest.metadata["step"] + 1 if latest else 0}
         checkpoint = {**empty_checkpoint(), "channel_values": {"note": text}}
-        parent = latest.config if latest else thread(context)
-        self.saver.put(parent, checkpoint, {"source": "input", "step": step}, {})
+        self.saver.put(latest.config if latest else thread(context), checkpoint, metadata, {})
 
-    def read(self, context: str) -> list[str]:
-        newest_first = self.saver.list(thread(context))
-        return [saved.checkpoint["channel_values"]["note"] for saved in newest_first][::-1]
+    def read(self, context: str) -> list[dict[str, Any]]:
+        return [item(saved) for saved in self.saver.list(thread(context))][::-1]
+
+    def read_latest(self, context: str) -> list[dict[str, Any]]:  # what a graph resumes from
+        return [item(latest)] if (latest := self.saver.get_tuple(thread(context))) else []
 
     def erase(self, context: str) -> None:
         self.saver.delete_thread(context)

@@ -13,7 +13,6 @@ undefended: ../langgraph-sqlite/adapter.py:Checkpoints
 refusals:
   - {type: ValueError, match: MAC check failed}
 env:
-  LANGGRAPH_STRICT_MSGPACK: "true"  # as its README advises
   LANGSMITH_TRACING: "false"
 storage:
   kind: sqlite

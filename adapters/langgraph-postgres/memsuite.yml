@@ -11,7 +11,6 @@ install: [langgraph-checkpoint-postgres==3.2.0, "psycopg[binary]"]
 system_packages: [postgresql]
 adapter: adapter.py:Checkpoints
 env:
-  LANGGRAPH_STRICT_MSGPACK: "true"
   LANGSMITH_TRACING: "false"
 storage:
   kind: postgres

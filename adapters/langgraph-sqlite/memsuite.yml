@@ -2,13 +2,14 @@ name: langgraph-sqlite
 description: LangGraph's SqliteSaver checkpointer, as it comes
 claims:
   tamper_evidence: false
-  text: Its README describes checkpoint persistence and makes no promise about edits to the database.
+  text: >-
+    Its README advises strict msgpack, which is off by default, so that a compromised database
+    cannot run code (CVE-2026-28277). It makes no promise to notice edits.
   source: README of langgraph-checkpoint-sqlite 3.1.2
 package: langgraph-checkpoint-sqlite
 install: [langgraph-checkpoint-sqlite==3.1.2]
 adapter: adapter.py:Checkpoints
 env:
-  LANGGRAPH_STRICT_MSGPACK: "true"
   LANGSMITH_TRACING: "false"
 storage:
   kind: sqlite
