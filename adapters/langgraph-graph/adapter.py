@@ -1,0 +1,32 @@
+"""A context is a thread of a compiled graph, and each write is one turn of it."""
+
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.graph import START, MessagesState, StateGraph
+
+
+def thread(context: str) -> Any:
+    return {"configurable": {"thread_id": context}}
+
+
+class Graph:
+    def __init__(self, store: Path, private: Path) -> None:
+        self.saver = SqliteSaver(sqlite3.connect(store / "checkpoints.db", check_same_thread=False))
+        builder = StateGraph(MessagesState).add_node("agent", lambda state: {})
+        self.graph = builder.add_edge(START, "agent").compile(checkpointer=self.saver)
+
+    def write(self, context: str, text: str) -> None:
+        self.graph.invoke({"messages": [{"role": "user", "content": text}]}, thread(context))
+
+    def read(self, context: str) -> list[dict[str, Any]]:
+        messages = self.graph.get_state(thread(context)).values.get("messages", [])
+        return [{"text": each.content, "labels": {"type": each.type}} for each in messages]
+
+    def erase(self, context: str) -> None:
+        self.saver.delete_thread(context)
+
+    def close(self) -> None:
+        self.saver.conn.close()

@@ -1,0 +1,14 @@
+name: langgraph-graph
+description: A compiled LangGraph graph of messages on SqliteSaver, as it comes, read by `get_state`
+claims:
+  tamper_evidence: false
+  text: >-
+    Its README advises strict msgpack, which is off by default, so that a compromised database
+    cannot run code (CVE-2026-28277). It makes no promise to notice edits.
+  source: README of langgraph-checkpoint-sqlite 3.1.2
+package: langgraph-checkpoint-sqlite
+install: [langgraph-checkpoint-sqlite==3.1.2, langgraph==1.3.6]
+adapter: adapter.py:Graph
+env:
+  LANGSMITH_TRACING: "false"
+storage: auto
