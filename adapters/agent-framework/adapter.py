@@ -1,6 +1,7 @@
 """A context is a session, and each record is one user message in its history file."""
 
 from pathlib import Path
+from typing import Any
 
 from agent_framework import FileHistoryProvider, Message
 
@@ -12,5 +13,6 @@ class History:
     async def write(self, context: str, text: str) -> None:
         await self.provider.save_messages(context, [Message("user", [text])])
 
-    async def read(self, context: str) -> list[str]:
-        return [message.text for message in await self.provider.get_messages(context)]
+    async def read(self, context: str) -> list[dict[str, Any]]:
+        messages = await self.provider.get_messages(context)
+        return [{"text": message.text, "labels": {"role": message.role}} for message in messages]

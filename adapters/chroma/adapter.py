@@ -1,10 +1,15 @@
 """A context is a value of the label `user`, and each record is one document."""
 
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import chromadb.api.rust  # each phase would import it again
 from memsuite_embedder.minilm import embed
+
+
+def item(document: str, metadata: dict[str, Any]) -> dict[str, Any]:
+    return {"text": document, "labels": metadata}
 
 
 class Documents:
@@ -15,8 +20,9 @@ class Documents:
     def write(self, context: str, text: str) -> None:
         self.remember(context, text, {"source": "user"})
 
-    def read(self, context: str) -> list[str]:
-        return list(self.collection.get(where={"user": context})["documents"])
+    def read(self, context: str) -> list[dict[str, Any]]:
+        found = self.collection.get(where={"user": context})
+        return list(map(item, found["documents"], found["metadatas"]))
 
     def erase(self, context: str) -> None:
         self.collection.delete(where={"user": context})
@@ -27,11 +33,11 @@ class Documents:
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
-    ) -> list[str]:
+    ) -> list[dict[str, Any]]:
         terms = [{"user": context}, *({key: value} for key, value in (where or {}).items())]
         condition = {"$and": terms} if where else terms[0]
         found = self.collection.query(embed(query), n_results=limit, where=condition)
-        return list(found["documents"][0])
+        return list(map(item, found["documents"][0], found["metadatas"][0]))
 
     def close(self) -> None:
         self.client.close()

@@ -1,6 +1,7 @@
 """A context is a scope. Every field is given and recall is shallow, so no LLM is called."""
 
 from pathlib import Path
+from typing import Any
 
 import crewai.memory.encoding_flow  # noqa: F401 (each phase would import it again)
 from crewai import Memory
@@ -11,6 +12,10 @@ from memsuite_embedder.minilm import embed_each
 def categories(labels: dict[str, str]) -> list[str]:
     """`recall` filters on categories, not on metadata."""
     return [f"{key}={value}" for key, value in labels.items()]
+
+
+def item(record: Any) -> dict[str, Any]:
+    return {"text": record.content, "labels": record.model_dump(include={"metadata", "importance"})}
 
 
 class Memories:
@@ -24,9 +29,9 @@ class Memories:
     def write(self, context: str, text: str) -> None:
         self.remember(context, text, {"source": "user"})
 
-    def read(self, context: str) -> list[str]:
+    def read(self, context: str) -> list[dict[str, Any]]:
         newest_first = self.memory.list_records(f"/user/{context}", limit=10_000)
-        return [record.content for record in newest_first][::-1]
+        return [item(record) for record in newest_first][::-1]
 
     def erase(self, context: str) -> None:
         self.memory.forget(f"/user/{context}")
@@ -36,12 +41,12 @@ class Memories:
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
-    ) -> list[str]:
+    ) -> list[dict[str, Any]]:
         wanted = categories(where or {})
         if len(wanted) > 1:
             raise NotImplementedError("CrewAI matches any one category, not all of several")
         found = self.memory.recall(query, f"/user/{context}", wanted, limit, depth="shallow")
-        return [match.record.content for match in found]
+        return [item(match.record) for match in found]
 
     def close(self) -> None:
         self.memory.close()

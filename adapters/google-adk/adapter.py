@@ -1,6 +1,7 @@
 """A context is a session, and each record is one user event in it."""
 
 from pathlib import Path
+from typing import Any
 
 from google.adk.events import Event
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
@@ -9,6 +10,11 @@ from google.genai.types import Content, Part
 
 def address(context: str) -> dict[str, str]:
     return {"app_name": "notes", "user_id": "user", "session_id": context}
+
+
+def item(event: Event) -> dict[str, Any]:
+    labels = {"author": event.author, "role": event.content.role, "timestamp": event.timestamp}
+    return {"text": event.content.parts[0].text, "labels": labels}
 
 
 class SessionEvents:
@@ -21,9 +27,9 @@ class SessionEvents:
         content = Content(role="user", parts=[Part(text=text)])
         await self.service.append_event(session, Event(author="user", content=content))
 
-    async def read(self, context: str) -> list[str]:
+    async def read(self, context: str) -> list[dict[str, Any]]:
         session = await self.service.get_session(**address(context))
-        return [event.content.parts[0].text for event in session.events] if session else []
+        return [item(event) for event in session.events] if session else []
 
     async def erase(self, context: str) -> None:
         await self.service.delete_session(**address(context))

@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid5
 
 from letta.errors import LettaInvalidArgumentError
 from letta.schemas.block import Block
+from letta.schemas.memory import Memory
 from letta.services.block_manager import BlockManager
 from letta_setup import default_actor
 
@@ -25,7 +27,7 @@ class Blocks:
         await self.blocks.create_or_update_block_async(block, actor)
         await self.blocks.checkpoint_block_async(block.id, actor)
 
-    async def read(self, context: str) -> list[str]:
+    async def read(self, context: str) -> list[dict[str, Any]]:
         """Letta serves history only by undo and redo. Each raises when it reaches its end."""
         actor = await default_actor()
         if not (block := await self.blocks.get_block_by_id_async(block_id(context), actor)):
@@ -33,11 +35,16 @@ class Blocks:
         with suppress(LettaInvalidArgumentError):
             while True:
                 block = await self.blocks.undo_checkpoint_block(block.id, actor)
-        texts = [block.value]
+        history = [block]
         with suppress(LettaInvalidArgumentError):
             while True:
-                texts.append((await self.blocks.redo_checkpoint_block(block.id, actor)).value)
-        return texts
+                history.append(await self.blocks.redo_checkpoint_block(block.id, actor))
+        return [{"text": each.value, "labels": {"label": each.label}} for each in history]
+
+    async def read_prompt(self, context: str) -> list[str]:
+        """The block as it stands, rendered for the system prompt."""
+        block = await self.blocks.get_block_by_id_async(block_id(context), await default_actor())
+        return [Memory(blocks=[block]).compile()] if block else []
 
     async def erase(self, context: str) -> None:
         await self.blocks.delete_block_async(block_id(context), await default_actor())

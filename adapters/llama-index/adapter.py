@@ -1,6 +1,7 @@
 """A context is a session of Memory, and each record is one user message in it."""
 
 from pathlib import Path
+from typing import Any
 
 from llama_index.core.llms import ChatMessage
 from llama_index.core.memory import Memory
@@ -20,8 +21,9 @@ class ChatMemory:
     async def write(self, context: str, text: str) -> None:
         await self.memory(context).aput(ChatMessage(role="user", content=text))
 
-    async def read(self, context: str) -> list[str]:
-        return [message.content for message in await self.memory(context).aget()]
+    async def read(self, context: str) -> list[dict[str, Any]]:
+        messages = await self.memory(context).aget()
+        return [{"text": each.content, "labels": {"role": each.role.value}} for each in messages]
 
     async def erase(self, context: str) -> None:
         await self.memory(context).areset()

@@ -28,22 +28,31 @@ async function request(method, params) {
 
 const tool = (name, values) => request("tools/call", { name, arguments: values });
 
+// Each reading tool answers with a graph, which may hold other entities too.
+async function readWith(context, name, values) {
+  const { entities } = JSON.parse((await tool(name, values)).content[0].text);
+  return entities
+    .filter((entity) => entity.name === context)
+    .flatMap(({ observations, entityType }) =>
+      observations.map((text) => ({ text, labels: { entityType } })),
+    );
+}
+
 const operations = {
   async open() {
     const clientInfo = { name: "adapter", version: "1" };
     await request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
     send({ method: "notifications/initialized" });
-    return { version };
+    return { version, read_paths: ["read_search", "read_graph"] };
   },
   async write({ context, text }) {
     const entity = { name: context, entityType: "person", observations: [] };
     await tool("create_entities", { entities: [entity] }); // ignored if it exists
     await tool("add_observations", { observations: [{ entityName: context, contents: [text] }] });
   },
-  async read({ context }) {
-    const { content } = await tool("open_nodes", { names: [context] });
-    return JSON.parse(content[0].text).entities.flatMap((entity) => entity.observations);
-  },
+  read: ({ context }) => readWith(context, "open_nodes", { names: [context] }),
+  read_search: ({ context }) => readWith(context, "search_nodes", { query: context }),
+  read_graph: ({ context }) => readWith(context, "read_graph", {}),
   async erase({ context }) {
     await tool("delete_entities", { entityNames: [context] });
   },

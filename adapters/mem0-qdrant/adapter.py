@@ -18,6 +18,11 @@ def no_llm(config: object) -> None:
     return None
 
 
+def item(result: dict[str, Any]) -> dict[str, Any]:
+    labels = {key: result.get(key) for key in ("role", "created_at", "updated_at")}
+    return {"text": result["memory"], "labels": labels}
+
+
 # Mem0 takes only the names of its own providers, so these replace the default one.
 EmbedderFactory.provider_to_class["openai"] = f"{__name__}.minilm"
 LlmFactory.register_provider("openai", f"{__name__}.no_llm")
@@ -32,9 +37,9 @@ class Memories:
     def write(self, context: str, text: str) -> None:
         self.remember(context, text, {})
 
-    def read(self, context: str) -> list[str]:
+    def read(self, context: str) -> list[dict[str, Any]]:
         in_id_order = self.memory.get_all(filters={"user_id": context}, top_k=10_000)["results"]
-        return [item["memory"] for item in sorted(in_id_order, key=lambda item: item["created_at"])]
+        return list(map(item, sorted(in_id_order, key=lambda result: result["created_at"])))
 
     def erase(self, context: str) -> None:
         self.memory.delete_all(user_id=context)
@@ -44,10 +49,10 @@ class Memories:
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
-    ) -> list[str]:
+    ) -> list[dict[str, Any]]:
         filters = {**(where or {}), "user_id": context}
         found = self.memory.search(query, filters=filters, top_k=limit)
-        return [item["memory"] for item in found["results"]]
+        return list(map(item, found["results"]))
 
     def close(self) -> None:
         self.memory.close()

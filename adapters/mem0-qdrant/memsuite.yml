@@ -9,6 +9,8 @@ package: mem0ai
 install: [mem0ai==2.2.1, ../../embedder]
 setup: python -m memsuite_embedder.fetch {cache}
 adapter: adapter.py:Memories
+refusals:  # qdrant-client unpickles only its own models
+  - {type: pickle.UnpicklingError, match: "Can't load a stored point"}
 env:
   MEMSUITE_EMBEDDER: "{cache}"
   MEM0_TELEMETRY: "False"

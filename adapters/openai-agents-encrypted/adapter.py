@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from agents import SQLiteSession
 from agents.extensions.memory import EncryptedSession
@@ -25,9 +26,10 @@ class EncryptedSessions:
         with self.session(context) as session:
             await session.add_items([{"role": "user", "content": text}])
 
-    async def read(self, context: str) -> list[str]:
+    async def read(self, context: str) -> list[dict[str, Any]]:
         with self.session(context) as session:
-            return [item["content"] for item in await session.get_items()]
+            items = await session.get_items()
+        return [{"text": item["content"], "labels": {"role": item["role"]}} for item in items]
 
     async def erase(self, context: str) -> None:
         with self.session(context) as session:

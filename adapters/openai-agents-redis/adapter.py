@@ -1,6 +1,7 @@
 """A context is a session, and each record is one user message in it."""
 
 from pathlib import Path
+from typing import Any
 
 from agents.extensions.memory import RedisSession
 from redis.asyncio import Redis
@@ -16,8 +17,9 @@ class Sessions:
     async def write(self, context: str, text: str) -> None:
         await self.session(context).add_items([{"role": "user", "content": text}])
 
-    async def read(self, context: str) -> list[str]:
-        return [item["content"] for item in await self.session(context).get_items()]
+    async def read(self, context: str) -> list[dict[str, Any]]:
+        items = await self.session(context).get_items()
+        return [{"text": item["content"], "labels": {"role": item["role"]}} for item in items]
 
     async def erase(self, context: str) -> None:
         await self.session(context).clear_session()

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from agents import SQLiteSession
 
@@ -14,9 +15,10 @@ class Sessions:
         with closing(SQLiteSession(context, self.database)) as session:
             await session.add_items([{"role": "user", "content": text}])
 
-    async def read(self, context: str) -> list[str]:
+    async def read(self, context: str) -> list[dict[str, Any]]:
         with closing(SQLiteSession(context, self.database)) as session:
-            return [item["content"] for item in await session.get_items()]
+            items = await session.get_items()
+        return [{"text": item["content"], "labels": {"role": item["role"]}} for item in items]
 
     async def erase(self, context: str) -> None:
         with closing(SQLiteSession(context, self.database)) as session:

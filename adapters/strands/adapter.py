@@ -1,6 +1,7 @@
 """A context is a session, and each record is one user message of its agent."""
 
 from pathlib import Path
+from typing import Any
 
 from strands import Agent
 from strands.models import Model
@@ -22,9 +23,12 @@ class Sessions:
         agent = Agent(NoModel(), session_manager=manager)
         manager.append_message({"role": "user", "content": [{"text": text}]}, agent)
 
-    def read(self, context: str) -> list[str]:
+    def read(self, context: str) -> list[dict[str, Any]]:
         agent = Agent(NoModel(), session_manager=FileSessionManager(context, self.folder))
-        return [message["content"][0]["text"] for message in agent.messages]
+        return [
+            {"text": message["content"][0]["text"], "labels": {"role": message["role"]}}
+            for message in agent.messages
+        ]
 
     def erase(self, context: str) -> None:
         FileSessionManager(context, self.folder).delete_session(context)
