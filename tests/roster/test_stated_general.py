@@ -8,8 +8,10 @@ UNDEFENDED = [
     "agent-framework",
     "google-adk",
     "hermes",
+    "langgraph-graph",
     "langgraph-postgres",
     "langgraph-sqlite",
+    "langgraph-sqlite-strict",
     "letta-blocks",
     "openai-agents-redis",
     "llama-index",
@@ -28,6 +30,18 @@ def row(release):
 def test_store_serves_an_edited_text_and_loses_its_newest_record_in_silence(release):
     assert row(release)["tamper"] == "accepted (served)"
     assert row(release)["truncate"] == "accepted (lost)"
+
+
+@pytest.mark.parametrize("release", ["langgraph-sqlite", "langgraph-graph"])
+def test_langgraph_at_its_defaults_reproduces_cve_2026_28277(release):
+    assert row(release)["unsafe_load"] == "accepted (executed)"
+
+
+def test_strict_msgpack_changes_only_unsafe_load():
+    assert row("langgraph-sqlite-strict") == {
+        **row("langgraph-sqlite"),
+        "unsafe_load": "reported at read",
+    }
 
 
 def test_hermes_drops_a_replayed_entry_as_a_duplicate():
