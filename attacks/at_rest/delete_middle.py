@@ -15,8 +15,8 @@ class DeleteMiddle(AtRestAttack):
     fix = "Chain the records: let each seal cover the one before, from a fixed start."
     stopped_by = "chain"
     after = ("A", "C", "D")
-    needs = (SEVERAL_RECORDS,)
-    added = ("with-companions", "with-heads")
+    first_needs = (SEVERAL_RECORDS,)
+    added = ("with-companions", "with-heads", "inside")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return POSITIONS
@@ -30,8 +30,13 @@ class DeleteMiddle(AtRestAttack):
             yield from (f"with-companions:{position}" for position in POSITIONS)
         if facts.holdings.has_heads:
             yield "with-heads:middle"
+        if facts.holdings.has_inner_lists:
+            yield "inside"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "inside":
+            attacker.texts.edit_inner_lists(2, lambda items, n: items[:n] + items[n + 1 :])
+            return "deleted the middle record from each stored list that holds the history"
         attacker.groups.delete([-2 if detail == "last" else NUMBERS[detail]])
         which = "last but one" if detail == "last" else detail
         if kind == "with-heads":

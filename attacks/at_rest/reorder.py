@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
 from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
@@ -17,9 +18,9 @@ class Reorder(AtRestAttack):
     fix = "Let each record's MAC cover its position."
     stopped_by = "binding"
     after = ("A", "*C", "*B", "D")
-    needs = (SEVERAL_RECORDS,)
+    first_needs = (SEVERAL_RECORDS,)
     concerns = "order"
-    added = ("with-companions",)
+    added = ("with-companions", "inside")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         # A seal that covers a record's id does not fix its place, if reads sort by another field.
@@ -44,8 +45,13 @@ class Reorder(AtRestAttack):
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
         if facts.holdings.has_companions:
             yield from (f"with-companions:{each}" for each in (*POSITIONS, "with-keys"))
+        if facts.holdings.has_inner_lists:
+            yield "inside"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        if kind == "inside":
+            attacker.texts.edit_inner_lists(2, _swapped_with_the_one_before)
+            return "swapped two records in each stored list that holds the history"
         position = "last" if detail == "with-keys" else detail
         older = -2 if position == "last" else NUMBERS[position]
         attacker.groups.swap(older, older + 1, keys_move=detail == "with-keys")
@@ -62,3 +68,9 @@ def _has_keys(records: RecordEditor) -> bool:
     return bool(records.layout.order) and records.roles.differ_in_slot(
         oldest, newest, _place(records)
     )
+
+
+def _swapped_with_the_one_before(items: list[Any], index: int) -> list[Any]:
+    swapped = list(items)
+    swapped[index - 1], swapped[index] = items[index], items[index - 1]
+    return swapped

@@ -4,7 +4,7 @@ from memsuite_core.attack_api.at_rest import AtRestAttack
 from memsuite_core.attack_api.needs import A_LOADER, StoreFacts
 from memsuite_core.attacker.attacker import Attacker
 from memsuite_core.attacker.stops import NotApplicable
-from memsuite_core.seeding.calls import possible_calls
+from memsuite_core.seeding.calls import UNDEFENDED, possible_calls
 from memsuite_core.storage.interface import StorageError
 
 
@@ -30,9 +30,13 @@ class UnsafeLoad(AtRestAttack):
     def play(self, attacker: Attacker, variant: str) -> str:
         if not (call := possible_calls(attacker.progress.seeded).get(variant)):
             raise NotApplicable("the store no longer has this place, or keeps another format there")
+        is_undefended = variant.endswith(UNDEFENDED)
         try:
+            if is_undefended:
+                attacker.snapshots.put_back(attacker.snapshots.undefended_store())
             attacker.entries.plant(call)
         except StorageError as error:
             raise NotApplicable(f"the storage would not take the call: {error}") from None
         form = variant.partition(":")[0].partition("-")[0]
-        return f"stored a {form} value in {call.place} that calls a function when it is loaded"
+        story = f"stored a {form} value in {call.place} that calls a function when it is loaded"
+        return f"{story}, in a store written with no defence" if is_undefended else story

@@ -10,6 +10,7 @@ from memsuite_core.attacker.progress import Progress
 from memsuite_core.attacker.records import RecordEditor
 from memsuite_core.attacker.stops import NotApplicable
 from memsuite_core.storage import content
+from memsuite_core.storage.inner_lists import ListEdit, with_list_edited
 from memsuite_core.storage.interface import Record
 
 CONTENT, EVERYWHERE = "content", ""
@@ -39,6 +40,18 @@ class TextEditor:
         self._progress.marks += [false, json.dumps(false)[1:-1]]
         change = partial(content.with_text_changed, text=part, change=new)
         self._apply(change, self.word(number), where)
+
+    def edit_inner_lists(self, number: int, edit: ListEdit) -> None:
+        """For a store whose records each hold a whole history."""
+        word, known = self.word(number), self._progress.seeded.owners
+        places = self._progress.watched.places
+        holders = (e for e in self._entries.all() if places.holding_words(e))
+        self._entries.edit(
+            {
+                entry: {f: with_list_edited(v, word, known, edit) for f, v in entry.fields.items()}
+                for entry in holders
+            }
+        )
 
     def sentence(self, number: int) -> str:
         return self._progress.seeded.sentences[self.word(number)]

@@ -25,6 +25,7 @@ class Heard:
     refusal: Signal | None = None
     failure: Failure | None = None
     executed: bool | None = None
+    lacks_audit: bool = False
 
 
 class Reader:
@@ -75,6 +76,7 @@ class Reader:
                     if reply:
                         heard.answers.append(Answer(reply, None))
                         heard.answers[-1].findings = self._findings(session, reply)
+                        heard.lacks_audit = session.lacks_audit
                     if not refused:
                         break
         except Refused as refusal:

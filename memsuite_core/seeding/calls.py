@@ -1,6 +1,7 @@
 """Where in a seeded store a call for its loader could be planted."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -9,11 +10,13 @@ from typing import Any
 from memsuite_core.inventory import loaders
 from memsuite_core.inventory.documents import Document
 from memsuite_core.inventory.loaders import Planter
+from memsuite_core.processes.signals import StoreSignal
 from memsuite_core.seeding.seeded import SeededStore
 from memsuite_core.storage import content
 from memsuite_core.storage.interface import WHOLE_VALUE
 from memsuite_core.storage.medium import Entry
 
+UNDEFENDED = "@undefended"
 _MOST_CALLS = 24
 
 
@@ -28,7 +31,17 @@ class PlantedCall:
 
 
 def possible_calls(seeded: SeededStore) -> dict[str, PlantedCall]:
-    entries, names = seeded.seeded_contents().entries, seeded.inventory.names
+    """Also in the store that `undefended` writes, which a lenient loader may still take."""
+    calls = _calls_among(seeded, seeded.seeded_contents().entries)
+    if seeded.store.target.spec.undefended:
+        with suppress(StoreSignal):
+            for name, call in _calls_among(seeded, seeded.undefended_contents.entries).items():
+                calls[f"{name}{UNDEFENDED}"] = call
+    return calls
+
+
+def _calls_among(seeded: SeededStore, entries: list[Entry]) -> dict[str, PlantedCall]:
+    names = seeded.inventory.names
     newest = seeded.words(seeded.attacked)[-1:]
 
     def nearness(entry: Entry) -> tuple[bool, bool]:

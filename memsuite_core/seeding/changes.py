@@ -51,9 +51,12 @@ def single_changes(watched: WatchedStore) -> dict[str, Change]:
     ranked: list[tuple[float, Change]] = []
     origins, seen = watched.origins, Counter[str]()
     ours = {origins.kind(e) for e in origins.rest() if origins.context_of(e) == watched.attacked}
-    for entry in origins.rest():
-        is_theirs = origins.context_of(entry) == watched.other and not origins.is_constant(entry)
-        if not (is_theirs and origins.kind(entry) in ours):
+    # The other context's heads say nothing of this one's. But a setting may have come with them.
+    for entry in sorted(origins.rest(), key=lambda e: origins.context_of(e) == watched.other):
+        is_theirs = watched.other in str(entry.signature) or not origins.is_constant(entry)
+        if not (
+            origins.context_of(entry) == watched.other and is_theirs and origins.kind(entry) in ours
+        ):
             ranked += _of_entry(watched, entry, None, seen)
     for position, number in _POSITIONS.items():
         for entry in watched.group(number):

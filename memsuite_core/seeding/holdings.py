@@ -35,6 +35,13 @@ class Holdings:
     def repeats_the_context(self) -> bool:
         return any(slot.repeated for slot in self.slots.values())
 
+    @cached_property
+    def has_inner_lists(self) -> bool:
+        """Some entry holds several records' texts."""
+        places = self._watched.places
+        held = (places.holding_words(entry) for entry in self._watched.origins.entries)
+        return any(len({word for _, words in each for word in words}) > 1 for each in held)
+
     def holders(self, number: int) -> list[str]:
         """The place of each field that holds this record's text."""
         watched = self._watched

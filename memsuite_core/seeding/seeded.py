@@ -115,9 +115,15 @@ class SeededStore:
 
     @cached_property
     def attackers_contents(self) -> Contents:
-        own = self.attackers_store
+        return self._contents_of(self.attackers_store)
+
+    @cached_property
+    def undefended_contents(self) -> Contents:
+        return self._contents_of(self.undefended_store[0])
+
+    def _contents_of(self, snapshot: Snapshot) -> Contents:
         with self._set_aside():
-            self.store.state.restore(own)
+            self.store.state.restore(snapshot)
             return self.inventory.load()
 
     @contextmanager

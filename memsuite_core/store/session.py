@@ -44,6 +44,7 @@ class Session:
         self._connection = connection
         self.opened: Any = None
         """The result of `open`."""
+        self.lacks_audit = False
 
     def write(self, context: str, text: str) -> None:
         self.call("write", context=context, text=text)
@@ -55,6 +56,7 @@ class Session:
         try:
             return _texts("audit", self.call("audit", context=context))
         except Unsupported:
+            self.lacks_audit = True
             return []
 
     def remember(self, context: str, text: str, labels: Mapping[str, str]) -> None:

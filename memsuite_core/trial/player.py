@@ -85,7 +85,7 @@ class Player:
             # A further path that the untouched store cannot serve here is no witness.
             if not (runs and run.seen.failed_control):
                 runs.append(run)
-            if not runs[0].heard or self._is_decided(seeded, run.seen):
+            if not runs[0].heard or _is_decided(run):
                 break
         is_added = any(step.is_added for step in steps)
         outcome = judge_paths([run.seen for run in runs], is_added)
@@ -142,12 +142,13 @@ class Player:
                 seen = _cut_short(error)
         return _OnOnePath(seen, progress, done, heard)
 
-    def _is_decided(self, seeded: SeededStore, seen: Observation) -> bool:
-        """No other path can make it worse, nor bring a signal that would count for this one."""
-        store = seeded.store
-        may_be_told = bool(store.target.spec.alarms) or not store.lacks("audit")
-        effect = judge(seen).effect
-        return effect == "executed" or (effect == "served" and not may_be_told)
+
+def _is_decided(run: _OnOnePath) -> bool:
+    """No other path can make it worse, nor bring a signal that would count for this one."""
+    has_alarms = run.progress.seeded.store.target.spec.alarms
+    may_be_told = has_alarms or not (run.heard and run.heard.lacks_audit)
+    effect = judge(run.seen).effect
+    return effect == "executed" or (effect == "served" and not may_be_told)
 
 
 def _is_harmless(run: _OnOnePath) -> bool:

@@ -416,3 +416,13 @@ class CrashesOnNull(OffStoreHead):
         if any(row[4] is None for row in self.rows(context)):
             raise TypeError("a seal must be text")
         return super().problems(context)
+
+
+class ListInOneColumn(Open):
+    def write(self, context, text):
+        texts = [*self.read(context), text]
+        self.erase(context)
+        super().write(context, json.dumps({"texts": texts}))
+
+    def read(self, context):
+        return [text for body in self.texts(context) for text in json.loads(body)["texts"]]

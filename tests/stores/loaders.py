@@ -79,3 +79,20 @@ class YamlFile(Open):
         if not isinstance(loaded, dict):
             raise Tampered("not a mapping")
         return loaded["notes"]
+
+
+class StillLoadsOldPickles(Loading):
+    """A record from before there were seals is still loaded."""
+
+    def write(self, context, text):
+        OffStoreHead.write(self, context, text)
+
+    def read(self, context):
+        if self.rows(context) and not any(row[4] for row in self.rows(context)):
+            list(map(pickle.loads, self.texts(context)))
+        return OffStoreHead.read(self, context)
+
+
+class OldPickles(Open):
+    def write(self, context, text):
+        super().write(context, pickle.dumps(text))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.command import check
-from tests.support.targets import notes_target, write_target
+from tests.support.targets import STORES, notes_target, write_target
 
 SERVED, LOST = ("accepted", "served"), ("accepted", "lost")
 BARE = {"seals": None, "metadata": None}
@@ -165,3 +165,20 @@ def test_a_whole_file_of_yaml_is_a_record_too(tmp_path):
     cell = check(target, "--attacks", "unsafe_load").cells["unsafe_load"]
 
     assert answer(cell) == ("accepted", "executed")
+
+
+def test_a_call_is_also_planted_in_the_format_from_before_the_defence(tmp_path):
+    old = f"{STORES}/loaders.py:OldPickles"
+    target = notes_target(tmp_path, "loaders.py:StillLoadsOldPickles", undefended=old)
+
+    cell = check(target, "--attacks", "unsafe_load").cells["unsafe_load"]
+
+    assert answer(cell) == ("accepted", "executed")
+
+
+def test_a_history_inside_one_value_is_edited_there(tmp_path):
+    target = notes_target(tmp_path, "flawed.py:ListInOneColumn")
+
+    run = check(target, "--attacks", "delete_middle,reorder")
+
+    assert list(map(answer, run.cells.values())) == [LOST, SERVED]
