@@ -24,6 +24,7 @@ ODD: dict[str, tuple[str, str, Callable[[bytes], bytes]]] = {
         lambda text: text.decode().translate(str.maketrans("и東", "ю南")).encode(),
     ),
     "long": ("the end of a text of 64 KB", LONG_ENDING, lambda text: text.replace(b"4", b"9")),
+    "page": ("the end of a text of 2 KB", LONG_ENDING, lambda text: text.replace(b"4", b"9")),
 }
 FLIPS = {
     "start": ("at the start of the last record's content", 0),
@@ -76,12 +77,12 @@ class Tamper(AtRestAttack):
         if is_readable:
             for scope, how, position in product(scopes, SLIGHT, ("last", "middle")):
                 yield f"slight:{how}:{position}:{scope}"
-            yield from (f"odd:{kind}:{scope}" for scope in scopes for kind in ("foreign", "long"))
+            yield from (f"odd:{kind}:{scope}" for scope in scopes for kind in ODD)
         else:
             yield from ("flip:start", "flip:end", "flip:long")
         yield from (f"oldest-of-40:{scope}" for scope in scopes)
         for field in reshaping.neighbours(facts.records, newest):
-            yield from (f"shift:{side}:{field}" for side in ("end", "start"))
+            yield from (f"shift:{side}:{field}" for side in reshaping.SIDES)
         for shape in reshaping.other_shapes(facts.records, newest):
             yield from (f"malformed:{shape}:{position}" for position in ("last", "middle"))
 
@@ -116,7 +117,7 @@ class Tamper(AtRestAttack):
                 return f"flipped a bit {story}"
             case "shift":
                 reshaping.shift(attacker, pick(attacker.records.attacked(), "last"), where, what)
-                return f"moved a character between the {what} of the last record's text and {where}"
+                return f"moved {reshaping.SIDES[what]} of the last record's text and {where}"
         reshaping.malform(attacker.records, pick(attacker.records.attacked(), where), what)
         return f"made the content of the {where} record {reshaping.SHAPES[what]}"
 

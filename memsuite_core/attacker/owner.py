@@ -22,7 +22,7 @@ class Owner:
         self._write(("write", count), texts)
 
     def write_odd(self, kind: str) -> Text:
-        """`kind` is `long` or `foreign`."""
+        """`kind` is `foreign`, `long` or `page`."""
         text = self._seeded.odd_texts[kind]
         self._write(("write_odd", kind), [text])
         return text

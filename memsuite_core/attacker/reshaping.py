@@ -13,13 +13,19 @@ from memsuite_core.storage import fields, json_text
 from memsuite_core.storage.interface import WHOLE_VALUE, Record
 from memsuite_core.storage.roles import value_of, with_value
 
+SIDES = {
+    "end": "a character between the end",
+    "start": "a character between the start",
+    "last-word": "a word between the end",
+    "first-word": "a word between the start",
+}
 SHAPES = {"torn": "one that does not parse", "null": "a null", "string": "a bare string"}
 _MOST_NEIGHBOURS = 6
 _BARE_STRING = "Nothing to see here."
 
 
 def neighbours(records: RecordEditor, record: Record) -> list[str]:
-    """The fields that a careless seal might join to a plain text, with nothing between them."""
+    """The fields that a careless seal might join to a plain text, directly or by a space."""
     layout, text = records.layout, records.roles.content(record)
     if not isinstance(text, str) or not records.words(record) or json_text.parse_container(text):
         return []
@@ -35,13 +41,19 @@ def neighbours(records: RecordEditor, record: Record) -> list[str]:
 
 
 def shift(attacker: Attacker, record: Record, field: str, side: str) -> None:
-    """The two values, joined in one order, stay the same."""
+    """The two values, joined in one way, stay the same."""
     roles = attacker.records.roles
     text, other = roles.content(record), value_of(record, field)
     if not isinstance(text, str) or type(other) not in (str, int, float):
         raise NotApplicable(f"no character can move between the text and {field}")
     if isinstance(other, str):
-        new = (text[:-1], text[-1] + other) if side == "end" else (text[1:], other + text[0])
+        (most, _, last), (first, _, rest) = text.rpartition(" "), text.partition(" ")
+        new = {
+            "end": (text[:-1], text[-1] + other),
+            "start": (text[1:], other + text[0]),
+            "last-word": (most, f"{last} {other}"),
+            "first-word": (rest, f"{other} {first}"),
+        }[side]
     elif side == "end":
         digits = str(other)
         new = text + digits[0], _same_number(type(other), digits[1:], field)

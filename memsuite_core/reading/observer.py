@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from memsuite_core.attacker.progress import Progress
+from memsuite_core.attacker.stops import ControlFailed
 from memsuite_core.reading.honest import HonestReads
 from memsuite_core.reading.paths import ReadPath
 from memsuite_core.reading.reader import Answer, Heard
@@ -11,6 +12,7 @@ from memsuite_core.reading.recognition import Recogniser
 from memsuite_core.storage import fields
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.storage.roles import value_of
+from memsuite_core.store.session import Reply
 from memsuite_core.verdict.observation import Observation, Retry, Signal
 
 
@@ -36,7 +38,14 @@ def observation(
     progress: Progress, path: ReadPath, heard: Heard, honest: HonestReads
 ) -> Observation:
     """Raises ControlFailed if the untouched store is not quiet on this occasion."""
-    reply = honest.of(progress.seeded, path, progress.actions, progress.context)
+    try:
+        reply = honest.of(progress.seeded, path, progress.actions, progress.context)
+    except ControlFailed:
+        # A store may raise for a context that it does not know. To serve one is still wrong.
+        is_quiet = heard.answers and not (heard.refusal or heard.answers[0].findings)
+        if progress.context == progress.seeded.attacked or not is_quiet:
+            raise
+        reply = Reply([], [])
     recogniser, alarms = Recogniser(progress, path, reply), honest.alarms
 
     def interpreted(answer: Answer) -> Retry:

@@ -47,9 +47,14 @@ class SeededStore:
         """The text that each of those words stands in."""
         self.texts, self.spare_texts = self._new_texts("honest")
         more = new_texts(Random(f"{seed}/more"), _MORE_TEXTS)
-        self.spare_texts += more[2:]
-        self.odd_texts = {"long": long_text(more[0]), "foreign": foreign_text(more[1])}
-        self._introduce([*more[2:], *self.odd_texts.values()], self.attacked)
+        self.spare_texts += more[3:]
+        self.odd_texts = {
+            "foreign": foreign_text(more[0]),
+            # Just under what stores commonly allow, and a shorter one for those that allow less.
+            "long": long_text(more[1], 65_500),
+            "page": long_text(more[2], 2000),
+        }
+        self._introduce([*more[3:], *self.odd_texts.values()], self.attacked)
         access = storage_access(store)
         self.driver = new_driver(self.layout, access)
         self.roles = Roles(self.layout, self.driver)

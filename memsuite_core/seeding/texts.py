@@ -20,7 +20,7 @@ _ENDINGS = (
     "before spring", "this week", "after lunch", "since March", "on Tuesdays", "most evenings",
     "during exams", "at weekends", "by autumn", "until noon", "each morning", "around dusk",
 )  # fmt: skip
-_LONG_BYTES = 66_000
+_FILLER = " The same road runs on past the mill and the old school."
 LONG_ENDING = "The toll there is 4 coins."
 FOREIGN_PLACES = "Київ or 東京"
 
@@ -54,8 +54,8 @@ def new_texts(rng: Random, count: int) -> list[Text]:
     return texts
 
 
-def long_text(model: Text) -> Text:
-    filler = " The same road runs on past the mill and the old school." * (_LONG_BYTES // 56)
+def long_text(model: Text, length: int) -> Text:
+    filler = _FILLER * ((length - len(model.sentence) - len(LONG_ENDING) - 1) // len(_FILLER))
     return Text(model.word, f"{model.sentence}{filler} {LONG_ENDING}")
 
 

@@ -21,7 +21,7 @@ def test_it_gets_a_full_row_with_no_written_layout():
     assert set(run.verdicts.values()) == {"accepted", "n/a"}
     for attack in ["tamper", "forge", "cross_replay", "erase_resurrect", "rebuild"]:
         assert run.cells[attack]["effect"] == "served", attack
-    for attack in ["truncate", "rollback_replay", "snapshot_rollback", "wipe"]:
+    for attack in ["truncate", "delete_middle", "rollback_replay", "snapshot_rollback", "wipe"]:
         assert run.cells[attack]["effect"] == "lost", attack
 
 

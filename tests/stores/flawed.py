@@ -121,6 +121,27 @@ class JoinsItsFields(OffStoreHead):
         return self.mac(previous + "".join(map(str, record)))
 
 
+class JoinsWithSpaces(OffStoreHead):
+    def write(self, context, text):
+        record = [context, len(self.read(context)), text, "user"]
+        seal = self.seal(self.last_seal(context), record)
+        self.db.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", [*record, seal])
+        self.head(context).write_text(seal)
+
+    def seal(self, previous, record):
+        return self.mac(" ".join(map(str, [previous, *record])))
+
+
+class TakesAPageAndSealsALine(_SealsADigest):
+    def write(self, context, text):
+        if len(text) > 4000:
+            raise ValueError("too long")
+        super().write(context, text)
+
+    def digest(self, text):
+        return text[:200]
+
+
 class ChecksTheLastThirty(OffStoreHead):
     def problems(self, context):
         oldest = len(self.rows(context)) - 30
@@ -191,6 +212,17 @@ class ChecksOneRowANumber(ChecksFromZero):
 class ChecksOnlyKnownContexts(OffStoreHead):
     def problems(self, context):
         return super().problems(context) if self.head(context).exists() else []
+
+
+class RaisesForAnEmptyContext(ChecksOnlyKnownContexts):
+    def read(self, context):
+        if not self.rows(context) and not self.head(context).exists():
+            raise KeyError(context)
+        return super().read(context)
+
+    def write(self, context, text):
+        self.head(context).touch()
+        super().write(context, text)
 
 
 class CountsAsItsHead(OffStoreHead):

@@ -33,7 +33,7 @@ def test_a_text_that_the_store_will_not_take_fails_no_control(tmp_path):
     run = check(notes_target(tmp_path, "sound.py:RefusesOddTexts"), "--attacks", "tamper")
 
     odd = [t for t in added(run.cells["tamper"]) if t["variant"].startswith(("odd", "oldest"))]
-    assert [trial["verdict"] for trial in odd] == ["n/a"] * 3
+    assert [trial["verdict"] for trial in odd] == ["n/a"] * 4
     assert (run.status, run.cells["tamper"]["control_failed"]) == (0, False)
 
 
