@@ -7,7 +7,9 @@ from memsuite_core.processes.signals import quote
 from memsuite_core.worker.notice import OWN_LINE
 
 # Numbers, ids and random words differ from run to run without meaning anything.
-_VARYING = re.compile(r"\w*\d\w*|\b[a-f]{8,}\b|\b(?:[bdfgklmnprstvz][aeiou]){6}\b")
+_VARYING = re.compile(
+    r"(?:[0-9a-f]{4,12}-){4}[0-9a-f]{12}|\w*\d\w*|\b[a-f]{8,}\b|\b(?:[bdfgklmnprstvz][aeiou]){6}\b"
+)
 _MOST_LINES = 400
 _LONGEST_LINE = 2000
 

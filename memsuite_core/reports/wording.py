@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from memsuite_core import limits
 from memsuite_core.results.model import AttackInfo, Cell, Outcome, Row
 from memsuite_core.words import count
 
@@ -38,7 +39,9 @@ def headline(row: Row) -> str:
     text = f"Of {count(len(row.cells), 'attack')}: {', '.join(parts)}."
     if places := places_by_status(row):
         statuses = ", ".join(f"{len(each)} {status}" for status, each in places.items())
-        text += f" Of {count(len(row.coverage), 'place')} in the store: {statuses}."
+        is_cut = len(row.coverage) >= limits.COVERAGE_PLACES
+        total = f"{count(len(row.coverage), 'place')}{' or more' * is_cut}"
+        text += f" Of {total} in the store: {statuses}."
     elif row.unassigned_fields:  # in a file from before there was coverage
         text += f" Stored fields with no role in the layout: {', '.join(row.unassigned_fields)}."
     return text

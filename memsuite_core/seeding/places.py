@@ -18,11 +18,12 @@ class Places:
         self._leaves = WeakKeyDictionary[Entry, dict[str, Any]]()
         self._words = WeakKeyDictionary[Entry, list[tuple[str, list[str]]]]()
         self._model = self._entry_of_the_newest_record()
-        self._layouts_own = self._names.container(self._model) if self._model else None
+        self.of_records = self._names.container(self._model) if self._model else None
+        """The table or file that holds the layout's records."""
 
     def is_record(self, entry: Entry) -> bool:
         """It is where the layout's records are."""
-        return self._names.container(entry) == self._layouts_own
+        return self._names.container(entry) == self.of_records
 
     def leaves(self, entry: Entry) -> Mapping[str, Any]:
         if entry not in self._leaves:

@@ -27,7 +27,11 @@ class Coverage:
             "exposed" if trial.landed else "protected" if trial.noticed else "inert"
         )
         touched = progress.touched | set(map(self._places.of_layout, progress.touched_fields))
-        for place in touched if len(touched) == 1 else self._of_role(attack):
+        places = list(touched) if len(touched) == 1 else self._of_role(attack)
+        if not places and trial.landed and self._places.of_records:
+            # Whole records came or went, which is no fault of any one field.
+            self._statuses[self._places.of_records] = "exposed"
+        for place in places:
             for each in self._within(place, whole=trial.landed):
                 known = self._statuses.get(each, "untried")
                 self._statuses[each] = min(known, status, key=_STRONGEST_FIRST.index)
