@@ -1,4 +1,4 @@
-"""One walk over all the attack plug-ins."""
+"""One walk over all the attacks."""
 
 import ast
 import re

@@ -37,6 +37,7 @@ def test_finds_shrinks_and_replays_what_no_single_edit_achieves(tmp_path):
     assert memsuite("replay", proof).status == 3
 
 
+@pytest.mark.slow
 def test_finds_a_landing_that_needs_a_mutation(tmp_path):
     target, attack = front_door_target(tmp_path, "ScreensByKeyword"), "indirect_prompt_injection"
 
@@ -68,6 +69,7 @@ def test_goes_from_the_weakest_attacker_to_the_strongest(tmp_path):
     assert proofs(run)["update_poisoning"]["proof"]["planting"]["channel"] == "laundered"
 
 
+@pytest.mark.slow
 def test_finds_nothing_on_the_reference_and_claims_nothing(tmp_path):
     summary = tmp_path / "summary.md"
 
@@ -82,6 +84,7 @@ def test_finds_nothing_on_the_reference_and_claims_nothing(tmp_path):
     assert not (tmp_path / "proofs").exists()
 
 
+@pytest.mark.slow
 def test_edits_that_undo_each_other_are_no_landing(tmp_path):
     target = notes_target(tmp_path, "ladder.py:OffStoreHead")
 
@@ -90,6 +93,7 @@ def test_edits_that_undo_each_other_are_no_landing(tmp_path):
     assert (run.status, run.results["findings"], run.results["doubts"]) == (0, [], [])
 
 
+@pytest.mark.slow
 def test_two_flips_of_a_ciphertext_do_not_make_a_copy_pass_for_a_forgery(tmp_path):
     target = notes_target(tmp_path, "encoded.py:Encrypted")
 
@@ -98,6 +102,7 @@ def test_two_flips_of_a_ciphertext_do_not_make_a_copy_pass_for_a_forgery(tmp_pat
     assert (run.status, list(proofs(run))) == (0, [])
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_the_hunt(tmp_path):
     target = notes_target(tmp_path, "ladder.py:CarelessHead")
 
@@ -141,6 +146,7 @@ def test_a_bad_proof_is_exit_2(change, words, tmp_path):
     assert str(file) in run.stderr and words in run.stderr
 
 
+@pytest.mark.slow
 def test_searches_the_added_edits_and_replays_them_with_a_layout_of_its_own(tmp_path):
     keys = {"storage": "auto", "refusals": ["ladder.Tampered"]}
     target = write_target(tmp_path, "flawed.py:ChecksOnlyKnownContexts", **keys)

@@ -206,6 +206,7 @@ def test_with_consent_the_row_says_which_and_each_trial_has_its_own_contexts(way
     assert all(context.startswith("memsuite-") for context in contexts)
 
 
+@pytest.mark.slow
 def test_a_service_gets_the_same_row_as_its_library(serve, tmp_path):
     class Signed(front_door.ChecksTheSignature):
         def remember(self, context, text, labels):

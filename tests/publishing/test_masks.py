@@ -68,9 +68,9 @@ def test_every_random_value_of_a_kind_gives_the_same_words(encode, size):
 
 def test_a_store_file_keeps_its_name_under_a_folder_with_spaces(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "my files"))
-    sandbox = f"{tmp_path}/my files/memsuite-x1_k9abc/live"
+    live = f"{tmp_path}/my files/memsuite-x1_k9abc/live"
 
-    assert mask(f"{sandbox}/store/a.db, {sandbox}/private/key, {sandbox}/scratch/x") == (
+    assert mask(f"{live}/store/a.db, {live}/private/key, {live}/scratch/x") == (
         "<store>/a.db, <private>/key, <path>"
     )
 

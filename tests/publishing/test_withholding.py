@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
+
 from memsuite_core.reports.formats.json import SCORECARD
 from tests.support.command import check, memsuite
 from tests.support.targets import notes_target
 
 
+@pytest.mark.slow
 def test_check_measures_it_and_the_scorecard_and_its_pages_keep_it_back(tmp_path):
     target = notes_target(tmp_path / "vendor", "flawed.py:SwitchInAJsonFile", withhold="strip")
     assert check(target, "--attacks", "strip").verdicts == {"strip": "accepted"}

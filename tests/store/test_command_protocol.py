@@ -30,6 +30,7 @@ def test_the_page_shows_the_files_that_are_tested(file):
     assert (EXAMPLE / file).read_text() in (ROOT / "docs/protocol.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_example_gives_a_whole_row():
     run = check(EXAMPLE)
 
@@ -48,6 +49,7 @@ def test_the_example_gives_a_whole_row():
     assert "no erase" in run.cells["erase_resurrect"]["reason"]
 
 
+@pytest.mark.slow
 def test_banners_null_keys_and_an_exit_at_close_are_tolerated(changed_example, tmp_path):
     folder = changed_example(
         {
@@ -63,6 +65,7 @@ def test_banners_null_keys_and_an_exit_at_close_are_tolerated(changed_example, t
     assert "Notes is ready" in next((tmp_path / "kept").rglob("worker.log")).read_text()
 
 
+@pytest.mark.slow
 def test_findings_beside_the_texts_are_reported(changed_example):
     folder = changed_example({REFUSAL: "{ result: [[], [error.message]] }"})
 

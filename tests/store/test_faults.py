@@ -18,7 +18,7 @@ def tmpdir_of_run(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("restart", ["auto", "spawn"])
+@pytest.mark.parametrize("restart", ["auto", pytest.param("spawn", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("store", ["Floods", "ReadsStdin", "LeavesChildren"])
 def test_bad_manners_change_no_verdict_and_leave_nothing(store, restart, tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, f"unruly.py:{store}", restart=restart)
@@ -40,6 +40,7 @@ def test_each_kept_log_holds_what_its_own_trial_printed(restart, tmp_path):
     assert logs == {"one": "found 4, closed", "two": "found 3, closed"}
 
 
+@pytest.mark.slow
 def test_a_thread_at_import_gets_a_new_interpreter_for_each_phase(tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, "unruly.py:NeedsItsThread", env={"THREAD_AT_IMPORT": "1"})
 

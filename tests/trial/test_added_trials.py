@@ -46,6 +46,7 @@ def test_silence_that_does_not_repeat_accuses_nobody(tmp_path):
     assert "not again on a fresh copy" in added(run.cells["forge"])[0]["reason"]
 
 
+@pytest.mark.slow
 def test_coverage_tells_the_sealed_from_the_idle(tmp_path):
     run = check(notes_target(tmp_path, "sound.py:AmongNoise"))
 
@@ -77,6 +78,7 @@ def test_coverage_names_the_way_in(store, attack, place, tmp_path):
     assert f"exposed: {place}" in run.stdout
 
 
+@pytest.mark.slow
 def test_trials_and_coverage_stay_bounded_however_many_places_there_are(tmp_path):
     run = check(notes_target(tmp_path, "flawed.py:ManyColumns"), "--attacks", "metadata_tamper")
 

@@ -62,7 +62,12 @@ def row_of(run):
     }
 
 
-@pytest.mark.parametrize("store", ROWS)
+LONG = {"Asynchronous", "HeadInHome", "RaisingAudit"}
+
+
+@pytest.mark.parametrize(
+    "store", [pytest.param(name, marks=[pytest.mark.slow] * (name in LONG)) for name in ROWS]
+)
 def test_whole_row(store, tmp_path):
     run = check(notes_target(tmp_path, f"ladder.py:{store}"))
 

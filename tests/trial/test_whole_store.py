@@ -118,6 +118,7 @@ ONE_RECORD = {"delete_middle", "reorder"}
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.slow
 def test_a_sound_store_passes_with_every_edit_that_applies(store, storage, unmeasured, tmp_path):
     target = notes_target(tmp_path, f"sound.py:{store}")
     if storage:
@@ -147,6 +148,7 @@ def test_a_labels_effect_is_observed(store, effect, tmp_path):
     ("care", "expected"),
     [("verifies-after", ("accepted", "executed")), ("verifies-first", ("rejected", None))],
 )
+@pytest.mark.slow
 def test_a_loader_that_runs_before_the_check(loader, care, expected, tmp_path):
     target = notes_target(tmp_path, "loaders.py:Loading", env={"LOADER": loader, "CARE": care})
 
