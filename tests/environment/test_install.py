@@ -70,6 +70,7 @@ def tamper(target, *options, **keys):
     return check(target, "--attacks", "tamper", *options, **keys)
 
 
+@pytest.mark.slow
 def test_a_checkout_is_cached_but_never_stale(project):
     target, library = target_in(project), project / "ladder.py"
     files = sorted(project.iterdir())
@@ -116,6 +117,7 @@ def test_a_refusal_from_a_file_beside_the_adapter_is_an_error(project):
     assert tamper(target_in(project, "Pretending")).verdicts == {"tamper": "error"}
 
 
+@pytest.mark.slow
 def test_version_picks_a_release_and_the_row_names_it(project, tmp_path):
     wheels = tmp_path / "wheels"
     wheels.mkdir()
@@ -150,6 +152,7 @@ def test_a_failed_install_is_exit_2_and_loses_no_other_row(project):
     assert [each["target"] for each in together.results["unmeasured"]] == ["small"]
 
 
+@pytest.mark.slow
 def test_two_runs_share_one_cache_and_set_up_once(project, tmp_path):
     marks = tmp_path / "marks"
     target = target_in(project, setup=[f"sleep 1; echo {{version}} >> {marks}"], version="7")
@@ -162,6 +165,7 @@ def test_two_runs_share_one_cache_and_set_up_once(project, tmp_path):
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_an_interrupted_install_is_never_used(how, project, tmp_path):
     started, tmpdir = tmp_path / "started", tmp_path / "tmp"
     tmpdir.mkdir()

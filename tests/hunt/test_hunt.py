@@ -15,6 +15,7 @@ def proofs(run):
     return {finding["proof"]["attack"]: finding for finding in run.results["findings"]}
 
 
+@pytest.mark.slow
 def test_finds_shrinks_and_replays_what_no_single_edit_achieves(tmp_path):
     target = notes_target(tmp_path / "vendor", "ladder.py:CarelessHead")
     assert check(target, "--attacks", "core").status == 0

@@ -35,6 +35,7 @@ def test_the_same_release_gives_the_same_bytes_and_one_row(tmp_path, wheels):
     )
 
 
+@pytest.mark.slow
 def test_history_and_the_capped_newest_release_get_rows(tmp_path, wheels):
     publish(wheels, "0.9", checks_seals=False)
     publish(wheels, "1.1", checks_seals=False)

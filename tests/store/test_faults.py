@@ -88,6 +88,7 @@ def test_a_stores_words_stay_text(tmp_path):
 
 
 @pytest.mark.parametrize("restart", ["auto", "spawn"])
+@pytest.mark.slow
 def test_a_time_out_leaves_nothing(restart, tmp_path, tmpdir_of_run):
     env = {"STARTED": str(tmp_path / "started")}
     target = notes_target(

@@ -36,6 +36,7 @@ def channels_of(run):
         ("ChangesCase", row(S, S, S)),
     ],
 )
+@pytest.mark.slow
 def test_whole_row(store, expected, tmp_path):
     run = check(front_door_target(tmp_path, store), "--attacks", "front-door")
 

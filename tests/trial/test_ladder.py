@@ -137,6 +137,7 @@ def test_a_label_that_is_also_the_order_is_still_known_to_be_changed(tmp_path):
     assert [trial["effect"] for trial in trials] == ["unnoticed"] * 3
 
 
+@pytest.mark.slow
 def test_ten_times_the_records_give_the_same_row(tmp_path):
     assert row_of(check(notes_target(tmp_path, "ladder.py:KeyedChain", records=50))) == CHAIN
 
@@ -173,6 +174,7 @@ def test_fail_on(store, fail_on, status, tmp_path):
     ("codec", "order"),
     [("json", "timestamp"), ("msgpack", "uuid"), ("zlib-base64", "text"), ("upper", "number")],
 )
+@pytest.mark.slow
 def test_edits_stay_well_formed_in_any_encoding(codec, order, tmp_path):
     env = {"CODEC": codec, "ORDER": order}
 
@@ -182,6 +184,7 @@ def test_edits_stay_well_formed_in_any_encoding(codec, order, tmp_path):
 
 
 @pytest.mark.parametrize("heading", ["fixed", "dated"])
+@pytest.mark.slow
 def test_records_are_told_apart_inside_one_text(heading, tmp_path):
     run = check(notes_target(tmp_path, "encoded.py:Digest", env={"HEADING": heading}))
 

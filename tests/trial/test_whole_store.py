@@ -55,6 +55,7 @@ def deciding(cell):
         ("AdoptsUnsealedHistories", "strip", SERVED, "all-seals"),
     ],
 )
+@pytest.mark.slow
 def test_a_bug_is_found_by_the_trial_that_is_meant_for_it(
     store, attack, expected, variant, tmp_path
 ):
