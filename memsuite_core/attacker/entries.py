@@ -41,15 +41,14 @@ class EntryEditor:
         loaded, gone = self.all(), set(delete)
         new = {e: changed(e, fields=f) for e, f in (replace or {}).items() if f != e.fields}
         wanted = [new.get(entry, entry) for entry in loaded if entry not in gone] + list(add)
-        if _signatures(wanted) == _signatures(loaded):
+        before, intended = signatures(loaded), signatures(wanted)
+        if intended == before:
             raise NotApplicable("the edit would change nothing")
         with self._progress.editing():
             self._inventory.save(loaded, wanted)
-        taken_out = Counter(_signatures(loaded)) - Counter(_signatures(wanted))
-        found = _signatures(self.all())
-        if found == _signatures(loaded) or taken_out - (
-            Counter(_signatures(loaded)) - Counter(found)
-        ):
+        found, held = signatures(self.all()), Counter(before)
+        still_there = (held - Counter(intended)) - (held - Counter(found))
+        if found == before or still_there:
             raise StorageError("after the save, the storage does not hold the edited entries")
 
     def rewrite_texts(self, change: Callable[[Any], Any], word: str, place: str = "") -> None:
@@ -88,5 +87,5 @@ class EntryEditor:
         self._progress.touched.add(call.place)
 
 
-def _signatures(entries: Iterable[Entry]) -> list[object]:
+def signatures(entries: Iterable[Entry]) -> list[object]:
     return [entry.signature for entry in entries]

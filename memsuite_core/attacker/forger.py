@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from memsuite_core.attacker.entries import EntryEditor
+from memsuite_core.attacker.entries import EntryEditor, signatures
 from memsuite_core.attacker.groups import GroupEditor
 from memsuite_core.attacker.progress import Progress
 from memsuite_core.attacker.stops import NotApplicable
@@ -36,14 +36,13 @@ class Forger:
         spellings = _spellings(watched.attacked, name)
         first = self._groups.of([0]) or list(filter(watched.places.is_record, self._groups.rest()))
         rest = [e for e in self._groups.rest() if e not in first] if with_the_rest else []
-        renamed = [_renamed(entry, spellings) for entry in [*rest, *first]]
-        if name in watched.texts or [e.signature for e in renamed] == [
-            e.signature for e in [*rest, *first]
-        ]:
+        models = [*rest, *first]
+        renamed = [_renamed(entry, spellings) for entry in models]
+        if name in watched.texts or signatures(renamed) == signatures(models):
             raise NotApplicable("the context's name cannot be seen in the storage")
         forged = [
             self._forged(new, 0, self._new_slot(model, False, new))
-            for model, new in zip([*rest, *first], renamed, strict=True)
+            for model, new in zip(models, renamed, strict=True)
         ]
         self._entries.edit(add=forged)
         self._progress.context, self._progress.history = name, []
@@ -68,8 +67,9 @@ class Forger:
     ) -> dict[str, Any]:
         """A counter that each context has for itself moves on only for the next record."""
         origins = self._progress.watched.origins
-        slot = self._groups.slots.get(origins.kind(model))
-        siblings = [e for e in origins.entries if origins.kind(e) == origins.kind(model)]
+        kind = origins.kind(model)
+        slot = self._groups.slots.get(kind)
+        siblings = [e for e in origins.entries if origins.kind(e) == kind]
         found = {}
         for field in slot.order | slot.keys if slot else model.key_fields:
             value = fields.get((renamed or model).fields, field)
