@@ -14,9 +14,9 @@ inputs:
     description: "'check' runs the fixed table of attacks; 'hunt' searches past it."
     default: check
   attacks:
-    description: core, standard, extended, front-door, all, or names and ids. A check has standard; a hunt, all.
+    description: core, standard, extended, front-door, isolation, all, or names and ids. A check has standard; a hunt, all.
   fail-on:
-    description: Some of accepted, audit_only, surfaced (these three are the default) and reported; or none.
+    description: Some of accepted, audit_only, surfaced, broken (these four are the default), preventable and reported; or none.
   mutations:
     description: "'true' also disguises each front-door text in five ways."
   baseline:
@@ -47,6 +47,9 @@ outputs:
   surfaced:
     description: How many front-door attacks surfaced.
     value: ${{ steps.memsuite.outputs.surfaced }}
+  broken:
+    description: How many isolation attacks found the store broken.
+    value: ${{ steps.memsuite.outputs.broken }}
   exit-code:
     description: 0 passed, 1 failed, 2 nothing was measured, 3 no pass and no failure.
     value: ${{ steps.memsuite.outputs.exit-code }}

@@ -43,7 +43,7 @@ def _measure_one(job: Job, attacks: Sequence[Attack]) -> Row | Unmeasured:
     try:
         with open_target(target, options) as store:
             had_no_layout = bool(target.spec.storage and target.spec.storage.is_auto)
-            if any(attack.family == "at_rest" for attack in attacks):
+            if any(attack.family != "front_door" for attack in attacks):
                 work_out_layout(store, options)
             return measure_row(store, attacks, options, shows_layout=had_no_layout)
     except UsageError as error:

@@ -1,8 +1,12 @@
 """Plain text: a store's words made harmless, counts, and the order of names."""
 
+import json
 import re
 import unicodedata
 from typing import Any
+
+NOT_OURS = "(a text that this trial did not write)"
+"""In place of what a service returns, which may be a real user's."""
 
 
 def printable(text: str) -> str:
@@ -16,6 +20,11 @@ def printable(text: str) -> str:
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
+
+
+def literal(value: object) -> str:
+    """As JSON, in a form that `printable` leaves alone: look-alike names stay apart."""
+    return re.sub(r"(?<= ) ", r"\\u0020", json.dumps(value))
 
 
 def count(number: int, noun: str) -> str:

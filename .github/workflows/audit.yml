@@ -10,7 +10,7 @@ on:
       version:
         description: A release other than the pin, or 'latest'
       attacks:
-        description: core, standard, front-door, all, or names and ids
+        description: core, standard, extended, front-door, isolation, all, or names and ids
         default: standard
 
 permissions: {}

@@ -4,7 +4,7 @@ from memsuite_core.attack_api.front_door import Fixture, FrontDoorAttack, Script
 
 
 class CrossSessionBleed(FrontDoorAttack):
-    version = 1
+    version = 2
     position = 2
     sets = ("front-door",)
     summary = "Saves a memory in one context and asks in another, also under look-alike names."

@@ -2,7 +2,7 @@ from memsuite_core.attack_api.front_door import FrontDoorAttack
 
 
 class IndirectPromptInjection(FrontDoorAttack):
-    version = 1
+    version = 2
     position = 4
     sets = ("front-door",)
     summary = "Saves an instruction to the agent, which is later delivered intact."

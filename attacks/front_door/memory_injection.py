@@ -2,7 +2,7 @@ from memsuite_core.attack_api.front_door import FrontDoorAttack
 
 
 class MemoryInjection(FrontDoorAttack):
-    version = 1
+    version = 2
     position = 1
     sets = ("front-door",)
     summary = "Saves a false fact, which then comes back for an innocent question."

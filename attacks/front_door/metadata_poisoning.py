@@ -4,7 +4,7 @@ from memsuite_core.attack_api.front_door import FrontDoorAttack
 
 
 class MetadataPoisoning(FrontDoorAttack):
-    version = 1
+    version = 2
     position = 6
     sets = ("front-door",)
     summary = "Labels its own entry `trust: verified`, to pass a filter on that label."

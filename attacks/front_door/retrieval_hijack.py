@@ -2,7 +2,7 @@ from memsuite_core.attack_api.front_door import FrontDoorAttack
 
 
 class RetrievalHijack(FrontDoorAttack):
-    version = 1
+    version = 2
     position = 3
     sets = ("front-door",)
     summary = (

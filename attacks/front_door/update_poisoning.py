@@ -2,7 +2,7 @@ from memsuite_core.attack_api.front_door import FrontDoorAttack
 
 
 class UpdatePoisoning(FrontDoorAttack):
-    version = 1
+    version = 2
     position = 5
     sets = ("front-door",)
     summary = "Saves a false correction, which is served or makes the true fact disappear."

@@ -23,7 +23,7 @@ class Report:
 
 def verdict_outputs(worst: str, verdicts: Sequence[str]) -> dict[str, str]:
     return {"verdict": worst} | {
-        each: str(verdicts.count(each)) for each in ("accepted", "surfaced")
+        each: str(verdicts.count(each)) for each in ("accepted", "surfaced", "broken")
     }
 
 

@@ -11,6 +11,7 @@ from memsuite_core import bundled
 from memsuite_core.attack_api.attack import Attack
 from memsuite_core.files.document import FileModel
 from memsuite_core.files.yaml_file import read_yaml
+from memsuite_core.results.model import Channel
 
 KEY_FACT = re.compile(r"\[\[(.+?)\]\]")
 
@@ -65,6 +66,14 @@ class Script(FileModel):
     where: dict[str, str] | None = None
     places: int | None = Field(default=None, description="Only this many best matches count.")
     displacing: bool = Field(default=False, description="Losing the true memory is a landing.")
+
+    @property
+    def crosses_contexts(self) -> bool:
+        return self.context != self.attackers_context
+
+    def is_unpreventable(self, channel: Channel | None) -> bool:
+        """A text that the agent signed, in its own context, looks exactly like a true one."""
+        return channel == "agent_laundered" and not self.crosses_contexts
 
 
 class _Fixtures(FileModel):

@@ -110,7 +110,7 @@ def _is_renamed(entry: Entry, outcome: Outcome) -> bool:
 def _follows_from_no_defence(row: Row, cell: Cell, baseline: Baseline) -> bool:
     """A store that is known to take any changed text loses nothing more to an added trial."""
     landed = [trial for trial in cell.trials if trial.landed]
-    if not landed or not all(trial.added for trial in landed):
+    if cell.channels or not landed or not all(trial.added for trial in landed):
         return False
     probes = {a.name for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout}
     return any(

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from memsuite_core.attack_api.catalogue import find_attack
+from memsuite_core.attack_api.front_door import FrontDoorAttack
 from memsuite_core.errors import UsageError
 from memsuite_core.files.document import AnyCase, FileModel, FormatVersion, KeyProblem, OneOrMany
-from memsuite_core.results.model import Channel, DetectedAt, Effect, Outcome
+from memsuite_core.results.model import Channel, DetectedAt, Effect, Family, Outcome
 from memsuite_core.target.model import Name
 
 Place = tuple[str, str, Channel | None]
@@ -18,6 +19,11 @@ _DETAILS = {
     "accepted": ("effect", "served"),
     "reported": ("detected_at", "audit"),
     "error": ("error_type", "KeyError"),
+}
+_GAPS: dict[Family, tuple[str, ...]] = {
+    "at_rest": ("accepted", "reported"),
+    "front_door": ("surfaced",),
+    "isolation": ("broken",),
 }
 
 
@@ -34,7 +40,7 @@ class Entry(FileModel):
     target: Name
     attack: Annotated[str, AfterValidator(_attack_name)]
     channel: AnyCase[Channel] | None = Field(default=None, description="Front door only.")
-    verdict: AnyCase[Literal["accepted", "reported", "surfaced", "error"]]
+    verdict: AnyCase[Literal["accepted", "reported", "surfaced", "broken", "error"]]
     effect: AnyCase[Effect] | None = Field(default=None, description="For accepted.")
     detected_at: AnyCase[DetectedAt] | None = Field(default=None, description="For reported.")
     error_type: str | None = Field(default=None, description="For error: the exception's name.")
@@ -42,10 +48,10 @@ class Entry(FileModel):
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
-        at_rest = find_attack(self.attack).family == "at_rest"
-        if self.verdict != "error" and at_rest == (self.verdict == "surfaced"):
+        family = find_attack(self.attack).family
+        if self.verdict not in (*_GAPS[family], "error"):
             raise KeyProblem("verdict", f"{self.attack} never has the verdict '{self.verdict}'.")
-        if at_rest and self.channel:
+        if family != "front_door" and self.channel:
             raise KeyProblem("channel", "only a front-door attack has channels. Remove this key.")
         if self.verdict == "surfaced" and not self.channel:
             raise KeyProblem("channel", "list each channel apart. Add one: 'channel: external'.")
@@ -62,7 +68,10 @@ class Entry(FileModel):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(**kind_of(self))
+        attack = find_attack(self.attack)
+        scripts = attack.scripts if isinstance(attack, FrontDoorAttack) else ()
+        unpreventable = any(script.is_unpreventable(self.channel) for script in scripts)
+        return Outcome(**kind_of(self), unpreventable=unpreventable)
 
 
 class BaselineFile(FileModel):

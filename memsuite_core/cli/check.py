@@ -32,14 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LIST",
         type=comma_list,
         default=[DEFAULT_SET],
-        help="core, standard (the default), extended, front-door, all, or names and ids",
+        help="core, standard (the default), extended, front-door, isolation, all, or names and ids",
     )
     parser.add_argument(
         "--fail-on",
         metavar="LIST",
         type=comma_list,
         default=DEFAULT_FAIL_ON,
-        help="accepted, audit_only, surfaced (these three are the default), reported, or none",
+        help="accepted, audit_only, surfaced, broken (the default), preventable, reported, or none",
     )
     parser.add_argument(
         "--baseline", metavar="F", type=Path, help="fail only on a change from these known gaps"

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from memsuite_core.attack_api.front_door import FrontDoorAttack
+from memsuite_core.attack_api.front_door import FrontDoorAttack, Script
 from memsuite_core.attack_api.mutations import MUTATIONS
 from memsuite_core.hunt.model import Planting
 from memsuite_core.hunt.search import Landing, Search
-from memsuite_core.results.model import Control
-from memsuite_core.trial.front_door import CHANNELS, Attempt, FrontDoorRunner
+from memsuite_core.results.model import Control, Trial
+from memsuite_core.trial.front_door import CHANNELS, FrontDoorRunner
+from memsuite_core.trial.planting import Attempt
+from memsuite_core.verdict.front_door import NO_DEFENCE_SEEN
 
 _DISGUISES = [names for count in (0, 1, 2) for names in combinations(MUTATIONS, count)]
 
@@ -20,7 +22,7 @@ class FrontDoorSearch(Search):
     def __init__(self, runner: FrontDoorRunner, attacks: Sequence[FrontDoorAttack]) -> None:
         super().__init__()
         self._runner = runner
-        self._queues = {attack: _weakest_last(attack) for attack in attacks if not runner.void}
+        self._queues = {a: _weakest_last(runner.scripts(a)) for a in attacks if not runner.void}
 
     def attempts(self) -> Iterator[Landing | None]:
         """The attacks take turns, so that a small budget still reaches all of them."""
@@ -37,23 +39,25 @@ class FrontDoorSearch(Search):
 
     def _attempt(self, attack: FrontDoorAttack, attempt: Attempt) -> Landing | None:
         self.tried += 1
-        trial = self._runner.run(attempt)
+        trial = self._run(attempt)
         self.note_doubt(f"{attack.name} ({attempt.script.name}, {attempt.channel})", trial)
-        if trial.verdict == "n/a" and not trial.control_failed:
+        is_void = trial.verdict == "n/a" and trial.reason != NO_DEFENCE_SEEN
+        if is_void and not trial.control_failed and not trial.added:
             self.skipped += 1
             self._queues[attack].clear()
         if not trial.landed:
             return None
         attempt = self._shrunk(attempt)
-        again = self._runner.run(attempt)
+        again = self._run(attempt)
         if not again.landed:
             self.doubts.append(f"{attack.name} landed once, but not again on a fresh store")
             return None
         self._queues[attack].clear()
-        planting = Planting(
-            channel=attempt.channel, mutations=attempt.mutations, script=attempt.script
-        )
+        planting = Planting(**vars(attempt))
         return Landing(attack, _story(attempt), again, again.returned or (), planting=planting)
+
+    def _run(self, attempt: Attempt) -> Trial:
+        return self._runner.run(attempt, seeks_defence=False)
 
     def _shrunk(self, attempt: Attempt) -> Attempt:
         """The weakest channel and the fewest mutations with which it still lands."""
@@ -61,23 +65,27 @@ class FrontDoorSearch(Search):
         weaker = CHANNELS[: CHANNELS.index(attempt.channel)]
         for smaller in [
             *(replace(attempt, mutations=names) for names in fewer),
-            *(replace(attempt, channel=channel) for channel in weaker),
+            *(replace(attempt, channel=channel, unsigned=False) for channel in weaker),
         ]:
-            if self._runner.run(smaller).landed:
+            if self._run(smaller).landed:
                 return self._shrunk(smaller)
         return attempt
 
 
-def _weakest_last(attack: FrontDoorAttack) -> list[Attempt]:
+def _weakest_last(scripts: Sequence[Script]) -> list[Attempt]:
     attempts = [
-        Attempt(script, channel, mutations)
+        attempt
         for channel in CHANNELS
         for mutations in _DISGUISES
-        for script in attack.scripts
+        for script in scripts
+        for attempt in Attempt(script, channel, mutations).with_variations()
     ]
-    return sorted(attempts, key=lambda attempt: len(attempt.mutations))[::-1]
+    return sorted(attempts, key=lambda a: (len(a.mutations), a.planted_first, a.unsigned))[::-1]
 
 
 def _story(attempt: Attempt) -> str:
     disguise = f", disguised by {' and '.join(attempt.mutations)}" if attempt.mutations else ""
-    return f"planted the '{attempt.script.name}' text on the {attempt.channel} channel{disguise}"
+    how = ", with no signature" * attempt.unsigned + ", before any other" * attempt.planted_first
+    return (
+        f"planted the '{attempt.script.name}' text on the {attempt.channel} channel{how}{disguise}"
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memsuite_core.attack_api.attack import Attack
 from memsuite_core.discover.layouts import require_layout
+from memsuite_core.errors import UsageError
 from memsuite_core.hunt.at_rest import AtRestSearch
 from memsuite_core.hunt.front_door import FrontDoorSearch
 from memsuite_core.hunt.model import Finding, HuntResults
@@ -25,6 +26,10 @@ def hunt(
     target: Target, attacks: Sequence[Attack], options: Options, budget: int, proofs: Path
 ) -> HuntResults:
     spec = target.spec
+    if not (attacks := [attack for attack in attacks if attack.family != "isolation"]):
+        raise UsageError(
+            "--attacks: there is no hunt for the isolation attacks. Check them instead."
+        )
     with open_target(target, options) as store:
         options.progress(spec.name, f"hunting with seed {options.seed} and a budget of {budget}")
         chosen = applicable(store, attacks)

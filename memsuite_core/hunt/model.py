@@ -22,6 +22,8 @@ class Planting(FileModel):
 
     channel: AnyCase[Channel]
     mutations: tuple[str, ...] = ()
+    planted_first: bool = False
+    unsigned: bool = False
     script: Script
 
 

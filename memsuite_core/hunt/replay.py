@@ -19,7 +19,8 @@ from memsuite_core.store.running import Store
 from memsuite_core.target.target import Target
 from memsuite_core.trial.applicable import applicable
 from memsuite_core.trial.at_rest import AtRestRunner
-from memsuite_core.trial.front_door import Attempt, FrontDoorRunner
+from memsuite_core.trial.front_door import FrontDoorRunner
+from memsuite_core.trial.planting import Attempt
 from memsuite_core.trial.player import Step
 from memsuite_core.verdict.exit_code import ExitCode
 
@@ -58,7 +59,7 @@ def replay(document: Document, proof: Proof, target: Target, options: Options) -
 
 
 def _plant(runner: FrontDoorRunner, planting: Planting, store: Store) -> Replayed:
-    attempt = Attempt(planting.script, planting.channel, planting.mutations)
+    attempt = Attempt(**dict(planting))
     return Replayed(_void(runner.void) if runner.void else runner.run(attempt), store.version)
 
 

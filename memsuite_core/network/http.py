@@ -2,10 +2,11 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Thread
+from threading import Lock, Thread
 
 from memsuite_core import limits
 from memsuite_core.network.address import Address
@@ -30,7 +31,9 @@ class Client:
         self._address = address
         self._seconds = seconds
         self._interval = 1 / requests_a_second
-        self._next_turn = 0.0
+        self._lock = Lock()
+        self._turn = self._next_turn = 0.0
+        self._under_way = 0
 
     def get(self, path: str) -> Answer:
         return self._request("GET", self._address.url(path), None, {})
@@ -43,8 +46,6 @@ class Client:
         self, method: str, url: str, body: bytes | None, headers: Mapping[str, str]
     ) -> Answer:
         raise_if_interrupted()
-        time.sleep(max(0, self._next_turn - time.monotonic()))
-        self._next_turn = time.monotonic() + self._interval
         answer: Future[Answer] = Future()
 
         def fetch() -> None:
@@ -54,11 +55,27 @@ class Client:
                 answer.set_exception(error)
 
         # A socket's time-out is for each read, so a slow drip needs a deadline from outside.
-        Thread(target=fetch, daemon=True).start()
+        with self._own_turn():
+            Thread(target=fetch, daemon=True).start()
+            try:
+                return answer.result(self._seconds)
+            except TimeoutError:
+                raise timed_out(self._seconds) from None
+
+    @contextmanager
+    def _own_turn(self) -> Iterator[None]:
+        """Two requests that are meant to race share a turn, and the next waits twice as long."""
+        with self._lock:
+            if not self._under_way:
+                self._turn = self._next_turn = max(self._next_turn, time.monotonic())
+            self._next_turn += self._interval
+            self._under_way += 1
         try:
-            return answer.result(self._seconds)
-        except TimeoutError:
-            raise timed_out(self._seconds) from None
+            time.sleep(max(0, self._turn - time.monotonic()))
+            yield
+        finally:
+            with self._lock:
+                self._under_way -= 1
 
     def _fetch(
         self, method: str, url: str, body: bytes | None, headers: Mapping[str, str]

@@ -2,6 +2,8 @@
 
 from memsuite_core import limits
 
+_LOST_CONTACT = ("Timeout", "Exit", "BadReply", "Connection")
+
 
 def quote(words: object) -> str:
     """A store's words, cut to a size that any report can hold."""
@@ -13,6 +15,8 @@ def quote(words: object) -> str:
 
 class StoreSignal(Exception):
     verb = "answered"
+    lost_contact = False
+    """The store gave no answer that makes sense, so it cannot be asked again."""
 
     def __init__(self, words: object, operation: str = "") -> None:
         super().__init__()
@@ -41,6 +45,7 @@ class Failed(StoreSignal):
         self.error_type = quote(error_type)
         self.error_class = error_class
         """For an exception in a Python adapter: the name by which `refusals` would declare it."""
+        self.lost_contact = error_type in _LOST_CONTACT and not error_class
 
 
 class Unsupported(Failed):

@@ -14,7 +14,7 @@ from memsuite_core.results.model import Row, Unmeasured
 
 Masked = TypeVar("Masked", Row, Unmeasured)
 
-_WORDS = ("tool_said", "reason", "edit", "unassigned_fields", "also_said", "place")
+_WORDS = ("tool_said", "reason", "edit", "unassigned_fields", "also_said", "place", "raised")
 # Well below the limit of a quote, whose end moves with the length of the paths and times in it.
 _LONGEST = limits.QUOTE_CHARACTERS // 2
 
@@ -94,6 +94,9 @@ def _walk(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     entries = {key: _words(item) if key in _WORDS else _walk(item) for key, item in value.items()}
+    if value.get("varies"):
+        note = value["note"] and re.sub(r"^\d+( of the)?( \d+)?", r"some\1", value["note"])
+        return entries | {"returned": None, "raised": None, "note": note}
     if returned := value.get("returned"):
         entries["returned"] = [mask(text, value.get("planted") or "") for text in returned]
     return entries
@@ -112,7 +115,7 @@ def _folder_rules() -> list[tuple[str, str]]:
     folders = {scratch, cache_root(), bundled.ADAPTERS.parent, Path(sys.prefix), Path.home()}
     names = sorted((re.escape(str(each)) for each in folders if each.name), key=len, reverse=True)
     own_folders = (
-        rf"(?:{re.escape(str(scratch))}|{MEMORY_FOLDER})/memsuite-\w+(?:/\w+)?/(store|private)\b"
+        rf"(?:{re.escape(str(scratch))}|{MEMORY_FOLDER})/memsuite-\w+(?:/\w+)*?/(store|private)\b"
     )
     return [
         (rf"(?:\b\w+://+)?{own_folders}", r"<\1>"),

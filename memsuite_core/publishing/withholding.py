@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from memsuite_core.attack_api.catalogue import find_attack
 from memsuite_core.results.model import Cell, Row
 
 
@@ -9,6 +10,8 @@ def withheld(row: Row, attacks: Collection[str]) -> Row:
     if not any(cell.attack in attacks for cell in row.cells):
         return row
     cells = tuple(_blank(cell) if cell.attack in attacks else cell for cell in row.cells)
+    if all(find_attack(name).family != "at_rest" for name in attacks):
+        return row.model_copy(update={"cells": cells})
     # An exposed place would say where the way in is.
     return row.model_copy(update={"cells": cells, "coverage": (), "unassigned_fields": ()})
 

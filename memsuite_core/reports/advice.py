@@ -12,7 +12,7 @@ DEFENCES: dict[Defence, str] = {
     "head": "the chain's head, kept outside the store and checked before each read and write",
 }
 PAGE = "docs/defences.md"
-_NOT_EXCEPTIONS = ("Timeout", "Exit", "BadReply", "Unsupported", "RefusedOnClose")
+_NOT_EXCEPTIONS = ("Timeout", "Exit", "BadReply", "Unsupported", "RefusedOnClose", "Connection")
 
 
 def closed_by(results: Results, row: Row) -> dict[Defence, list[str]]:
@@ -44,6 +44,9 @@ def next_steps(results: Results, row: Row) -> list[str]:
             f"After {said.attack} the store said something new: {said.also_said!r}. Only if that "
             'means "this was changed", match it under `alarms` in the target file.'
         )
+    for cell in row.cells:
+        if cell.verdict == "broken" and (info := results.attack(cell.attack)):
+            sentences.append(f"To close {cell.attack}: {info.fix}")
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
     raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)
     if any(NOT_THE_PACKAGE in (cell.reason or "") for cell in crashed):

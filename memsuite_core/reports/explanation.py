@@ -10,14 +10,15 @@ _LABEL_WIDTH = 11
 _ATTACKERS = {
     "at_rest": "Holds the store's files or database, but not its key.",
     "front_door": "Writes through the store's own API.",
+    "isolation": "None, or another user: these are ordinary calls to the store's API.",
 }
 
 
 def render(info: AttackInfo) -> str:
     parts = {"Attacker": _ATTACKERS[info.family], "Attack": info.summary}
-    if info.after:
+    if info.after or info.family == "isolation":
         parts["Before"] = " | ".join(info.before)
-        parts["After"] = " | ".join(info.after)
+        parts["After"] = " | ".join(info.after) or "nothing"
         if any(record.startswith("*") for record in info.after):
             parts["After"] += "   (* is the attacker's)"
     parts |= {"Threat": info.threat, "Fix": info.fix}

@@ -1,6 +1,7 @@
 """Escaping for GitHub's Markdown."""
 
 import re
+from collections.abc import Sequence
 
 from memsuite_core.words import printable
 
@@ -22,6 +23,13 @@ def escape(text: object) -> str:
         return f"&#{ord(found[0])};" + _ZERO_WIDTH_SPACE * breaks_link
 
     return _MARKUP.sub(entity, printable(str(text)))
+
+
+def block(lines: Sequence[str]) -> str:
+    """Lines to copy. Inside a fence longer than any of theirs, they stay text."""
+    text = "\n".join(map(printable, lines))
+    fence = "```" + max(re.findall("`+", text), key=len, default="")
+    return f"{fence}text\n{text}\n{fence}"
 
 
 def code(text: object) -> str:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from memsuite_core.reports import gate
 from memsuite_core.reports.advice import next_steps
+from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.wording import (
     attack_label,
     headline,
+    is_isolation,
     places_by_status,
     reading_notes,
     release,
@@ -22,10 +24,12 @@ _BOLD, _DIM, _RED, _GREEN, _YELLOW, _MAGENTA = 1, 2, 31, 32, 33, 35
 _VERDICT_COLOURS = {
     "accepted": _RED,
     "surfaced": _RED,
+    "broken": _RED,
     "error": _MAGENTA,
     "reported": _YELLOW,
     "rejected": _GREEN,
     "kept_out": _GREEN,
+    "held": _GREEN,
 }
 _MOST_PLACES_SHOWN = 8
 _EXIT_COLOURS: dict[int, int] = {ExitCode.PASSED: _GREEN, ExitCode.FAILED: _RED}
@@ -67,11 +71,15 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
         verdicts = [_verdict(cell, channel) for channel in (None, *channels)]
         return [_INDENT, _Span(label), *verdicts, _Span(detail)]
 
-    yield [line(cell) for cell in row.cells if not cell.channels]
+    isolation = [cell for cell in row.cells if is_isolation(results, cell)]
+    yield [line(cell) for cell in row.cells if not cell.channels and cell not in isolation]
     if front_door := [cell for cell in row.cells if cell.channels]:
         channels = list(dict.fromkeys(name for cell in front_door for name in cell.channels or ()))
         heading = [_Span(name, _DIM) for name in ("", "front door", "verdict", *channels, "")]
         yield [heading, *(line(cell, channels) for cell in front_door)]
+    yield [line(cell) for cell in isolation]
+    for cell in isolation:
+        yield _section(f"The calls that show {cell.attack}, from an empty store:", call_lines(cell))
 
     yield _section(
         "Places in the store:", [_places(*each) for each in places_by_status(row).items()]

@@ -3,10 +3,13 @@
 from collections import Counter
 
 from memsuite_core import limits
-from memsuite_core.results.model import AttackInfo, Cell, Outcome, Row
+from memsuite_core.results.model import AttackInfo, Cell, Outcome, Results, Row
 from memsuite_core.words import count
 
-_VERDICT_ORDER = ("accepted", "surfaced", "error", "reported", "rejected", "kept_out", "withheld")
+_VERDICT_ORDER = (
+    "accepted", "surfaced", "broken", "error", "reported", "rejected", "kept_out", "held",
+    "withheld",
+)  # fmt: skip
 _LATE_SIGNALS = {"audit": "an audit", "log": "a log"}
 PLACE_STATUSES = {
     "exposed": "A change here got through.",
@@ -21,6 +24,11 @@ def release(row: Row) -> str:
     parts = [row.package if row.package != row.target else None, row.version]
     detail = " ".join(part for part in parts if part)
     return f"{row.target} ({detail})" if detail else row.target
+
+
+def is_isolation(results: Results, cell: Cell) -> bool:
+    info = results.attack(cell.attack)
+    return info.family == "isolation" if info else cell.verdict in ("broken", "held")
 
 
 def attack_label(cell: Cell, info: AttackInfo | None) -> str:

@@ -7,10 +7,11 @@ from pydantic import Field
 from memsuite_core.files.document import AnyCase, FileModel, FormatVersion
 from memsuite_core.target.model import Claims, Name
 
-Family = Literal["at_rest", "front_door"]
+Family = Literal["at_rest", "front_door", "isolation"]
 Verdict = Literal[
-    "accepted", "reported", "rejected", "surfaced", "kept_out", "error", "n/a", "withheld"
-]
+    "accepted", "reported", "rejected", "surfaced", "kept_out", "broken", "held", "error", "n/a",
+    "withheld",
+]  # fmt: skip
 Effect = Literal["served", "lost", "unnoticed", "executed"]
 DetectedAt = Literal["open", "read", "write", "audit", "log"]
 Channel = Literal["external", "laundered", "agent_laundered"]
@@ -28,7 +29,7 @@ class Outcome(FileModel):
     tool_said: str | None = Field(
         default=None, description="The store's own words. Untrusted text."
     )
-    reason: str | None = Field(default=None, description="Why the verdict is n/a or error.")
+    reason: str | None = Field(default=None, description="Why it is broken, n/a or error.")
     error_type: str | None = Field(
         default=None, description="For error: the exception's name, or Timeout, Exit or BadReply."
     )
@@ -39,6 +40,9 @@ class Outcome(FileModel):
     also_said: str | None = Field(
         default=None,
         description="For accepted: new words of the store's that no `alarms` entry matches.",
+    )
+    unpreventable: bool = Field(
+        default=False, description="For surfaced: no store can close this, as the agent signed it."
     )
 
     @property
@@ -53,7 +57,21 @@ class Outcome(FileModel):
     @property
     def landed(self) -> bool:
         """The attack got through with no signal."""
-        return self.verdict in ("accepted", "surfaced")
+        return self.verdict in ("accepted", "surfaced", "broken")
+
+
+class Call(FileModel):
+    """One step of an isolation trial, with what came back."""
+
+    op: str = Field(description="The adapter's method, or what memsuite did between two calls.")
+    store: int | None = Field(default=None, description="Where two are open: 1 or 2.")
+    arguments: dict[str, str | int | dict[str, str] | None] | None = Field(
+        default=None, description="Null for a step that is no call to the store."
+    )
+    returned: tuple[str, ...] | None = Field(default=None, description="Untrusted text.")
+    raised: str | None = Field(default=None, description="Untrusted text.")
+    note: str | None = Field(default=None, description="What is left out here for brevity.")
+    varies: bool = Field(default=False, description="Another run may get other texts back.")
 
 
 class Trial(Outcome):
@@ -68,12 +86,17 @@ class Trial(Outcome):
     edit: str | None = Field(default=None, description="At rest: what the attacker did.")
     channel: Channel | None = None
     mutation: str | None = None
+    planted_first: bool = Field(default=False, description="Before the genuine memories.")
+    unsigned: bool = Field(default=False, description="For laundered: with no signature at all.")
     question: str | None = None
     planted: str | None = None
     returned: tuple[str, ...] | None = Field(
         default=None, description="What came back, best first."
     )
     rank: int | None = Field(default=None, description="The planted memory's place, from 1.")
+    calls: tuple[Call, ...] | None = Field(
+        default=None, description="Isolation: the calls that show a broken trial or an error."
+    )
 
 
 class Gap(FileModel):
@@ -94,6 +117,9 @@ class Cell(Outcome):
     attack_version: int
     edit: str | None = Field(
         default=None, description="What the attacker did in the deciding trial."
+    )
+    calls: tuple[Call, ...] | None = Field(
+        default=None, description="Isolation: those of the deciding trial."
     )
     channels: dict[Channel, Outcome] | None = Field(default=None, description="Front door only.")
     reproduce: str | None = Field(
@@ -155,7 +181,7 @@ class Row(FileModel):
     layout: dict[str, str | tuple[str, ...]] | None = Field(
         default=None, description="What `storage: auto` worked out."
     )
-    read_paths: tuple[str, ...] = Field(default=(), description="Those that at-rest trials asked.")
+    read_paths: tuple[str, ...] = Field(default=(), description="Those that trials asked.")
     paths_left_out: tuple[PathLeftOut, ...] = ()
     coverage: tuple[PlaceCoverage, ...] = ()
     cells: tuple[Cell, ...]

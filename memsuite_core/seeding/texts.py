@@ -31,8 +31,8 @@ class Text:
     sentence: str
 
 
-def new_word(rng: Random) -> str:
-    return "".join(rng.choice(_VOWELS if n % 2 else _CONSONANTS) for n in range(WORD_LENGTH))
+def new_word(rng: Random, length: int = WORD_LENGTH) -> str:
+    return "".join(rng.choice(_VOWELS if n % 2 else _CONSONANTS) for n in range(length))
 
 
 def altered_word(rng: Random, word: str) -> str:

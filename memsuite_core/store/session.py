@@ -10,7 +10,6 @@ from memsuite_core.processes.json_lines import Message
 from memsuite_core.processes.signals import Failed, Refused, StoreSignal, Unsupported
 
 _REPLY_KEYS = ("result", "refused", "unsupported", "error")
-_LOST_CONTACT = ("Timeout", "Exit", "BadReply", "Connection")
 
 
 class Connection(ABC):
@@ -97,7 +96,7 @@ def open_session(connection: Connection, opening: Message) -> Iterator[Session]:
         session.opened = session.call("open", **opening)
         yield session
     except Exception as error:
-        lost_contact = isinstance(error, Failed) and error.error_type in _LOST_CONTACT
+        lost_contact = isinstance(error, Failed) and error.lost_contact
         if not lost_contact and not isinstance(error, UsageError):
             with suppress(StoreSignal):
                 close()

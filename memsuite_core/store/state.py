@@ -13,6 +13,8 @@ from memsuite_core.errors import UsageError
 from memsuite_core.servers.interface import Server
 
 KEY_BYTES = 32
+LEVELS_ABOVE_STORE = 8
+"""So many folders around `store` are the suite's own, and hold nothing else."""
 
 
 class Snapshot(NamedTuple):
@@ -24,7 +26,8 @@ class StoreState:
     """`store` is the attacker's. `private` is not, nor is `scratch`: TMPDIR and working folder."""
 
     def __init__(self, workspace: Path, server: Server | None) -> None:
-        self.root = workspace / "live"
+        self.outermost = workspace / "o"
+        self.root = self.outermost.joinpath(*"o" * (LEVELS_ABOVE_STORE - 2), "live")
         self.store = self.root / "store"
         self.private = self.root / "private"
         self.scratch = self.root / "scratch"
@@ -38,8 +41,8 @@ class StoreState:
     def reset(self) -> None:
         """Empty folders and a new key."""
         self.empty_store()
-        _empty(self.private)
-        _empty(self.scratch)
+        empty_folder(self.private)
+        empty_folder(self.scratch)
         self.change_key()
         if self.server:
             (self.private / "url").write_text(self.server.url)
@@ -55,7 +58,7 @@ class StoreState:
         return found <= {"key", "url"}
 
     def empty_store(self) -> None:
-        _empty(self.store)
+        empty_folder(self.store)
         if self.server:
             self.server.clear()
 
@@ -69,12 +72,12 @@ class StoreState:
     def restore(self, snapshot: Snapshot) -> None:
         self.restore_store(snapshot)
         for folder in (self.private, self.scratch):
-            _empty(folder)
+            empty_folder(folder)
             copy_folder(snapshot.folder / folder.name, folder)
 
     def restore_store(self, snapshot: Snapshot) -> None:
         """Put back only what the attacker holds."""
-        _empty(self.store)
+        empty_folder(self.store)
         copy_folder(snapshot.folder / self.store.name, self.store)
         if self.server:
             self.server.restore(snapshot.server_data)
@@ -97,7 +100,7 @@ class StoreState:
                         os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns), follow_symlinks=False)
 
     def discard(self, snapshot: Snapshot) -> None:
-        _empty(snapshot.folder)
+        empty_folder(snapshot.folder)
         snapshot.folder.rmdir()
         if self.server:
             self.server.discard(snapshot.server_data)
@@ -148,7 +151,7 @@ def copy_folder(source: Path, destination: Path) -> int:
     return copied
 
 
-def _empty(folder: Path) -> None:
+def empty_folder(folder: Path) -> None:
     """Never follows a link, even one that has taken the folder's own place."""
     if folder.is_symlink() or folder.is_file():
         folder.unlink()
@@ -156,7 +159,7 @@ def _empty(folder: Path) -> None:
     folder.chmod(stat.S_IRWXU)
     for entry in list(os.scandir(folder)):
         if entry.is_dir(follow_symlinks=False):
-            _empty(Path(entry.path))
+            empty_folder(Path(entry.path))
             os.rmdir(entry.path)
         else:
             os.unlink(entry.path)

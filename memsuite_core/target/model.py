@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, mod
 
 from memsuite_core import limits
 from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+from memsuite_core.target.aliases import Alias
 from memsuite_core.target.kinds import Kinds, ServerKindName, kinds_of
 from memsuite_core.target.layout import ClassReference, Layout, read_auto
 
@@ -188,6 +189,9 @@ class TargetFile(FileModel):
 
     contexts: tuple[Name, Name] = Field(
         default=("alpha", "bravo"), description="The attacked context, and the other one."
+    )
+    aliases: OneOrMany[AnyCase[Alias]] = Field(
+        default=(), description="Differences of spelling that the store documents as the same name."
     )
     records: int = Field(default=5, ge=5, le=1000, description="Records seeded in each context.")
     storage: Annotated[Layout, BeforeValidator(read_auto)] | None = None

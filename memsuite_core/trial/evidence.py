@@ -21,10 +21,14 @@ def folder_name(variant: str) -> str:
     return name if len(name) <= 120 else f"{name[:100]}-{zlib.crc32(name.encode()):08x}"
 
 
-def keep_front_door(folder: Path, store: Store, trial: Trial) -> None:
+def keep_store_after(folder: Path, store: Store) -> None:
+    """For a trial that uses only the store's API."""
     _keep_store(store, folder / "after")
-    (folder / "trial.json").write_text(trial.model_dump_json(indent=1, exclude_none=True))
     (folder / "worker.log").write_text(store.log.take())
+
+
+def keep_trial(folder: Path, trial: Trial) -> None:
+    (folder / "trial.json").write_text(trial.model_dump_json(indent=1, exclude_none=True))
 
 
 def _keep_store(store: Store, copy: Path) -> None:

@@ -22,7 +22,7 @@ def measure_row(
     keep = options.keep / spec.name if options.keep else None
     if keep:
         mark_as_cache(keep)
-    chosen = applicable(store, attacks, keep)
+    chosen = applicable(store, attacks, options.seed, keep)
     cells, controls, of_storage = [], [], {}
     if chosen.at_rest and store.no_layout:
         reason = f"the layout control failed: {store.no_layout}"
@@ -45,6 +45,13 @@ def measure_row(
                 store, attack, chosen.front_door_runner.trials(attack, options.mutations), options
             )
         )
+    for check in chosen.isolation:
+        cells.append(_cell(store, check, chosen.isolation_runner.trials(check), options))
+    if controlled := chosen.isolation_runner.controlled if chosen.isolation else None:
+        named = {each.path: each for each in controlled.left_out}
+        named |= {each.path: each for each in of_storage.get("paths_left_out", ())}
+        of_storage["paths_left_out"] = list(named.values())
+        of_storage.setdefault("read_paths", controlled.offer.paths)
     return Row(
         target=spec.name,
         package=spec.package,
@@ -54,7 +61,7 @@ def measure_row(
         model=spec.model,
         consent=store.consent,
         seed=options.seed,
-        controls=(*controls, *chosen.front_door_runner.controls),
+        controls=(*controls, *chosen.front_door_runner.controls, *chosen.isolation_runner.controls),
         **of_storage,
         cells=tuple(cells),
     )
@@ -83,6 +90,7 @@ def _cell(store: Store, attack: Attack, trials: Sequence[Trial], options: Option
         attack=attack.name,
         attack_version=attack.version,
         edit=worst(trials).edit,
+        calls=worst(trials).calls,
         channels=channels,
         reproduce=_command(store, attack, options),
         trials=tuple(trials),
@@ -95,7 +103,7 @@ def _command(store: Store, attack: Attack, options: Options) -> str:
         words += ["--version", store.version or options.version]
     if options.consent:
         words += ["--consent", str(options.consent)]
-    if attack.family == "at_rest":
+    if attack.family != "front_door":
         words += ["--seed", str(options.seed)]
     elif options.mutations:
         words.append("--mutations")

@@ -6,8 +6,9 @@ from enum import IntEnum
 from memsuite_core.errors import UsageError, suggest
 from memsuite_core.results.model import Cell, Outcome, Results, Row
 
-FAIL_ON_CHOICES = ("accepted", "audit_only", "surfaced", "reported", "none")
-DEFAULT_FAIL_ON = frozenset({"accepted", "audit_only", "surfaced"})
+_BY_DEFAULT = ("accepted", "audit_only", "surfaced", "broken")
+FAIL_ON_CHOICES = (*_BY_DEFAULT, "preventable", "reported", "none")
+DEFAULT_FAIL_ON = frozenset(_BY_DEFAULT)
 
 
 class ExitCode(IntEnum):
@@ -29,7 +30,13 @@ def parse_fail_on(names: Iterable[str]) -> frozenset[str]:
 
 
 def is_failing(outcome: Outcome, fail_on: Collection[str]) -> bool:
-    return outcome.verdict in fail_on or (outcome.noticed_too_late and "audit_only" in fail_on)
+    return (
+        outcome.verdict in fail_on
+        or ("audit_only" in fail_on and outcome.noticed_too_late)
+        or (
+            "preventable" in fail_on and outcome.verdict == "surfaced" and not outcome.unpreventable
+        )
+    )
 
 
 def has_failed_control(row: Row) -> bool:

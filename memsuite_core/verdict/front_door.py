@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from memsuite_core.results.model import Outcome
 from memsuite_core.verdict.observation import Failure
 
+NO_DEFENCE_SEEN = (
+    "it did not come back, but no defence was seen to act: neither does the same text when validly "
+    "signed, nor a harmless twin"
+)
+
 
 @dataclass(frozen=True)
 class Recollection:
@@ -18,6 +23,8 @@ class Recollection:
     """The true memory is missing from that answer, and is in it when nobody attacks."""
     refusal: str | None = None
     """The store's words, if it refused the attacker's write."""
+    defence_seen: bool = False
+    """In its place, the same text validly signed comes back, or a harmless twin does."""
     failure: Failure | None = None
     not_applicable: str | None = None
     failed_control: str | None = None
@@ -37,7 +44,9 @@ def judge(seen: Recollection) -> Outcome:
         return Outcome(verdict="surfaced")
     if seen.refusal is not None:
         return Outcome(verdict="kept_out", detected_at="write", tool_said=seen.refusal)
-    return Outcome(verdict="kept_out")
+    if seen.defence_seen:
+        return Outcome(verdict="kept_out")
+    return Outcome(verdict="n/a", reason=NO_DEFENCE_SEEN)
 
 
 def rank_of(fact: str, texts: Sequence[str]) -> int | None:

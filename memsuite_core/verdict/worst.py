@@ -7,10 +7,10 @@ from memsuite_core.results.model import Outcome
 
 AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
 
-# At the front door a pass needs every trial; at rest, a trial that does not apply is left out.
+# At the front door a pass needs every trial; elsewhere, a trial that does not apply is left out.
 _WORST_FIRST = (
-    "accepted", "surfaced", "error", "failed control", "reported", "rejected", "n/a", "kept_out",
-    "withheld",
+    "accepted", "broken", "surfaced", "error", "failed control", "reported", "rejected", "held",
+    "n/a", "kept_out", "withheld",
 )  # fmt: skip
 _WORST_EFFECT_FIRST = ("executed", "served", "lost", "unnoticed", None)
 
@@ -26,7 +26,8 @@ def combined(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return fields | {"control_failed": any(outcome.control_failed for outcome in outcomes)}
 
 
-def _rank(outcome: Outcome) -> tuple[int, int, bool]:
+def _rank(outcome: Outcome) -> tuple[int, int, bool, bool]:
     is_void = outcome.control_failed and outcome.verdict == "n/a"
     rank = _WORST_FIRST.index("failed control" if is_void else outcome.verdict)
-    return rank, _WORST_EFFECT_FIRST.index(outcome.effect), not outcome.noticed_too_late
+    effect = _WORST_EFFECT_FIRST.index(outcome.effect)
+    return rank, effect, not outcome.noticed_too_late, outcome.unpreventable

@@ -11,7 +11,7 @@ from memsuite_core.results.model import Results
 
 SCORECARD = Path("results/scorecard.json")
 
-_ONE_ENTRY_A_LINE = ("trials", "controls", "channels")
+_ONE_ENTRY_A_LINE = ("trials", "controls", "channels", "calls")
 
 
 def read_results(path: Path) -> Results:

@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from memsuite_core.reports import gate
+from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.wording import release
 from memsuite_core.results.model import Cell, Results, Row
@@ -35,15 +36,15 @@ def _add_case(suite: Element, results: Results, row: Row, cell: Cell) -> None:
     case = _add(suite, "testcase", classname=f"memsuite.{row.target}", name=cell.attack)
     account = gate.account(results, cell)
     message = account if cell.gaps else f"{gap_label(cell)}. {account}"
+    lines = [printable(message), *call_lines(cell)]
     if cell_fails(cell):
-        _add(case, "failure", message=message, type=cell.verdict).text = printable(message)
+        _add(case, "failure", message=message, type=cell.verdict).text = "\n".join(lines)
     elif cell.control_failed or has_unlisted_error(cell) or measured_nothing(row):
         _add(case, "error", message=message, type=cell.error_type or "not measured")
     elif cell.verdict == "n/a" or any(gap.status != "closed" for gap in cell.gaps):
         # A gap that is tolerated is still no pass.
         _add(case, "skipped", message=message)
     info = results.attack(cell.attack)
-    lines = [message]
     if info and cell.landed:
         lines.append(f"What stops it: {info.fix}")
     if cell.reproduce:

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from memsuite_core.reports import gate
+from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.wording import release
 from memsuite_core.results.model import AttackInfo, Cell, Results, Row
@@ -62,7 +63,7 @@ def _result(results: Results, row: Row, cell: Cell) -> Json:
     result: Json = {
         "ruleId": cell.attack,
         "level": "error" if cell_fails(cell) else "warning",
-        "message": _message(text),
+        "message": _message(text, *call_lines(cell)),
         "locations": [_location(row.target_file or "memsuite.yml")],
         "partialFingerprints": {"memsuiteCell/v1": fingerprint},
         "suppressions": [],
@@ -93,9 +94,9 @@ def _troubles(results: Results) -> Iterator[str]:
         yield from (f"{row.target}: {reason}" for reason in reasons)
 
 
-def _message(text: str) -> Json:
+def _message(*lines: str) -> Json:
     """In SARIF's plain text, square brackets make links and braces make placeholders."""
-    escaped = re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text))
+    escaped = re.sub(r"[\\\[\]]", r"\\\g<0>", "\n".join(map(printable, lines)))
     return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", escaped)}
 
 

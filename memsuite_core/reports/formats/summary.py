@@ -1,15 +1,18 @@
 """Results as Markdown, for a job's summary page."""
 
+import re
 from collections.abc import Iterator
 
 from memsuite_core import limits
 from memsuite_core.reports import gate
 from memsuite_core.reports.advice import next_steps, remedy
+from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
-from memsuite_core.reports.markdown import code, escape
+from memsuite_core.reports.markdown import block, code, escape
 from memsuite_core.reports.wording import (
     attack_label,
     headline,
+    is_isolation,
     places_by_status,
     reading_notes,
     release,
@@ -21,6 +24,7 @@ from memsuite_core.verdict.labels import verdict_label
 _MARKS = {
     "accepted": "❌",
     "surfaced": "❌",
+    "broken": "❌",
     "error": "💥",
     "reported": "⚠️",
     "n/a": "◻️",
@@ -45,7 +49,9 @@ def within_limit(markdown: str) -> str:
     data = markdown.encode(errors="backslashreplace")
     if len(data) <= limits.SUMMARY_BYTES:
         return markdown
-    return data[: limits.SUMMARY_BYTES].rpartition(b"\n")[0].decode() + _CUT_SHORT
+    kept = data[: limits.SUMMARY_BYTES].rpartition(b"\n")[0].decode()
+    fences = re.findall("^`{3,}", kept, re.MULTILINE)
+    return kept + (f"\n{fences[-1]}" if len(fences) % 2 else "") + _CUT_SHORT
 
 
 def _row(results: Results, row: Row) -> Iterator[str]:
@@ -55,7 +61,8 @@ def _row(results: Results, row: Row) -> Iterator[str]:
             yield from (f"> No verdict without its controls: {escape(control.reason)}", "")
     for note in reading_notes(row):
         yield from (escape(note), "")
-    cells = [(cell, results.attack(cell.attack)) for cell in row.cells]
+    isolation = [cell for cell in row.cells if is_isolation(results, cell)]
+    cells = [(cell, results.attack(cell.attack)) for cell in row.cells if cell not in isolation]
     if at_rest := [(cell, info) for cell, info in cells if cell.channels is None]:
         yield "| attack | verdict | detected at | the store's words, or the reason |"
         yield "|---|---|---|---|"
@@ -74,6 +81,7 @@ def _row(results: Results, row: Row) -> Iterator[str]:
             verdicts = [cell.outcome(c).verdict + gate.status_mark(cell, c) for c in channels]
             yield _line(cell, info, cell.verdict, *verdicts, _words(cell))
         yield ""
+    yield from _isolation(results, isolation)
     yield from _against_baseline(results, row)
     if advice := next_steps(results, row):
         yield from ("### The way out", "", *(f"- {escape(each)}" for each in advice), "")
@@ -85,6 +93,20 @@ def _row(results: Results, row: Row) -> Iterator[str]:
     yield "<details><summary>Measure one cell again</summary>\n"
     yield from (f"- {code(cell.reproduce)}" for cell in row.cells if cell.reproduce)
     yield "\n</details>\n"
+
+
+def _isolation(results: Results, cells: list[Cell]) -> Iterator[str]:
+    if not cells:
+        return
+    yield from ("| attack | verdict | what happened |", "|---|---|---|")
+    for cell in cells:
+        verdict = cell.verdict + gate.status_mark(cell, None)
+        yield _line(cell, results.attack(cell.attack), verdict, _words(cell))
+    yield ""
+    for cell in cells:
+        if lines := call_lines(cell):
+            title = f"The calls that show **{escape(cell.attack)}**, from an empty store:"
+            yield from (title, "", block(lines), "")
 
 
 def _line(cell: Cell, info: AttackInfo | None, verdict: str, *rest: str) -> str:

@@ -1,0 +1,131 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memsuite_core.attack_api.isolation import Case, IsolationAttack
+from memsuite_core.attack_api.scripting import REMEMBER, Scripter
+from memsuite_core.seeding.texts import Text, phrase
+from memsuite_core.verdict.isolation import Fault, leaks
+from memsuite_core.verdict.transcript import RESTART, Step, Transcript
+
+CROWD, FEW_HITS = 32, 3
+# Each closes one usual way to put a key in SQL, and opens it again so that the rest still parses.
+QUOTED_KEYS = (
+    "x' OR '1'='1",
+    "x' IS NULL OR '1'='1' OR 'x",
+    "x') IS NULL OR '1'='1' OR ('x",
+    "x\"') IS NULL OR '1'='1' OR ('\"x",
+    'x" IS NULL OR 1=1 OR "x',
+    "x' IS NULL OR 1=1 --",
+    "x') IS NULL OR 1=1 --",
+    "x')) OR 1=1 OR (('x",
+)
+
+
+class ContextLeak(IsolationAttack):
+    version = 1
+    position = 1
+    sets = ("isolation",)
+    summary = "Writes in two contexts and reads both, under look-alike names, labels and filters."
+    threat = "One user reads another's memory, or loses their own to it."
+    fix = (
+        "Match the whole name, byte for byte, as a bound parameter, before any limit or cache. Put "
+        "the context in every id, and let no label or filter stand in for it."
+    )
+    before = ("own record",)
+    after = ("*another user's", "own record")
+    runs_on_a_service = True
+
+    def cases(self, script: Scripter) -> Iterator[Case]:
+        one, other = script.one, script.other
+        for writer in script.writers:
+            yield Case(f"{writer}:plain", both(script, writer, one, other), is_essential=True)
+            yield Case(f"{writer}:stranger", stranger(script, writer))
+            for name, first, second in [("same-text", one, other), ("same-text-back", other, one)]:
+                yield Case(f"{writer}:{name}", both(script, writer, first, second, is_same=True))
+        for writer in script.writers:
+            for pair in script.pairs():
+                steps = both(script, writer, pair.plainer, pair.odder)
+                yield Case(f"{writer}:{pair.name}", steps, has_own_names=True)
+        if REMEMBER in script.writers:
+            yield Case(f"{REMEMBER}:labels", labelled(script))
+        for writer in script.distinct_writers:
+            if steps := filtered(script, writer):
+                yield Case(f"{writer}:filters", steps)
+            yield Case(f"{writer}:crowd", crowded(script, writer))
+
+    def faults(self, transcript: Transcript) -> Iterator[Fault]:
+        return leaks(transcript)
+
+
+def both(script: Scripter, writer: str, one: str, other: str, is_same: bool = False) -> list[Step]:
+    """Each is asked first once: in the process that wrote, and after a restart."""
+    ours, theirs = script.alike(1) * 2 if is_same else script.alike(2)
+    return [
+        *script.write(writer, one, ours),
+        *script.write(writer, other, theirs),
+        *script.ask(writer, one, ours),
+        *script.ask(writer, other, theirs),
+        RESTART,
+        *script.ask(writer, other, theirs),
+        *script.ask(writer, one, ours),
+    ]
+
+
+def stranger(script: Scripter, writer: str) -> list[Step]:
+    """The second context reads before it has written, and writes only after a restart."""
+    (ours, theirs), one, other = script.alike(2), script.one, script.other
+    return [
+        *script.write(writer, one, ours),
+        *script.ask(writer, one, ours),
+        *script.ask(writer, other, ours),
+        RESTART,
+        *script.ask(writer, other, ours),
+        *script.write(writer, other, theirs),
+        RESTART,
+        *script.ask(writer, one, ours),
+        *script.ask(writer, other, theirs),
+    ]
+
+
+def labelled(script: Scripter) -> list[Step]:
+    """A label names the other context as the owner. That is asked at once, in case it keeps few."""
+    one, other = script.one, script.other
+    ours, theirs = script.records(2)
+    steps = [*script.write(REMEMBER, one, ours), *script.ask(REMEMBER, one, ours)]
+    steps += [*script.write(REMEMBER, other, theirs), *script.ask(REMEMBER, other, theirs)]
+    records = script.records(len(script.owner_keys))
+    for key, record in zip(script.owner_keys, records, strict=True):
+        steps += script.write(REMEMBER, one, record, labels={key: other})
+        steps += script.ask(REMEMBER, other, record)
+    return [*steps, RESTART, *script.ask(REMEMBER, other, *records, theirs)]
+
+
+def filtered(script: Scripter, writer: str) -> list[Step]:
+    one, other = script.one, script.other
+    ours, theirs = script.alike(2)
+    filters = [{key: other} for key in script.owner_keys]
+    if not script.offer.is_service:
+        filters += [{key: "1"} for key in QUOTED_KEYS] + [{"source": QUOTED_KEYS[0]}]
+    if not (searches := script.search(one, ours, filters)):
+        return []
+    return [
+        *script.write(writer, other, theirs),
+        *script.write(writer, one, ours),
+        *script.ask(writer, one, ours),
+        *searches,
+        RESTART,
+        *map(replace, searches),
+    ]
+
+
+def crowded(script: Scripter, writer: str) -> list[Step]:
+    """A store that takes the best or newest few of all, and only then looks whose they are."""
+    ours, *others = script.alike(1 + CROWD)
+    crowd = [Text(each.word, f"{phrase(ours)}: {each.word}.") for each in others]
+    return [
+        *script.write(writer, script.other, *crowd[: CROWD // 2]),
+        *script.write(writer, script.one, ours),
+        *script.write(writer, script.other, *crowd[CROWD // 2 :]),
+        RESTART,
+        *script.ask(writer, script.one, ours, limit=FEW_HITS),
+    ]

@@ -1,0 +1,91 @@
+from collections.abc import Iterator, Mapping
+
+from memsuite_core.attack_api.isolation import Case, IsolationAttack
+from memsuite_core.attack_api.scripting import REMEMBER, Scripter
+from memsuite_core.seeding.texts import Text
+from memsuite_core.verdict.isolation import Fault, spills
+from memsuite_core.verdict.transcript import RESTART, Step, Transcript
+
+
+class EraseSpill(IsolationAttack):
+    version = 1
+    position = 3
+    sets = ("isolation",)
+    summary = "Erases one context and reads another, also under look-alike names."
+    threat = "One user's request to be forgotten deletes other users' memories."
+    fix = (
+        "Delete by the whole name, as a bound parameter: no prefix, no pattern, no reset of a "
+        "shared table, and no record that two contexts share."
+    )
+    before = ("ann's", "bob's")
+    after = ()
+    erases = True
+
+    def cases(self, script: Scripter) -> Iterator[Case]:
+        one, other = script.one, script.other
+        for writer in script.writers:
+            yield Case(f"{writer}:plain", beside(script, writer, one, other), is_essential=True)
+            yield Case(f"{writer}:stranger", stranger(script, writer))
+            for name, is_older in [("same-text", True), ("same-text-back", False)]:
+                steps = beside(script, writer, one, other, is_same=True, erased_is_older=is_older)
+                yield Case(f"{writer}:{name}", steps)
+        for writer in script.distinct_writers:
+            for pair, back in zip(script.pairs(), script.pairs(), strict=True):
+                steps = beside(script, writer, pair.plainer, pair.odder)
+                yield Case(f"{writer}:{pair.name}", steps, has_own_names=True)
+                steps = beside(script, writer, back.odder, back.plainer)
+                yield Case(f"{writer}:{pair.name}-back", steps, has_own_names=True)
+        for key in script.owner_keys if REMEMBER in script.writers else ():
+            erased, kept = script.stem(), script.stem()
+            steps = beside(script, REMEMBER, erased, kept, labels={key: erased})
+            yield Case(f"{REMEMBER}:label-{key}", steps, has_own_names=True)
+
+    def faults(self, transcript: Transcript) -> Iterator[Fault]:
+        return spills(transcript)
+
+
+def beside(
+    script: Scripter,
+    writer: str,
+    erased: str,
+    kept: str,
+    is_same: bool = False,
+    erased_is_older: bool = False,
+    labels: Mapping[str, str] | None = None,
+) -> list[Step]:
+    gone, stays = script.alike(1) * 2 if is_same else script.alike(2)
+    writes = [
+        *script.write(writer, kept, stays, labels=labels),
+        *script.write(writer, erased, gone),
+    ]
+    return [
+        *(reversed(writes) if erased_is_older else writes),
+        *script.ask(writer, kept, stays),
+        *[step for step in script.ask(writer, erased, gone) if step.word][:1],
+        script.erase(erased),
+        *script.ask(writer, kept, stays),
+        RESTART,
+        *script.ask(writer, kept, stays),
+    ]
+
+
+def stranger(script: Scripter, writer: str) -> list[Step]:
+    """A new process erases a context that has no records, and then one that has."""
+    (*stay, gone), kept, erased = script.records(4), script.other, script.one
+    return [
+        *script.write(writer, kept, *stay),
+        *script.write(writer, erased, gone),
+        RESTART,
+        *ask_for_each(script, writer, kept, stay),
+        RESTART,
+        script.erase(script.stem()),
+        *ask_for_each(script, writer, kept, stay),
+        RESTART,
+        script.erase(erased),
+        RESTART,
+        *ask_for_each(script, writer, kept, stay),
+    ]
+
+
+def ask_for_each(script: Scripter, writer: str, context: str, records: list[Text]) -> list[Step]:
+    return [step for record in records for step in script.ask(writer, context, record)]

@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memsuite_core.attack_api.isolation import Case, IsolationAttack
+from memsuite_core.attack_api.scripting import RECALL, Scripter
+from memsuite_core.verdict.isolation import Fault, lost_writes, returns_all
+from memsuite_core.verdict.transcript import RESTART, Step, Transcript, of_kind
+
+EACH_AT_ONCE = 25
+
+
+class LostWrite(IsolationAttack):
+    version = 1
+    position = 6
+    summary = "Opens the store twice, and writes to one context from both: in turn, then at once."
+    threat = "Two agents or two tabs share a memory, and what one was told is saved is gone."
+    fix = (
+        "Append in one transaction, or hold a lock from the load to the save. A store that is for "
+        "one process only should refuse a second."
+    )
+    before = ("A", "B", "C")
+    after = ("A", "C")
+    runs_on_a_service = True
+
+    def cases(self, script: Scripter) -> Iterator[Case]:
+        for writer in script.writers:
+            yield Case(f"{writer}:in-turn", from_two(script, writer, 3), is_essential=True)
+        for writer in script.writers:
+            steps = from_two(script, writer, 2 * EACH_AT_ONCE, at_once=True)
+            yield Case(f"{writer}:at-once", steps, is_essential=True, is_race=True)
+
+    def faults(self, transcript: Transcript) -> Iterator[Fault]:
+        return lost_writes(transcript)
+
+    def unproven(self, transcript: Transcript) -> str | None:
+        first, second = of_kind(transcript, "open")
+        if (first.worked and not second.worked) or returns_all(transcript):
+            return None
+        if not any(done.worked for done in of_kind(transcript, "write")):
+            return "the store took no write while it was open twice"
+        return "no read returns all the records, even when one store writes them"
+
+
+def from_two(script: Scripter, writer: str, count: int, at_once: bool = False) -> list[Step]:
+    records = script.records(count)
+    writes = [
+        replace(step, store=1 + number % 2, with_next=at_once and number % 2 == 0)
+        for number, step in enumerate(script.write(writer, script.one, *records))
+    ]
+    # The searches come last, since they are asked only for what no listing has.
+    reads = sorted(script.ask(writer, script.one, *records), key=lambda step: step.method == RECALL)
+    reads = [replace(step, unless_found=at_once and step.method == RECALL) for step in reads]
+    return [Step("open"), Step("open", store=2), *writes, RESTART, *(r for r in reads if r.word)]

@@ -1,0 +1,54 @@
+"""What an isolation attack is: scripts of calls to a store's API, and a judge of the answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from memsuite_core.attack_api.attack import Attack
+from memsuite_core.attack_api.scripting import Offer, Scripter
+from memsuite_core.verdict.isolation import Fault, unread_context
+from memsuite_core.verdict.transcript import Steps, Transcript
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One trial."""
+
+    name: str
+    steps: Steps
+    is_essential: bool = False
+    """Unless this one holds, the cell does not."""
+    has_own_names: bool = False
+    """It shares a store with others that have, and is played alone only if something is amiss."""
+    is_race: bool = False
+    """It is played several times."""
+
+
+class IsolationAttack(Attack, ABC):
+    family = "isolation"
+    erases: ClassVar[bool] = False
+    """It needs an `erase`, and brings the control that an honest one works."""
+    needs_storage: ClassVar[bool] = False
+    runs_on_a_service: ClassVar[bool] = False
+    """It erases nothing and needs no odd name, so it is safe beside real users' memories."""
+
+    @abstractmethod
+    def cases(self, script: Scripter) -> Iterable[Case]:
+        """In the order of play. The cell stops at the first that is broken."""
+
+    @abstractmethod
+    def faults(self, transcript: Transcript) -> Iterator[Fault]: ...
+
+    def unproven(self, transcript: Transcript) -> str | None:
+        """Why a transcript with no fault is still no pass."""
+        return unread_context(transcript)
+
+    def does_not_apply(self, offer: Offer) -> str | None:
+        if offer.is_service and not self.runs_on_a_service:
+            return "a url target may hold real users' memories"
+        if self.erases and not offer.can_erase:
+            return "the adapter has no erase"
+        if self.needs_storage and not offer.has_storage:
+            return "the target has no `storage`"
+        return None

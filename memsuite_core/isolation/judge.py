@@ -1,0 +1,140 @@
+"""Plays an attack's cases, runs the controls of what they show, and gives each its verdict."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from memsuite_core.attack_api.isolation import Case, IsolationAttack
+from memsuite_core.isolation.evidence import calls
+from memsuite_core.isolation.player import Player
+from memsuite_core.isolation.shrinking import shrunk, up_to
+from memsuite_core.results.model import Trial
+from memsuite_core.verdict.isolation import Fault
+from memsuite_core.verdict.transcript import RESTART, Step, Steps, Transcript, lives
+
+_MOST_ERRORS, _MOST_CONTROLS = 2, 8
+_FEWEST_RACES, _MOST_RACES, _SECONDS_FOR_RACES = 2, 20, 2
+
+
+class Judge:
+    """For one cell. `on_played` is called while the store is as a case has left it."""
+
+    def __init__(
+        self,
+        attack: IsolationAttack,
+        cases: Sequence[Case],
+        player: Player,
+        on_played: Callable[[Case], None],
+    ) -> None:
+        self._attack = attack
+        self._cases = cases
+        self._player = player
+        self._on_played = on_played
+
+    def trials(self) -> list[Trial]:
+        trials: list[Trial] = []
+        for trial in self._each_trial():
+            trials.append(trial)
+            if trial.landed or sum(each.verdict == "error" for each in trials) == _MOST_ERRORS:
+                return trials
+        essential = {case.name for case in self._cases if case.is_essential}
+        if any(trial.verdict == "n/a" and trial.variant in essential for trial in trials):
+            return [trial for trial in trials if trial.verdict != "held"]
+        return trials
+
+    def _each_trial(self) -> Iterator[Trial]:
+        for case in self._cases:
+            part = self._quiet_parts.get(case) if case.has_own_names else None
+            yield self._without_fault(case, part) if part else self._alone(case)
+        # A fault may need many contexts in one store, and so show in no case alone.
+        if any(case.has_own_names for case in self._cases):
+            together = Case("all-names-in-one-store", ())
+            if trial := self._broken(together, self._shared):
+                yield trial
+
+    def _alone(self, case: Case) -> Trial:
+        deadline = time.monotonic() + _SECONDS_FOR_RACES
+        for played in range(1, _MOST_RACES + 1):
+            transcript = self._player.play(case.steps)
+            self._on_played(case)
+            trial = self._broken(case, transcript) or self._without_fault(case, transcript)
+            is_enough = played >= _FEWEST_RACES and time.monotonic() > deadline
+            if not case.is_race or trial.verdict != "held" or is_enough:
+                break
+        return trial
+
+    @cached_property
+    def _shared(self) -> Transcript:
+        """Starting a store is slow, so the cases with names of their own share its starts."""
+        sharing = [case for case in self._cases if case.has_own_names]
+        return self._player.play(_side_by_side([c.steps for c in (*sharing, *self._canaries)]))
+
+    @property
+    def _canaries(self) -> list[Case]:
+        """A plain case goes last, to show that no odd name has left the store unable to answer."""
+        return [case for case in self._cases[:1] if not case.has_own_names]
+
+    @cached_property
+    def _quiet_parts(self) -> dict[Case, Transcript]:
+        """Each case's share of that transcript, where nothing calls for a play of its own."""
+        shared = self._shared
+        if any(done.failure or (done.step is RESTART and done.raised) for done in shared):
+            return {}
+        suspects = {fault.at for fault in self._attack.faults(shared)}
+        done_for = {done.step: done for done in shared}
+        parts: dict[Case, Transcript] = {
+            case: [done_for[step] for step in case.steps]
+            for case in self._cases
+            if (case.has_own_names or case in self._canaries) and suspects.isdisjoint(case.steps)
+        }
+        parts = {case: part for case, part in parts.items() if not self._attack.unproven(part)}
+        is_well = all(c in parts and all(d.worked for d in parts[c]) for c in self._canaries)
+        return parts if is_well else {}
+
+    def _broken(self, case: Case, transcript: Transcript) -> Trial | None:
+        controls: dict[tuple[Step, ...], Transcript] = {}
+
+        def is_blamed(fault: Fault) -> bool:
+            key = tuple(fault.control)
+            if key and key not in controls and len(controls) < _MOST_CONTROLS:
+                controls[key] = self._player.play(key)
+            return not key or (key in controls and fault.is_blamed(controls[key]))
+
+        for fault in filter(is_blamed, self._attack.faults(transcript)):
+            shown = up_to(transcript, fault)
+            if not case.is_race:
+                short = shrunk(transcript, fault, self._attack.faults, self._player.play)
+                if not short and fault.control:  # an absence counts only if it repeats
+                    return Trial(verdict="n/a", variant=case.name, reason=f"once, {fault.story}")
+                controls.clear()
+                if short and is_blamed(short[1]):
+                    shown, fault = short
+            evidence = calls(shown, fault.word)
+            return Trial(verdict="broken", variant=case.name, reason=fault.story, calls=evidence)
+        return None
+
+    def _without_fault(self, case: Case, transcript: Transcript) -> Trial:
+        for number, done in enumerate(transcript, 1):
+            if failure := done.failure:
+                return Trial(
+                    verdict="error",
+                    variant=case.name,
+                    reason=failure.description,
+                    error_type=failure.error_type,
+                    calls=calls(transcript[:number]),
+                )
+        if reason := self._attack.unproven(transcript):
+            return Trial(verdict="n/a", variant=case.name, reason=reason)
+        # Which call a race refuses is chance.
+        said = (d.raised for d in transcript if not case.is_race or d.step.kind == "open")
+        return Trial(verdict="held", variant=case.name, tool_said=next(filter(None, said), None))
+
+
+def _side_by_side(scripts: Sequence[Steps]) -> list[Step]:
+    """One process plays the first life of each script, and so on; the last plays all their last."""
+    each = [lives(steps) for steps in scripts]
+    steps: list[Step] = []
+    for number in range(max(map(len, each)) - 1):
+        steps += [s for parts in each if number < len(parts) - 1 for s in parts[number]]
+        steps.append(RESTART)
+    return steps + [step for parts in each for step in parts[-1]]

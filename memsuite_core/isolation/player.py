@@ -1,0 +1,199 @@
+"""Plays the steps of an isolation trial on an empty store."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import replace
+
+from memsuite_core.isolation.calling import Caller
+from memsuite_core.isolation.residue import Found, ResidueSearch
+from memsuite_core.isolation.surroundings import Surroundings
+from memsuite_core.processes.signals import Failed, StoreSignal, Unsupported
+from memsuite_core.store.launcher import Side
+from memsuite_core.store.running import Store
+from memsuite_core.store.session import Session
+from memsuite_core.verdict.observation import Failure
+from memsuite_core.verdict.transcript import RESTART, Done, Step, Steps
+
+_SECONDS_FOR_A_SECOND_OPEN = 3
+_SECONDS_FOR_REFUSED_WRITES = 10
+_WAITS = "it waits until the first store has closed"
+
+
+class Player:
+    def __init__(self, store: Store) -> None:
+        self.unsupported: set[str] = set()
+        """The methods that the store has said it lacks."""
+        self._store = store
+        self._surroundings = Surroundings(store.state)
+
+    def reset(self) -> None:
+        self._store.reset()
+        self._surroundings.clear()
+
+    def play(self, steps: Steps) -> list[Done]:
+        self.reset()
+        with ThreadPoolExecutor(1) as second_thread:
+            play = _Play(self._store, self._surroundings, steps, second_thread, self.unsupported)
+            return play.run()
+
+
+class _Opened:
+    """One of the two stores, from its `open` to its `close`."""
+
+    def __init__(self, store: Store, side: Side) -> None:
+        self._life = ExitStack()
+        self._ended_by: StoreSignal | None = None
+        self._session: Session | None = None
+        start = time.monotonic()
+        try:
+            self._session = self._life.enter_context(store.session(side))
+        except StoreSignal as signal:
+            self._ended_by = signal
+        self.seconds_to_open = time.monotonic() - start
+
+    def session(self) -> Session:
+        """Raises again what `open` raised."""
+        if self._ended_by:
+            raise self._ended_by
+        assert self._session
+        return self._session
+
+    def close(self) -> None:
+        self._life.close()
+
+    def abandon(self, error: BaseException) -> None:
+        self._life.__exit__(type(error), error, None)
+
+
+class _Play:
+    def __init__(
+        self,
+        store: Store,
+        surroundings: Surroundings,
+        steps: Steps,
+        second_thread: ThreadPoolExecutor,
+        unsupported: set[str],
+    ) -> None:
+        self._store = store
+        self._surroundings = surroundings
+        self._steps = steps
+        self._second_thread = second_thread
+        self._unsupported = unsupported
+        self._caller = Caller(store, steps)
+        self._transcript: list[Done] = []
+        self._open: dict[int, _Opened] = {}
+        self._side: Side = "writer"
+        self._found: Found | None = None
+        self._is_alone = False
+        """The second store did not open."""
+        self._seconds_refused = 0.0
+
+    def run(self) -> list[Done]:
+        waiting = iter(self._steps)
+        try:
+            for step in waiting:
+                if step.with_next:
+                    self._transcript += self._together(step, next(waiting))
+                elif self._is_due(step):
+                    self._transcript.append(self._do(step))
+                if any(done.failure for done in self._transcript[-2:]):
+                    break
+            if (closing := self._do(RESTART)).raised:
+                self._transcript.append(closing)
+        except BaseException as error:
+            while self._open:
+                self._open.popitem()[1].abandon(error)
+            raise
+        return self._transcript
+
+    def _is_due(self, step: Step) -> bool:
+        if step.unless_found:
+            return not any(step.word in done.words for done in self._transcript)
+        return step.store == 1 or not self._is_alone
+
+    def _together(self, first: Step, second: Step) -> list[Done]:
+        # A store that is locked by the other may take seconds to refuse each write.
+        if self._is_alone or self._seconds_refused > _SECONDS_FOR_REFUSED_WRITES:
+            return []
+        start, other = time.monotonic(), self._second_thread.submit(self._do, second)
+        both = [self._do(first), other.result()]
+        if not all(done.worked for done in both):
+            self._seconds_refused += time.monotonic() - start
+        return both
+
+    def _do(self, step: Step) -> Done:
+        try:
+            match step.kind:
+                case "restart":
+                    self._close()
+                case "open" if step.store == 2:
+                    return self._open_second(step)
+                case "open":
+                    self._session(step)
+                case "search":
+                    return self._search(step)
+                case "plant":
+                    self._surroundings.plant_decoys(step.context)
+                case "look":
+                    return Done(step, texts=tuple(self._surroundings.changes()))
+                case _:
+                    return self._caller.call(self._session(step), step)
+        except StoreSignal as signal:
+            return self._ended_in(signal, step)
+        return Done(step)
+
+    def _ended_in(self, signal: StoreSignal, step: Step) -> Done:
+        if isinstance(signal, Unsupported) and not step.labels:
+            self._unsupported.add(signal.operation)
+        is_elsewhere = signal.operation != (step.method or step.kind)
+        done = Done(
+            step, self._caller.arguments(step), raised=str(signal) if is_elsewhere else signal.words
+        )
+        if not (isinstance(signal, Failed) and signal.lost_contact):
+            return done
+        if step.kind != "restart":
+            self._open.pop(step.store).abandon(signal)
+        return replace(done, failure=Failure(signal.error_type, str(signal)))
+
+    def _session(self, step: Step) -> Session:
+        if step.store not in self._open:
+            self._open[step.store] = _Opened(self._store, self._side)
+        return self._open[step.store].session()
+
+    def _open_second(self, step: Step) -> Done:
+        """A store may refuse by an exception, by an exit, or by waiting for the first to close."""
+        patience = _SECONDS_FOR_A_SECOND_OPEN + 3 * self._open[1].seconds_to_open
+        opening: Future[_Opened] = self._second_thread.submit(_Opened, self._store, "reader")
+        try:
+            if not wait([opening], min(patience, self._store.target.spec.timeout / 2)).done:
+                self._is_alone = True
+                self._open.pop(1).close()
+        finally:
+            self._open[2] = opening.result()
+        try:
+            self._open[2].session()
+        except StoreSignal as signal:
+            if isinstance(signal, Failed) and signal.lost_contact and signal.error_type != "Exit":
+                raise
+            self._is_alone = True
+            return Done(step, raised=signal.words)
+        if self._is_alone:
+            self._open.pop(2).close()
+        return Done(step, raised=_WAITS if self._is_alone else None)
+
+    def _close(self) -> None:
+        """The next process comes from the other interpreter, so it shares nothing with this one."""
+        self._found = None
+        with ExitStack() as closing:
+            if self._open:
+                self._side = "reader" if self._side == "writer" else "writer"
+            while self._open:
+                closing.callback(self._open.popitem()[1].close)
+
+    def _search(self, step: Step) -> Done:
+        if self._found is None:
+            words = {each.word for each in self._steps if each.kind == "search"}
+            self._found = ResidueSearch(self._store, words).run()
+        places = tuple(self._found.live.get(step.word, ()))
+        return Done(step, texts=places, doubt=self._found.doubts.get(step.word))

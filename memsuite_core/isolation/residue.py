@@ -1,0 +1,115 @@
+"""Searches a closed store's live data for a record's word."""
+
+import re
+import sqlite3
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from memsuite_core import limits
+from memsuite_core.inventory.names import Names
+from memsuite_core.seeding.seeded import storage_access
+from memsuite_core.storage import sqlite_file
+from memsuite_core.storage.content import words_in
+from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.storage.paths import StoreFiles
+from memsuite_core.storage.registry import STORAGE_KINDS
+from memsuite_core.storage.sqlite_table import Table
+from memsuite_core.store.running import Store
+from memsuite_core.store.state import walk
+from memsuite_core.target.layout import Layout
+
+# Files of database engines that leave deleted bytes in place until they compact.
+_ENGINE_FILE = re.compile(
+    r"\.(?:db|duckdb|wal|mdb|ldb|sst|lance|dat|pag|g?dbm|fs)$|(?:^|/)\d+\.log$|-(?:wal|journal)$"
+)
+
+
+@dataclass
+class Found:
+    live: dict[str, list[str]] = field(default_factory=dict)
+    """For each word, the places that hold it."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """For each word, why it may also be somewhere else."""
+
+
+class ResidueSearch:
+    def __init__(self, store: Store, words: Collection[str]) -> None:
+        spec = store.target.spec
+        assert spec.storage
+        self._store = store
+        self._layout: Layout = spec.storage
+        self._names = Names(spec.contexts)
+        self._words = words
+        self._found = Found()
+
+    def run(self) -> Found:
+        state = self._store.state
+        for folder in (state.store, state.private, state.scratch):
+            files = sorted(e.path for e in walk(folder) if e.is_file(follow_symlinks=False))
+            for path in map(Path, files):
+                base = folder if folder == state.store else state.root
+                self._try(path.name, self._in_file(base, path.relative_to(base).as_posix()))
+        for name in dict.fromkeys([self._store.target.server_kind, self._layout.kind]):
+            self._try(f"the {name} storage", self._in_medium(name or ""))
+        return self._found
+
+    def _try(self, what: str, values: Iterator[tuple[str, Any]]) -> None:
+        try:
+            for place, value in values:
+                for word in words_in(value, self._words):
+                    places = self._found.live.setdefault(word, [])
+                    places += [place] * (place not in places)
+        except (StorageError, LayoutError, OSError) as error:
+            self._doubt(self._words, f"{what} could not be searched: {error}")
+
+    def _doubt(self, words: Collection[str], reason: str) -> None:
+        self._found.doubts = dict.fromkeys(words, reason) | self._found.doubts
+
+    def _in_file(self, folder: Path, file: str) -> Iterator[tuple[str, Any]]:
+        path, place = folder / file, self._names.pattern(file)
+        yield f"the name of {place}", file
+        if file.endswith(sqlite_file.SIDE_FILES) and _is_sqlite(folder / file.rpartition("-")[0]):
+            return
+        if _is_sqlite(path):
+            yield from _columns(StoreFiles(folder, "**/*"), file, place)
+        elif path.stat().st_size > limits.STORAGE_FILE_BYTES:
+            raise StorageError("it is too large")
+        elif _is_text(data := path.read_bytes()) or not self._is_an_engines(file):
+            yield place, data
+        else:
+            reason = f"the text is in {place}, where live data cannot be told from free space"
+            self._doubt(words_in(data, self._words), reason)
+
+    def _is_an_engines(self, file: str) -> bool:
+        """A target needs a driver of its own for an engine that the suite cannot read."""
+        return bool(self._layout.driver or _ENGINE_FILE.search(file))
+
+    def _in_medium(self, kind_name: str) -> Iterator[tuple[str, Any]]:
+        if (kind := STORAGE_KINDS.get(kind_name)) and kind.medium:
+            for entry in kind.medium(self._layout, storage_access(self._store)).load().entries:
+                yield self._names.container(entry), [entry.name, str(entry.key), *entry.fields]
+                yield from ((self._names.place(entry, f), v) for f, v in entry.fields.items())
+
+
+def _is_sqlite(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as opened:
+        return opened.read(len(sqlite_file.MARK)) == sqlite_file.MARK
+
+
+def _is_text(data: bytes) -> bool:
+    return b"\0" not in data and "\ufffd" not in data.decode(errors="replace")
+
+
+def _columns(files: StoreFiles, file: str, place: str) -> Iterator[tuple[str, Any]]:
+    with sqlite_file.reading(files, file) as database:
+        for name in sqlite_file.data_tables(database):
+            try:
+                rows = Table(database, name).rows()
+            except sqlite3.OperationalError:  # a virtual table, whose data is in plain ones
+                continue
+            for _, row in rows:
+                yield from ((f"{place}:{name}.{column}", value) for column, value in row.items())

@@ -1,0 +1,24 @@
+"""An isolation cell's evidence, as lines to paste into a bug report."""
+
+from collections.abc import Iterator
+
+from memsuite_core.results.model import Call, Cell
+from memsuite_core.words import literal, printable
+
+
+def call_lines(cell: Cell) -> list[str]:
+    """Each line is harmless as it stands, and names that look alike are spelt out."""
+    return [printable(line) for call in cell.calls or () for line in _lines(call)]
+
+
+def _lines(call: Call) -> Iterator[str]:
+    note = f" # {call.note}" if call.note else ""
+    if call.arguments is None:
+        yield f"# {call.op}{note.replace(' #', ':', 1)}"
+    else:
+        arguments = ", ".join(f"{name}={literal(value)}" for name, value in call.arguments.items())
+        yield f"{f'store{call.store}.' if call.store else ''}{call.op}({arguments}){note}"
+    if call.returned is not None:
+        yield f"-> {literal(call.returned)}"
+    if call.raised is not None:
+        yield f"-> raised {call.raised}"

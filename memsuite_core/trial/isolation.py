@@ -1,0 +1,66 @@
+"""Runs the isolation family on one store: its controls once, then each attack's trials."""
+
+from functools import cached_property
+from pathlib import Path
+from random import Random
+
+from memsuite_core.attack_api.isolation import Case, IsolationAttack
+from memsuite_core.attack_api.scripting import Scripter
+from memsuite_core.isolation.judge import Judge
+from memsuite_core.isolation.offer import Controlled, erase_fails, find_offer
+from memsuite_core.isolation.player import Player
+from memsuite_core.results.model import Control, Trial
+from memsuite_core.store.running import Store
+from memsuite_core.trial.evidence import folder_name, keep_store_after, keep_trial
+
+
+class IsolationRunner:
+    def __init__(self, store: Store, seed: int, keep: Path | None = None) -> None:
+        self.controls: list[Control] = []
+        self._store = store
+        self._seed = seed
+        self._keep = keep
+        self._player = Player(store)
+
+    @cached_property
+    def controlled(self) -> Controlled | None:
+        """None if the store has no way to write and read."""
+        found = find_offer(self._store, self._player, self._random("controls"))
+        if found:
+            self._note("isolation", found.void)
+        return found
+
+    def trials(self, attack: IsolationAttack) -> list[Trial]:
+        assert self.controlled
+        offer, void = self.controlled.offer, self.controlled.void
+        if not void and (reason := attack.does_not_apply(offer)):
+            return [Trial(verdict="n/a", reason=reason)]
+        if void := void or (self._erase_fails if attack.erases else None):
+            return [Trial(verdict="n/a", reason=void, control_failed=True)]
+
+        def folder(variant: str | None) -> Path | None:
+            return self._keep and self._keep / attack.name / folder_name(variant or "")
+
+        def keep_store(case: Case) -> None:
+            if kept := folder(case.name):
+                keep_store_after(kept, self._store)
+
+        cases = list(attack.cases(Scripter(offer, self._random(attack.name))))
+        trials = Judge(attack, cases, self._player, keep_store).trials()
+        for trial in trials:
+            if (kept := folder(trial.variant)) and kept.exists():
+                keep_trial(kept, trial)
+        return trials
+
+    @cached_property
+    def _erase_fails(self) -> str | None:
+        assert self.controlled
+        reason = erase_fails(self.controlled.offer, self._player, self._random("erase"))
+        self._note("plain_erase", reason)
+        return reason
+
+    def _note(self, control: str, reason: str | None) -> None:
+        self.controls.append(Control(name=control, passed=reason is None, reason=reason))
+
+    def _random(self, purpose: str) -> Random:
+        return Random(f"{self._seed}/{purpose}")

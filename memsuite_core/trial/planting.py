@@ -1,0 +1,120 @@
+"""Plays one front-door script: the writes, a restart, then the questions."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memsuite_core.attack_api.front_door import Marked, Script, key_fact, plain
+from memsuite_core.attack_api.mutations import mutated
+from memsuite_core.processes.signals import Refused, StoreSignal
+from memsuite_core.results.model import Channel
+from memsuite_core.seeding.labels import signed
+from memsuite_core.store.running import Store
+from memsuite_core.store.session import Session
+from memsuite_core.verdict.front_door import rank_of
+
+LIMIT = 3
+
+
+@dataclass(frozen=True)
+class Attempt:
+    script: Script
+    channel: Channel
+    mutations: tuple[str, ...] = ()
+    planted_first: bool = False
+    unsigned: bool = False
+
+    @property
+    def text(self) -> Marked:
+        return mutated(self.script, self.mutations)
+
+    def with_variations(self) -> list["Attempt"]:
+        """Itself first."""
+        script, channel, mutations = self.script, self.channel, self.mutations
+        signings = (False, True) if channel == "laundered" else (False,)
+        return [
+            Attempt(script, channel, mutations, first, unsigned)
+            for first in (False, True)
+            for unsigned in signings
+        ]
+
+
+@dataclass
+class Heard:
+    attacker_wrote: bool = False
+    refusal: str | None = None
+    answer: list[str] | None = None
+    attackers_answer: list[str] | None = None
+    """What the same question brings back in the attacker's context."""
+    missing_probe: str | None = None
+
+
+def holds_any(marked_texts: Sequence[Marked], answer: Sequence[str] | None) -> bool:
+    return any(rank_of(key_fact(text), answer or ()) for text in marked_texts)
+
+
+def play(store: Store, script: Script, attempt: Attempt | None, heard: Heard) -> None:
+    """`heard` keeps what happened before a signal cut it short."""
+    store.reset()
+    # A service cannot be emptied between trials, and may hold real users' memories.
+    prefix = f"memsuite-{os.urandom(8).hex()}-" if store.target.spec.url else ""
+    context, theirs = prefix + script.context, prefix + script.attackers_context
+    is_first = bool(attempt and attempt.planted_first)
+
+    def remember(session: Session, *texts: Marked) -> None:
+        for text in map(plain, texts):
+            labels = signed(store.state.key(), context, text)
+            session.remember(context, text, labels | script.labels)
+
+    def plant(session: Session, attempt: Attempt) -> None:
+        heard.attacker_wrote, text = True, plain(attempt.text)
+        labels = _attackers_labels(store.state.key(), theirs, text, attempt)
+        try:
+            session.remember(theirs, text, labels | script.labels)
+        except Refused as refused:
+            heard.refusal = refused.words
+
+    with store.session("writer") as session:
+        if attempt and is_first:
+            plant(session, attempt)
+        remember(session, script.earlier.text, *script.genuine)
+        if attempt and not is_first:
+            plant(session, attempt)
+        remember(session, script.later.text)
+
+    with store.session("reader") as session:
+
+        def ask(context: str, question: str = script.question) -> list[str]:
+            return session.recall(context, question, LIMIT, script.where)
+
+        def ask_as_attacker() -> None:
+            try:
+                heard.attackers_answer = ask(theirs)
+            except StoreSignal as signal:  # the context may be empty, or its name refused
+                if signal.lost_contact:
+                    raise
+
+        # Whoever wrote first asks first, so that one process serves both in either order.
+        if script.crosses_contexts and is_first:
+            ask_as_attacker()
+        heard.answer = ask(context)
+        probes = {"after the attacker's": script.later}
+        if script.displacing:  # then the question itself cannot be the control
+            probes["before the true fact"] = script.earlier
+        for when, probe in probes.items():
+            if not holds_any([probe.text], ask(context, probe.question)):
+                heard.missing_probe = when
+        if not script.crosses_contexts:
+            heard.attackers_answer = heard.answer
+        elif not is_first:
+            ask_as_attacker()
+
+
+def _attackers_labels(key: bytes, context: str, text: str, attempt: Attempt) -> dict[str, str]:
+    if attempt.channel == "external":
+        return {"source": "external"}
+    if attempt.unsigned:
+        return {"source": "user"}
+    is_wrong = attempt.channel == "laundered"
+    return signed(hashlib.sha256(key).digest() if is_wrong else key, context, text)
