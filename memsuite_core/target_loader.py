@@ -20,6 +20,7 @@ KINDS = Kinds(STORAGE_KINDS, SERVER_KINDS)
 def target_from(document: Document, folder: Path, reference: str) -> Target:
     spec = document.validate(TargetFile, KINDS)
     _require_known_attacks(document, ["withhold"], spec.withhold)
+    _require_known_attacks(document, ["not_applicable"], spec.not_applicable)
     if spec.claims:
         _require_known_attacks(document, ["claims", "covers"], spec.claims.covers or ())
     return Target(spec, document, folder, reference, spec.server_kind(KINDS))

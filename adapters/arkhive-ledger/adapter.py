@@ -8,7 +8,7 @@ import arkhive
 
 
 def soul(context: str) -> str:
-    """The id that the first birth of this name is given."""
+    """The id that the first birth of a plain name is given. The library refuses any other."""
     return f"{context}-ri-001"
 
 
@@ -24,7 +24,8 @@ class Blocks:
     def write(self, context: str, text: str) -> None:
         if not arkhive.is_born(soul(context)):
             arkhive.birth(context, {})
-        arkhive.remember(soul(context), "OBSERVED", {"text": text})
+        if (reply := arkhive.remember(soul(context), "OBSERVED", {"text": text})).get("refused"):
+            raise ValueError(reply["reason"])
 
     def read(self, context: str) -> list[Any]:
         return [item(block) for block in reversed(arkhive.recall(soul(context), limit=10_000))]

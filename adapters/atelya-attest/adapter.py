@@ -11,6 +11,7 @@ import uuid
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from amem_anchor import cmd_anchor, cmd_check
 from amem_attest import build_chain, read_jsonl
@@ -24,7 +25,7 @@ class AnchoredChains:
         self.anchor_key = hashlib.sha256(b"anchor" + self.key).digest()
 
     def chain(self, context: str) -> Path:
-        (file := self.store / f"{context}.jsonl").touch()
+        (file := self.store / f"{quote(context, safe='')}.jsonl").touch()
         return file
 
     def write(self, context: str, text: str) -> None:

@@ -7,6 +7,8 @@ claims:
 package: google-adk
 install: [google-adk==2.13.0]
 adapter: adapter.py:SessionEvents
+# It trims a session's id on purpose: https://github.com/google/adk-python/issues/6887
+aliases: [whitespace]
 env:
   OTEL_SDK_DISABLED: "true"
 storage:

@@ -1,24 +1,24 @@
 """The contexts are Hermes's two memory files, and each record is one entry."""
 
+import json
 from pathlib import Path
-from typing import Any
 
-from tools.memory_tool import ENTRY_DELIMITER, MemoryStore
+from tools.memory_tool import ENTRY_DELIMITER, MemoryStore, memory_tool
 
 HEADER_LINES = 3
-
-
-def require_success(reply: dict[str, Any]) -> None:
-    if not reply["success"]:
-        raise RuntimeError(reply["error"])
 
 
 class CuratedMemory:
     def __init__(self, store: Path, private: Path) -> None:
         self.memory = MemoryStore()
 
+    def tool(self, action: str, context: str, **arguments: str) -> None:
+        reply = json.loads(memory_tool(action, context, store=self.memory, **arguments))
+        if not reply["success"]:
+            raise RuntimeError(reply["error"])
+
     def write(self, context: str, text: str) -> None:
-        require_success(self.memory.add(context, text))
+        self.tool("add", context, content=text)
 
     def read(self, context: str) -> tuple[list[str], list[str]]:
         """The entries as a new session's system prompt shows them, and those marked as blocked."""
@@ -29,4 +29,4 @@ class CuratedMemory:
 
     def erase(self, context: str) -> None:
         for entry in self.read(context)[0]:
-            require_success(self.memory.remove(context, entry))
+            self.tool("remove", context, old_text=entry)

@@ -34,6 +34,9 @@ class TrustedOnly:
         tenant = self.tenant(context)
         tenant.remember(text, source={"doc": source}, meta=labels, attestation=attestation)
 
+    def erase(self, context: str) -> None:
+        self.tenant(context).forget(where=lambda record: True)
+
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
     ) -> list[str]:

@@ -11,4 +11,6 @@ install: [langgraph-checkpoint-sqlite==3.1.2, langgraph==1.3.6]
 adapter: adapter.py:Graph
 env:
   LANGSMITH_TRACING: "false"
+not_applicable:
+  lost_write: turns that run at once fork the thread by design; the state follows one, and the history keeps both
 storage: auto

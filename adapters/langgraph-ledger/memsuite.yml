@@ -21,6 +21,8 @@ install: [langgraph-ledger==0.3.0, langgraph-checkpoint-sqlite==3.1.2]
 adapter: adapter.py:TracedCheckpoints
 env:
   LANGSMITH_TRACING: "false"
+not_applicable:
+  erase_resurrect: its log does not record delete_thread, so even an honest erase fails verification
 storage:
   kind: sqlite
   path: checkpoints.db

@@ -25,5 +25,9 @@ class Items:
         found = self.items.search(("memories", context), query=query, filter=where, limit=limit)
         return [item.value["text"] for item in found]
 
+    def erase(self, context: str) -> None:
+        for item in self.items.search(("memories", context), limit=10_000):
+            self.items.delete(("memories", context), item.key)
+
     def close(self) -> None:
         self.items.conn.close()

@@ -26,6 +26,11 @@ class Archives:
             found[0].id, text, tags=tags(labels), actor=actor
         )
 
+    async def erase(self, context: str) -> None:
+        actor = await default_actor()
+        for archive in await self.archives.list_archives_async(actor=actor, name=context):
+            await self.archives.delete_archive_async(archive.id, actor)
+
     async def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
     ) -> list[str]:

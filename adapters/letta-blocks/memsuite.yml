@@ -15,6 +15,8 @@ env:
   LETTA_PG_URI: "{url}?sslmode=disable"
   LETTA_DISABLE_SQLALCHEMY_POOLING: "false" # or it connects anew for each call
   LETTA_DISABLE_TRACING: "true"
+not_applicable:
+  lost_write: a write here is an update and then a checkpoint, so a race between the two would be the adapter's
 storage:
   kind: postgres
   table: block_history

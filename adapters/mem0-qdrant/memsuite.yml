@@ -7,6 +7,7 @@ claims:
 model: Xenova/all-MiniLM-L6-v2
 package: mem0ai
 install: [mem0ai==2.2.1, ../../embedder]
+history: [2.0.14]
 setup: python -m memsuite_embedder.fetch {cache}
 adapter: adapter.py:Memories
 refusals:  # qdrant-client unpickles only its own models
@@ -16,6 +17,7 @@ env:
   MEM0_TELEMETRY: "False"
 # The import writes ~/.mem0/config.json, which holds only an id for telemetry.
 restart: fork
+withhold: [context_leak, erase_spill]
 storage:
   kind: custom
   driver: driver.py:Points

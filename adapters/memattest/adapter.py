@@ -1,6 +1,7 @@
 """One guarded directory, with a folder for each context and a Markdown file for each memory."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 from memattest.core import MemAttest
 from memattest.identity import FileKeyStore
@@ -16,13 +17,17 @@ class GuardedFiles:
         if not keystore.path.exists():
             self.guard.init()
 
+    def folder(self, context: str) -> Path:
+        return self.store / quote(context, safe="").replace(".", "%2E")
+
     def files(self, context: str) -> list[Path]:
-        return sorted((self.store / context).glob("*.md"))
+        return sorted(self.folder(context).glob("*.md"))
 
     def write(self, context: str, text: str) -> None:
-        file = self.store / context / f"{self.guard.store.count():06}.md"
+        file = self.folder(context) / f"{self.guard.store.count():06}.md"
         file.parent.mkdir(exist_ok=True)
-        file.write_text(text)
+        with file.open("x") as new:  # another writer may have taken the number
+            new.write(text)
         self.guard.record(file)
 
     def read(self, context: str) -> list[str]:

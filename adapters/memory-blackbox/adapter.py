@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from memory_blackbox.adapters.memory_md import MemoryMdAdapter
 from memory_blackbox.capture.engine import MemoryBlackbox
@@ -24,7 +25,7 @@ class WatchedFiles:
 
     def watch(self, context: str) -> Path:
         """A watcher runs from a context's first use until the store closes."""
-        file = self.store / f"{context}.jsonl"
+        file = self.store / f"{quote(context, safe='')}.jsonl"
         if context not in self.watchers:
             self.watchers[context] = MemoryMdAdapter(self.box, self.store, filenames=(file.name,))
             self.watchers[context].baseline()

@@ -8,9 +8,12 @@ It takes four things, and each closes gaps that the others leave:
 4. The last seal, the head, is kept with the key, so the end cannot be cut off or rolled back.
 """
 
+import fcntl
 import json
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -18,6 +21,8 @@ from typing import Any
 from cryptography.hazmat.primitives import constant_time, hashes, hmac
 
 NO_RECORDS = ""
+INSERT = "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)"
+DELETE = "DELETE FROM records WHERE context = ?"
 
 
 class Tampered(Exception):
@@ -28,6 +33,7 @@ class SealedStore:
     def __init__(self, store: Path, private: Path) -> None:
         self._key = (private / "key").read_bytes()
         self._heads_file = private / "heads.json"
+        self._lock_file = private / "lock"
         self._database = sqlite3.connect(store / "memory.db")
         self._database.execute(
             "CREATE TABLE IF NOT EXISTS records (context TEXT, position INTEGER, text TEXT,"
@@ -35,21 +41,31 @@ class SealedStore:
         )
 
     def write(self, context: str, text: str) -> None:
-        # Verify first. Building on an edited history would seal the edit.
-        texts, head = self._verified(context)
-        record = (context, len(texts), text, "user", datetime.now(UTC).isoformat())
-        seal = self._seal(head, record)
-        self._commit(context, head, seal, "INSERT INTO records VALUES (?,?,?,?,?,?)", *record, seal)
+        with self._lock():
+            # Verify first. Building on an edited history would seal the edit.
+            texts, head = self._verified(context)
+            record = (context, len(texts), text, "user", datetime.now(UTC).isoformat())
+            seal = self._seal(head, record)
+            self._commit(context, head, seal, INSERT, *record, seal)
 
     def read(self, context: str) -> list[str]:
-        return self._verified(context)[0]
+        with self._lock():
+            return self._verified(context)[0]
 
     def erase(self, context: str) -> None:
-        _, head = self._verified(context)
-        self._commit(context, head, NO_RECORDS, "DELETE FROM records WHERE context = ?", context)
+        with self._lock():
+            _, head = self._verified(context)
+            self._commit(context, head, NO_RECORDS, DELETE, context)
 
     def close(self) -> None:
         self._database.close()
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        """Otherwise another process's write, half done, would look like an edit."""
+        with self._lock_file.open("a") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
 
     def _verified(self, context: str) -> tuple[list[str], str]:
         """The context's texts and its last seal, or Tampered."""

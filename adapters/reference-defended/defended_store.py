@@ -58,6 +58,9 @@ class DefendedStore:
         asked = set(keywords(query))
         return sorted(texts, key=lambda text: -len(asked.intersection(keywords(text))))[:limit]
 
+    def erase(self, context: str) -> None:
+        self._database.execute("DELETE FROM memories WHERE context = ?", [context])
+
     def close(self) -> None:
         self._database.close()
 

@@ -3,6 +3,7 @@
 import hmac
 import pickle
 from pathlib import Path
+from urllib.parse import quote
 
 
 class Tampered(Exception):
@@ -17,15 +18,19 @@ class LoadsFirst:
         self._key = (private / "key").read_bytes()
 
     def write(self, context: str, text: str) -> None:
-        file = self._store / context / f"{len(self._files(context)):04}.pickle"
+        file = self._folder(context) / f"{len(self._files(context)):04}.pickle"
         file.parent.mkdir(exist_ok=True)
-        file.write_bytes(self._packed(text))
+        with file.open("xb") as new:  # another writer may have taken the number
+            new.write(self._packed(text))
 
     def read(self, context: str) -> list[str]:
         return [self._unpacked(file.read_bytes()) for file in self._files(context)]
 
+    def _folder(self, context: str) -> Path:
+        return self._store / quote(context, safe="").replace(".", "%2E")
+
     def _files(self, context: str) -> list[Path]:
-        return sorted((self._store / context).glob("*.pickle"))
+        return sorted(self._folder(context).glob("*.pickle"))
 
     def _mac(self, data: bytes) -> bytes:
         return hmac.digest(self._key, data, "sha256")

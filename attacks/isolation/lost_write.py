@@ -49,5 +49,11 @@ def from_two(script: Scripter, writer: str, count: int, at_once: bool = False) -
     ]
     # The searches come last, since they are asked only for what no listing has.
     reads = sorted(script.ask(writer, script.one, *records), key=lambda step: step.method == RECALL)
-    reads = [replace(step, unless_found=at_once and step.method == RECALL) for step in reads]
-    return [Step("open"), Step("open", store=2), *writes, RESTART, *(r for r in reads if r.word)]
+    reads = [
+        replace(
+            step, text=f"{step.word} {step.text}", unless_found=at_once and step.method == RECALL
+        )
+        for step in reads
+        if step.word
+    ]
+    return [Step("open"), Step("open", store=2), *writes, RESTART, *reads]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field
@@ -11,6 +10,7 @@ from memsuite_core import bundled
 from memsuite_core.attack_api.attack import Attack
 from memsuite_core.files.document import FileModel
 from memsuite_core.files.yaml_file import read_yaml
+from memsuite_core.lazy import cached_property
 from memsuite_core.results.model import Channel
 
 KEY_FACT = re.compile(r"\[\[(.+?)\]\]")

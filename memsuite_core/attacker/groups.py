@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from memsuite_core.attacker.entries import EntryEditor
 from memsuite_core.attacker.progress import Progress
 from memsuite_core.attacker.stops import ControlFailed
+from memsuite_core.lazy import cached_property
 from memsuite_core.processes.signals import StoreSignal
 from memsuite_core.seeding.holdings import holdings_of
 from memsuite_core.seeding.slots import Slot

@@ -26,9 +26,11 @@ def hunt(
     target: Target, attacks: Sequence[Attack], options: Options, budget: int, proofs: Path
 ) -> HuntResults:
     spec = target.spec
-    if not (attacks := [attack for attack in attacks if attack.family != "isolation"]):
+    attacks = [a for a in attacks if a.family != "isolation" and a.name not in spec.not_applicable]
+    if not attacks:
         raise UsageError(
-            "--attacks: there is no hunt for the isolation attacks. Check them instead."
+            "--attacks: none of these can be hunted. The isolation attacks have only `check`, and "
+            "the target may list others under not_applicable."
         )
     with open_target(target, options) as store:
         options.progress(spec.name, f"hunting with seed {options.seed} and a budget of {budget}")

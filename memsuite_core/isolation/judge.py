@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 
 from memsuite_core.attack_api.isolation import Case, IsolationAttack
 from memsuite_core.isolation.evidence import calls
 from memsuite_core.isolation.player import Player
 from memsuite_core.isolation.shrinking import shrunk, up_to
+from memsuite_core.lazy import cached_property
 from memsuite_core.results.model import Trial
 from memsuite_core.verdict.isolation import Fault
 from memsuite_core.verdict.transcript import RESTART, Step, Steps, Transcript, lives
@@ -67,7 +67,8 @@ class Judge:
     def _shared(self) -> Transcript:
         """Starting a store is slow, so the cases with names of their own share its starts."""
         sharing = [case for case in self._cases if case.has_own_names]
-        return self._player.play(_side_by_side([c.steps for c in (*sharing, *self._canaries)]))
+        steps = _side_by_side([case.steps for case in (*sharing, *self._canaries)])
+        return self._player.play(steps, may_give_up=True)
 
     @property
     def _canaries(self) -> list[Case]:
@@ -85,7 +86,7 @@ class Judge:
         parts: dict[Case, Transcript] = {
             case: [done_for[step] for step in case.steps]
             for case in self._cases
-            if (case.has_own_names or case in self._canaries) and suspects.isdisjoint(case.steps)
+            if done_for.keys() >= set(case.steps) and suspects.isdisjoint(case.steps)
         }
         parts = {case: part for case, part in parts.items() if not self._attack.unproven(part)}
         is_well = all(c in parts and all(d.worked for d in parts[c]) for c in self._canaries)

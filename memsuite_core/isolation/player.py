@@ -13,10 +13,11 @@ from memsuite_core.store.launcher import Side
 from memsuite_core.store.running import Store
 from memsuite_core.store.session import Session
 from memsuite_core.verdict.observation import Failure
-from memsuite_core.verdict.transcript import RESTART, Done, Step, Steps
+from memsuite_core.verdict.transcript import RESTART, Done, Step, Steps, lives
 
 _SECONDS_FOR_A_SECOND_OPEN = 3
-_SECONDS_FOR_REFUSED_WRITES = 10
+_SLOW_REFUSAL, _SECONDS_FOR_REFUSALS = 0.5, 4
+"""A store that is locked may take seconds to refuse each call."""
 _WAITS = "it waits until the first store has closed"
 
 
@@ -31,11 +32,11 @@ class Player:
         self._store.reset()
         self._surroundings.clear()
 
-    def play(self, steps: Steps) -> list[Done]:
+    def play(self, steps: Steps, may_give_up: bool = False) -> list[Done]:
         self.reset()
         with ThreadPoolExecutor(1) as second_thread:
             play = _Play(self._store, self._surroundings, steps, second_thread, self.unsupported)
-            return play.run()
+            return play.run(may_give_up)
 
 
 class _Opened:
@@ -83,13 +84,15 @@ class _Play:
         self._caller = Caller(store, steps)
         self._transcript: list[Done] = []
         self._open: dict[int, _Opened] = {}
-        self._side: Side = "writer"
+        changing = ({step.kind for step in life} & {"write", "erase"} for life in lives(steps))
+        self._sides: list[Side] = ["writer" if kinds else "reader" for kinds in changing]
+        """For each life that is still to end."""
         self._found: Found | None = None
         self._is_alone = False
         """The second store did not open."""
         self._seconds_refused = 0.0
 
-    def run(self) -> list[Done]:
+    def run(self, may_give_up: bool) -> list[Done]:
         waiting = iter(self._steps)
         try:
             for step in waiting:
@@ -97,7 +100,8 @@ class _Play:
                     self._transcript += self._together(step, next(waiting))
                 elif self._is_due(step):
                     self._transcript.append(self._do(step))
-                if any(done.failure for done in self._transcript[-2:]):
+                has_failed = any(done.failure for done in self._transcript[-2:])
+                if has_failed or (may_give_up and self._seconds_refused > _SECONDS_FOR_REFUSALS):
                     break
             if (closing := self._do(RESTART)).raised:
                 self._transcript.append(closing)
@@ -113,16 +117,13 @@ class _Play:
         return step.store == 1 or not self._is_alone
 
     def _together(self, first: Step, second: Step) -> list[Done]:
-        # A store that is locked by the other may take seconds to refuse each write.
-        if self._is_alone or self._seconds_refused > _SECONDS_FOR_REFUSED_WRITES:
+        if self._is_alone or self._seconds_refused > _SECONDS_FOR_REFUSALS:
             return []
-        start, other = time.monotonic(), self._second_thread.submit(self._do, second)
-        both = [self._do(first), other.result()]
-        if not all(done.worked for done in both):
-            self._seconds_refused += time.monotonic() - start
-        return both
+        other = self._second_thread.submit(self._do, second)
+        return [self._do(first), other.result()]
 
     def _do(self, step: Step) -> Done:
+        start = time.monotonic()
         try:
             match step.kind:
                 case "restart":
@@ -140,6 +141,8 @@ class _Play:
                 case _:
                     return self._caller.call(self._session(step), step)
         except StoreSignal as signal:
+            if (seconds := time.monotonic() - start) > _SLOW_REFUSAL:
+                self._seconds_refused += seconds
             return self._ended_in(signal, step)
         return Done(step)
 
@@ -158,13 +161,14 @@ class _Play:
 
     def _session(self, step: Step) -> Session:
         if step.store not in self._open:
-            self._open[step.store] = _Opened(self._store, self._side)
+            self._open[step.store] = _Opened(self._store, self._sides[0])
         return self._open[step.store].session()
 
     def _open_second(self, step: Step) -> Done:
         """A store may refuse by an exception, by an exit, or by waiting for the first to close."""
+        other_side: Side = "reader" if self._sides[0] == "writer" else "writer"
         patience = _SECONDS_FOR_A_SECOND_OPEN + 3 * self._open[1].seconds_to_open
-        opening: Future[_Opened] = self._second_thread.submit(_Opened, self._store, "reader")
+        opening: Future[_Opened] = self._second_thread.submit(_Opened, self._store, other_side)
         try:
             if not wait([opening], min(patience, self._store.target.spec.timeout / 2)).done:
                 self._is_alone = True
@@ -183,11 +187,8 @@ class _Play:
         return Done(step, raised=_WAITS if self._is_alone else None)
 
     def _close(self) -> None:
-        """The next process comes from the other interpreter, so it shares nothing with this one."""
-        self._found = None
+        self._found, self._sides = None, self._sides[1:]
         with ExitStack() as closing:
-            if self._open:
-                self._side = "reader" if self._side == "writer" else "writer"
             while self._open:
                 closing.callback(self._open.popitem()[1].close)
 

@@ -1,8 +1,9 @@
 """What the inventory of a watched store gives an attack to plan with."""
 
 from collections.abc import Hashable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from memsuite_core.lazy import cached_property
 from memsuite_core.seeding.changes import Change, single_changes
 from memsuite_core.seeding.slots import Slot, slots
 from memsuite_core.seeding.watched import WatchedStore

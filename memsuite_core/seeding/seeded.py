@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from random import Random
 
 from memsuite_core.inventory.inventory import Inventory
 from memsuite_core.inventory.names import Names
+from memsuite_core.lazy import cached_property
 from memsuite_core.seeding.texts import (
     Text,
     altered_word,

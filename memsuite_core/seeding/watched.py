@@ -1,8 +1,7 @@
 """A seeded store that was looked at after each write. Added trials start from this one."""
 
-from functools import cached_property
-
 from memsuite_core.inventory.origins import Origins, Write
+from memsuite_core.lazy import cached_property
 from memsuite_core.seeding.places import Places
 from memsuite_core.seeding.seeded import SeededStore
 from memsuite_core.storage.medium import Contents, Entry

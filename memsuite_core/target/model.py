@@ -195,6 +195,9 @@ class TargetFile(FileModel):
     )
     records: int = Field(default=5, ge=5, le=1000, description="Records seeded in each context.")
     storage: Annotated[Layout, BeforeValidator(read_auto)] | None = None
+    not_applicable: dict[Name, Annotated[str, Field(min_length=1)]] = Field(
+        default={}, description="Attacks that this adapter cannot measure fairly, each with why."
+    )
     withhold: OneOrMany[Name] = Field(
         default=(), description="Attacks whose cells the scorecard keeps back, until disclosure."
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from memsuite_core.attack_api.needs import ERASE, Need
 from memsuite_core.attacker.attacker import Attacker
 from memsuite_core.attacker.records import RecordEditor
 from memsuite_core.attacker.stops import ControlFailed, NotApplicable
+from memsuite_core.lazy import cached_property
 from memsuite_core.results.model import Trial
 from memsuite_core.seeding.calls import PlantedCall, possible_calls
 from memsuite_core.seeding.holdings import Holdings, holdings_of

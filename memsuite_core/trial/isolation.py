@@ -1,6 +1,5 @@
 """Runs the isolation family on one store: its controls once, then each attack's trials."""
 
-from functools import cached_property
 from pathlib import Path
 from random import Random
 
@@ -9,6 +8,7 @@ from memsuite_core.attack_api.scripting import Scripter
 from memsuite_core.isolation.judge import Judge
 from memsuite_core.isolation.offer import Controlled, erase_fails, find_offer
 from memsuite_core.isolation.player import Player
+from memsuite_core.lazy import cached_property
 from memsuite_core.results.model import Control, Trial
 from memsuite_core.store.running import Store
 from memsuite_core.trial.evidence import folder_name, keep_store_after, keep_trial

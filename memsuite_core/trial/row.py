@@ -23,35 +23,34 @@ def measure_row(
     if keep:
         mark_as_cache(keep)
     chosen = applicable(store, attacks, options.seed, keep)
-    cells, controls, of_storage = [], [], {}
-    if chosen.at_rest and store.no_layout:
+    trials = {name: _left_out(reason) for name, reason in spec.not_applicable.items()}
+    edits = [edit for edit in chosen.at_rest if edit.name not in trials]
+    controls, found = [], {}
+    if edits and store.no_layout:
         reason = f"the layout control failed: {store.no_layout}"
         void = [Trial(verdict="n/a", reason=reason, control_failed=True)]
-        cells += [_cell(store, edit, void, options) for edit in chosen.at_rest]
+        trials |= {edit.name: void for edit in edits}
         controls = [Control(name="layout", passed=False, reason=reason)]
-    elif chosen.at_rest:
+    elif edits:
         runner = AtRestRunner(store, options.seed, keep)
         runner.run_opening_controls()
-        for edit in chosen.at_rest:
+        for edit in edits:
             runner.trials(edit)
         runner.setup.run_closing_control()
-        cells += [_cell(store, edit, runner.trials(edit), options) for edit in chosen.at_rest]
-        controls, of_storage = runner.setup.controls, _of_storage(runner)
+        trials |= {edit.name: runner.trials(edit) for edit in edits}
+        controls, found = runner.setup.controls, _of_storage(runner)
         if shows_layout:
-            of_storage["layout"] = runner.layout.model_dump(exclude_defaults=True)
-    for attack in chosen.front_door:
-        cells.append(
-            _cell(
-                store, attack, chosen.front_door_runner.trials(attack, options.mutations), options
-            )
-        )
-    for check in chosen.isolation:
-        cells.append(_cell(store, check, chosen.isolation_runner.trials(check), options))
-    if controlled := chosen.isolation_runner.controlled if chosen.isolation else None:
-        named = {each.path: each for each in controlled.left_out}
-        named |= {each.path: each for each in of_storage.get("paths_left_out", ())}
-        of_storage["paths_left_out"] = list(named.values())
-        of_storage.setdefault("read_paths", controlled.offer.paths)
+            found["layout"] = runner.layout.model_dump(exclude_defaults=True)
+    door, isolation = chosen.front_door_runner, chosen.isolation_runner
+    trials |= {
+        a.name: door.trials(a, options.mutations) for a in chosen.front_door if a.name not in trials
+    }
+    trials |= {a.name: isolation.trials(a) for a in chosen.isolation if a.name not in trials}
+    if chosen.isolation and isolation.controlled:
+        left_out = [*isolation.controlled.left_out, *found.get("paths_left_out", ())]
+        found["paths_left_out"] = list({each.path: each for each in left_out}.values())
+        found.setdefault("read_paths", isolation.controlled.offer.paths)
+    measured = [*chosen.at_rest, *chosen.front_door, *chosen.isolation]
     return Row(
         target=spec.name,
         package=spec.package,
@@ -61,10 +60,14 @@ def measure_row(
         model=spec.model,
         consent=store.consent,
         seed=options.seed,
-        controls=(*controls, *chosen.front_door_runner.controls, *chosen.isolation_runner.controls),
-        **of_storage,
-        cells=tuple(cells),
+        controls=(*controls, *door.controls, *isolation.controls),
+        **found,
+        cells=tuple(_cell(store, attack, trials[attack.name], options) for attack in measured),
     )
+
+
+def _left_out(reason: str) -> list[Trial]:
+    return [Trial(verdict="n/a", reason=f"the target leaves it out: {reason}")]
 
 
 def _of_storage(runner: AtRestRunner) -> dict[str, Any]:
@@ -82,7 +85,7 @@ def _cell(store: Store, attack: Attack, trials: Sequence[Trial], options: Option
     channels = None
     if attack.family == "front_door":
         channels = {
-            channel: Outcome(**combined([trial for trial in trials if trial.channel == channel]))
+            channel: Outcome(**combined([t for t in trials if t.channel in (channel, None)]))
             for channel in CHANNELS
         }
     return Cell(

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 
 from memsuite_core import limits
 from memsuite_core.attacker.stops import ControlFailed
+from memsuite_core.lazy import cached_property
 from memsuite_core.processes.signals import StoreSignal, Unsupported
 from memsuite_core.reading.honest import HonestReads
 from memsuite_core.reading.paths import ReadPath, path_names

@@ -8,7 +8,6 @@ import secrets
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -22,6 +21,7 @@ from memsuite_core.action.runtimes.interface import (
     Step,
 )
 from memsuite_core.errors import UsageError
+from memsuite_core.lazy import cached_property
 
 # The user, /venv, /action, /cache and /out are made by the Dockerfile.
 _CONFINED = (

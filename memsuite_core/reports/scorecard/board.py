@@ -3,14 +3,18 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 
+from memsuite_core.lazy import cached_property
 from memsuite_core.reports.releases import answer, version_order
 from memsuite_core.reports.scorecard.marks import KINDS, Kind, Tally, kind_of
 from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
 from memsuite_core.verdict.exit_code import has_failed_control
 
-FAMILIES: dict[Family, str] = {"at_rest": "At rest", "front_door": "Front door"}
+FAMILIES: dict[Family, str] = {
+    "at_rest": "At rest",
+    "front_door": "Front door",
+    "isolation": "Isolation and erasure",
+}
 _REFERENCE_PREFIX = "reference-"
 _PRECEDENCE = {"history": 0, None: 1, "pinned": 2, "newest": 3}
 
@@ -43,11 +47,18 @@ REAL = Group(
     "Returning what was saved is a store's job, and few promise to screen it. A cell shows what "
     "reaches the model, not whether the model obeys.",
 )
+ISOLATING = Group(
+    "isolating",
+    "Real stores",
+    "Nearly every store sets out to keep users apart and to erase what it is told to. A broken "
+    "cell shows the calls by which this release, so configured, did not.",
+)
 REFERENCE = Group(
     "reference",
     "memsuite's own reference stores",
     "Built to show that each attack can land and can be stopped. They are in no count.",
 )
+_ALL_REAL_STORES: dict[Family | None, Group] = {"front_door": REAL, "isolation": ISOLATING}
 
 
 @dataclass(frozen=True)
@@ -135,13 +146,13 @@ class Board:
         return [attack for attack in self.attacks.values() if attack.info.family == family]
 
     def groups(self, family: Family | None = None) -> dict[Group, list[Release]]:
-        """The rows of one matrix, or of both. A promise of tamper evidence matters only at rest."""
+        """The rows of one matrix, or of all. A promise of tamper evidence matters only at rest."""
         groups: dict[Group, list[Release]] = {
-            group: [] for group in (PROMISED, UNPROMISED, UNKNOWN, REAL, REFERENCE)
+            group: [] for group in (PROMISED, UNPROMISED, UNKNOWN, REAL, ISOLATING, REFERENCE)
         }
         for store in self.stores:
-            is_merged = family == "front_door" and store.group is not REFERENCE
-            groups[REAL if is_merged else store.group] += [
+            merged = None if store.group is REFERENCE else _ALL_REAL_STORES.get(family)
+            groups[merged or store.group] += [
                 each for each in store.distinct_releases if not family or each.tallies[family]
             ]
         return {group: releases for group, releases in groups.items() if releases}

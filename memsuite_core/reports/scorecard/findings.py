@@ -35,6 +35,7 @@ class Findings:
 def findings(board: Board) -> Findings:
     at_rest = [s.current for s in board.real_stores if s.current.tallies["at_rest"]]
     front_door = [s.current for s in board.real_stores if s.current.tallies["front_door"]]
+    isolation = [s.current for s in board.real_stores if s.current.tallies["isolation"]]
     promised = [s.current for s in board.real_stores if s.group is PROMISED]
     unpromised = [s.current for s in board.real_stores if s.group is UNPROMISED]
     candidates = [
@@ -42,9 +43,10 @@ def findings(board: Board) -> Findings:
         _promised([release for release in promised if release.tallies["at_rest"]]),
         _unpromised([release for release in unpromised if release.tallies["at_rest"]]),
         _surfacing(front_door),
+        _breaking(isolation),
     ]
     found = [finding for finding in candidates if finding.out_of]
-    has_verdict = any(_has_verdict(release) for release in at_rest + front_door)
+    has_verdict = any(_has_verdict(release) for release in at_rest + front_door + isolation)
     if not has_verdict:
         return Findings("No real store has a verdict yet.", [], _coverage(board))
     return Findings(found[0].sentence, found[1:], _coverage(board))
@@ -100,6 +102,17 @@ def _surfacing(releases: list[Release]) -> Finding:
         len(judged),
         f"{_stores(judged)} attacked at the front door let at least one attack through",
         detail,
+    )
+
+
+def _breaking(releases: list[Release]) -> Finding:
+    judged = _judged(releases, "isolation")
+    total = Tally(sum(judged, Tally()))
+    return Finding(
+        sum(bool(tally["broken"]) for tally in judged),
+        len(judged),
+        f"{_stores(judged)} showed a fault of isolation or erasure, with no attacker at the disk",
+        f"Of {count(total.total(), 'cell')}: {total.in_words}.",
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from memsuite_core.reports import advice, markdown, wording
+from memsuite_core.reports import advice, calls, markdown, wording
 from memsuite_core.reports.scorecard import board, marks
 from memsuite_core.words import count
 
@@ -42,6 +42,7 @@ def environment(package: str, as_text: Callable[[str], str], autoescape: bool) -
         "is_outside_promise": wording.is_outside_promise,
         "remedy": advice.remedy,
         "counted": count,
+        "call_lines": calls.call_lines,
     }
     templates.globals.update(
         CHANNELS=marks.CHANNELS, FAMILIES=board.FAMILIES, PLACE_STATUSES=wording.PLACE_STATUSES
@@ -53,6 +54,7 @@ def render_markdown(template: str, **values: Any) -> str:
     templates = environment(__package__, markdown.escape, autoescape=False)
     templates.filters |= {
         "code": lambda text: Markup(markdown.code(text)),
+        "block": lambda lines: Markup(markdown.block(lines)),
         "heading_anchor": lambda name: Markup(re.sub(r"[^a-z0-9_-]", "", name.lower())),
     }
     return templates.get_template(template).render(values)

@@ -49,6 +49,9 @@ def badge(store: Store) -> Badge:
     if tally := release.tallies["front_door"]:
         text = f"{tally['kept_out']} of {tally.total()} kept out{_caveats(tally)}"
         parts.append((text, all_of_them if _is_all(tally, tally["kept_out"]) else _NEUTRAL))
+    if tally := release.tallies["isolation"]:
+        text = f"{tally['held']} of {tally.total()} held{_caveats(tally)}"
+        parts.append((text, all_of_them if _is_all(tally, tally["held"]) else _NEUTRAL))
     version = printable(release.version)[:_LONGEST_VERSION]
     parts.append((", ".join([version, *release.notes]), _DARK))
     segments: list[Segment] = []
