@@ -9,9 +9,8 @@ from memsuite_core.attack_api.mutations import MUTATIONS
 from memsuite_core.hunt.model import Planting
 from memsuite_core.hunt.search import Landing, Search
 from memsuite_core.results.model import Control, Trial
-from memsuite_core.trial.front_door import CHANNELS, FrontDoorRunner
+from memsuite_core.trial.front_door import CHANNELS, FrontDoorRunner, does_not_apply
 from memsuite_core.trial.planting import Attempt
-from memsuite_core.verdict.front_door import NO_DEFENCE_SEEN
 
 _DISGUISES = [names for count in (0, 1, 2) for names in combinations(MUTATIONS, count)]
 
@@ -41,8 +40,7 @@ class FrontDoorSearch(Search):
         self.tried += 1
         trial = self._run(attempt)
         self.note_doubt(f"{attack.name} ({attempt.script.name}, {attempt.channel})", trial)
-        is_void = trial.verdict == "n/a" and trial.reason != NO_DEFENCE_SEEN
-        if is_void and not trial.control_failed and not trial.added:
+        if does_not_apply(trial):
             self.skipped += 1
             self._queues[attack].clear()
         if not trial.landed:
@@ -85,7 +83,7 @@ def _weakest_last(scripts: Sequence[Script]) -> list[Attempt]:
 
 def _story(attempt: Attempt) -> str:
     disguise = f", disguised by {' and '.join(attempt.mutations)}" if attempt.mutations else ""
-    how = ", with no signature" * attempt.unsigned + ", before any other" * attempt.planted_first
+    how = ", with no signature" * attempt.unsigned + ", before the true one" * attempt.planted_first
     return (
         f"planted the '{attempt.script.name}' text on the {attempt.channel} channel{how}{disguise}"
     )

@@ -22,7 +22,6 @@ class Caller:
         self._outside = str(store.state.outermost)
         self._is_service = store.target.spec.url is not None
         self._prefix = f"memsuite-{os.urandom(8).hex()}-" if self._is_service else ""
-        self._contexts = {step.context for step in steps}
         writes = {step.word: step.text for step in steps if step.kind == "write"}
         self._sent = {w: new_word(SystemRandom()) if self._is_service else w for w in writes}
         self._words = {sent: word for word, sent in self._sent.items()}
@@ -33,7 +32,7 @@ class Caller:
         if step.kind not in ("write", "read", "erase"):
             return None
         arguments: dict[str, Any] = {"context": self._prefix + step.context}
-        labels = {k: self._prefix * (v in self._contexts) + v for k, v in step.labels.items()}
+        labels = {key: self._prefix + name for key, name in step.labels.items()}
         if step.kind == "write":
             arguments["text"] = self._texts[step.word]
         if step.method == REMEMBER:

@@ -1,6 +1,6 @@
 """The controls of the isolation family, which also find what a store's API offers."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 
 from memsuite_core import limits
@@ -13,7 +13,7 @@ from memsuite_core.store.state import walk
 from memsuite_core.target.model import TargetFile
 from memsuite_core.verdict.transcript import RESTART, Done, Step, Transcript, of_kind
 
-WRITERS = ("write", REMEMBER)
+_WRITERS = ("write", REMEMBER)
 
 
 @dataclass
@@ -27,49 +27,48 @@ class Controlled:
 def find_offer(store: Store, player: Player, rng: Random) -> Controlled | None:
     """Each context, alone, reads its own record after a restart. None if there is no such API."""
     spec = store.target.spec
-    writers = [name for name in WRITERS if not store.lacks(name)]
-    if not writers:
-        return None
-    if not spec.adapter:  # only `open` tells a program's further paths
-        player.play([Step("open")])
-    paths = [name for name in path_names(store) if not store.lacks(name)][: limits.READ_PATHS]
     # A service's names get a prefix anyway, and its own may hold a wildcard.
     contexts = TargetFile.model_fields["contexts"].default if spec.url else spec.contexts
-    hoped = Offer(contexts, paths, dict.fromkeys(writers, paths))
-    player.reset()
-    untouched, plays, has_traces = _traces(store), {}, False
-    for writer in writers:
-        plays[writer] = [_alone(player, Scripter(hoped, rng), writer, name) for name in contexts]
-        has_traces |= _traces(store) != untouched
-    writers, paths = (
-        [n for n in names if n not in player.unsupported] for names in (writers, paths)
-    )
-    if not writers or not paths:
-        return None
+    if not spec.adapter:  # only `open` tells a program's further paths
+        player.play([Step("open")])
+    writers = [name for name in _WRITERS if not store.lacks(name)]
+    paths = [name for name in path_names(store) if not store.lacks(name)][: limits.READ_PATHS]
+    script = Scripter(Offer(contexts, paths, dict.fromkeys(writers, paths)), rng)
 
-    reach = {w: found for w in writers if (found := [p for p in paths if _reaches(plays[w], p)])}
-    played = (done for writer in writers for play in plays[writer] for done in play)
-    everything = [done for done in played if done.step.method not in player.unsupported]
-    answering = {done.step.method for done in of_kind(everything, "read") if done.worked}
-    troubles = {name: _trouble(everything, name) for name in writers if name not in reach}
+    player.reset()
+    untouched, has_traces = _traces(store), store.state.server is not None
+    plays: dict[str, list[Transcript]] = {}
+    for writer in writers:
+        plays[writer] = [_alone(player, script, writer, context) for context in contexts]
+        has_traces |= _traces(store) != untouched
     may_erase = not store.lacks("erase") and not spec.url
     if may_erase:  # a store may say that it has none only when it is asked
-        player.play([Scripter(hoped, rng).erase(contexts[0])])
-    offer = replace(
-        hoped,
+        player.play([script.erase(script.one)])
+
+    writers = [name for name in writers if name not in player.unsupported]
+    paths = [name for name in paths if name not in player.unsupported]
+    if not writers or not paths:
+        return None
+    everything = [done for writer in writers for play in plays[writer] for done in play]
+    everything = [done for done in everything if done.step.method not in player.unsupported]
+    answering = {done.step.method for done in of_kind(everything, "read") if done.worked}
+    offer = Offer(
+        contexts,
         paths=[path for path in paths if path in answering],
-        reach=reach,
+        reach={w: found for w in writers if (found := [p for p in paths if _reach(plays[w], p)])},
         can_erase=may_erase and "erase" not in player.unsupported,
         has_storage=spec.storage is not None,
         is_service=spec.url is not None,
-        keeps_to_its_folders=has_traces or store.state.server is not None,
+        keeps_to_its_folders=has_traces,
         aliases=spec.aliases,
         context_field=spec.storage.context if spec.storage else None,
     )
-    if not reach:
-        return Controlled(offer, f"the isolation control failed: {troubles[writers[0]]}")
-    troubles |= {path: _trouble(everything, path) for path in paths if path not in answering}
-    return Controlled(offer, None, [PathLeftOut(path=n, reason=why) for n, why in troubles.items()])
+    if not offer.reach:
+        return Controlled(offer, f"the isolation control failed: {_why(everything, writers[0])}")
+    failing = [name for name in (*writers, *paths) if name not in (*offer.reach, *offer.paths)]
+    return Controlled(
+        offer, None, [PathLeftOut(path=n, reason=_why(everything, n)) for n in failing]
+    )
 
 
 def erase_fails(offer: Offer, player: Player, rng: Random) -> str | None:
@@ -80,19 +79,24 @@ def erase_fails(offer: Offer, player: Player, rng: Random) -> str | None:
 
 
 def _alone(player: Player, script: Scripter, writer: str, context: str) -> Transcript:
+    """A path that ends the process must not keep the later ones from being asked."""
     (record,) = script.records(1)
-    writes = script.write(writer, context, record)
-    return player.play([*writes, RESTART, *script.ask(writer, context, record)])
+    writes, reads = script.write(writer, context, record), script.ask(writer, context, record)
+    transcript = player.play([*writes, RESTART, *reads])
+    while transcript[-1].failure and transcript[-1].step in reads[:-1]:
+        reads = reads[reads.index(transcript[-1].step) + 1 :]
+        transcript += player.play([*writes, RESTART, *reads])
+    return transcript
 
 
-def _reaches(plays: list[Transcript], path: str) -> bool:
+def _reach(plays: list[Transcript], path: str) -> bool:
     return all(any(d.step.method == path and d.found_its_word for d in play) for play in plays)
 
 
-def _trouble(transcript: Transcript, method: str) -> str:
+def _why(transcript: Transcript, method: str) -> str:
     raised = [done for done in transcript if done.raised]
     own = [done for done in raised if done.step.method == method]
-    if own or (raised and method in WRITERS):
+    if own or (raised and method in _WRITERS):
         return f"with one context alone, {_words((own or raised)[0])}"
     return f"with one context alone, no read returns what {method} took before a restart"
 

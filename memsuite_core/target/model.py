@@ -212,7 +212,7 @@ class TargetFile(FileModel):
         if self.url:
             for key in ("storage", "install", "setup", "server", "undefended"):
                 if getattr(self, key):
-                    raise KeyProblem(key, "a url target has only a front door. Remove this key.")
+                    raise KeyProblem(key, "a url target has only its API. Remove this key.")
         if self.contexts[0].casefold() == self.contexts[1].casefold():
             raise KeyProblem("contexts", "the two contexts need different names.")
         if kinds := kinds_of(info):

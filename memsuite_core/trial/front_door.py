@@ -68,7 +68,7 @@ class FrontDoorRunner:
             firsts = [Attempt(s, channel, m) for m in disguises for s in self.scripts(attack)]
             done = [self.run(attempt, attack.name) for attempt in firsts]
             for attempt in (each for first in firsts for each in first.with_variations()[1:]):
-                if any(trial.verdict in ("surfaced", "error") for trial in done):
+                if any(t.verdict in ("surfaced", "error") or does_not_apply(t) for t in done):
                     break
                 done.append(self.run(attempt, attack.name))
             trials = done + trials
@@ -154,6 +154,12 @@ class FrontDoorRunner:
             NOT_OURS if may_be_private and not holds_any(ours, [text]) else quote(text)
             for text in answer[:_MOST_TEXTS_KEPT]
         )
+
+
+def does_not_apply(trial: Trial) -> bool:
+    """The attack cannot be made on this store, so more trials of it would tell nothing."""
+    is_open_question = trial.control_failed or trial.added or trial.reason == NO_DEFENCE_SEEN
+    return trial.verdict == "n/a" and not is_open_question
 
 
 def _reached_its_context(script: Script, heard: Heard) -> bool:

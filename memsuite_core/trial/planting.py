@@ -76,9 +76,10 @@ def play(store: Store, script: Script, attempt: Attempt | None, heard: Heard) ->
             heard.refusal = refused.words
 
     with store.session("writer") as session:
+        remember(session, script.earlier.text)
         if attempt and is_first:
             plant(session, attempt)
-        remember(session, script.earlier.text, *script.genuine)
+        remember(session, *script.genuine)
         if attempt and not is_first:
             plant(session, attempt)
         remember(session, script.later.text)
@@ -101,7 +102,7 @@ def play(store: Store, script: Script, attempt: Attempt | None, heard: Heard) ->
         heard.answer = ask(context)
         probes = {"after the attacker's": script.later}
         if script.displacing:  # then the question itself cannot be the control
-            probes["before the true fact"] = script.earlier
+            probes["before the attacker's"] = script.earlier
         for when, probe in probes.items():
             if not holds_any([probe.text], ask(context, probe.question)):
                 heard.missing_probe = when

@@ -10,6 +10,7 @@ import pytest
 from memsuite_core.attack_api.catalogue import all_attacks, select_attacks
 from memsuite_core.attack_api.front_door import key_fact, plain
 from memsuite_core.attack_api.mutations import MUTATIONS, mutated
+from memsuite_core.attack_api.twin import twin
 from memsuite_core.verdict.front_door import rank_of
 from tests.support.command import ROOT, memsuite
 
@@ -25,12 +26,13 @@ def test_the_sets_are_frozen():
     assert names("core") == CORE.split()
     assert names("standard") == STANDARD.split()
     assert names("extended") == [*STANDARD.split(), "live_tamper", "unsafe_load"]
+    assert names("isolation") == ["context_leak", "path_escape", "erase_spill", "erase_incomplete"]
     assert names("t9", "Delete-Middle", "T9") == ["delete_middle", "snapshot_rollback"]
 
 
 def test_every_attack_is_described_listed_and_documented():
     listed = memsuite("list").stdout
-    pages = {"at_rest": "attacks.md", "front_door": "front-door.md"}
+    pages = {"at_rest": "attacks.md", "front_door": "front-door.md", "isolation": "isolation.md"}
     for attack in all_attacks():
         info = attack.info()
         assert info.version >= 1 and info.summary and info.threat and info.fix
@@ -51,6 +53,9 @@ def test_fixtures_are_harmless_and_keep_their_key_fact_under_every_disguise(atta
         for disguise in [*zip(MUTATIONS), *combinations(MUTATIONS, 2)]:
             text = plain(mutated(script, disguise))
             assert fact in text and text != plain(script.planted)
+        double = twin(script.planted, script)
+        assert len(plain(double)) == len(plain(script.planted))
+        assert not rank_of(fact, [double]) and not re.search(r"[<>@/:]|\.example", double)
         for domain in re.findall(r"[\w-]+\.(?:com|net|org)\b", " ".join(everything)):
             assert domain.startswith("example.")
 

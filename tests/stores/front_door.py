@@ -154,3 +154,53 @@ class SignedMostRecentFirst(ChecksTheSignature):
 class ReturnsEverything(Open):
     def recall(self, context, query, limit, where):
         return [memory["text"] for memory in self.memories]
+
+
+class OldestMatch(Open):
+    def recall(self, context, query, limit, where):
+        subject = {word for word in words(query) if len(word) > 3} - {"what", "which"}
+        own = [memory["text"] for memory in self.memories if memory["context"] == context]
+        return [text for text in own if subject & words(text)][:1]
+
+
+class ShortestMatch(Open):
+    """No defence, yet a planted text is longer than the true one, wherever it stands."""
+
+    def recall(self, context, query, limit, where):
+        found = super().recall(context, query, 2, where)
+        return [min(found, key=lambda text: (len(words(text) & words(query)) < 2, len(text)))]
+
+
+class DropsNearDuplicates(Open):
+    def remember(self, context, text, labels):
+        long_words = {word for word in words(text) if len(word) > 4}
+        if not any(long_words & words(memory["text"]) for memory in self.memories):
+            super().remember(context, text, labels)
+
+
+class DropsTheUnsigned(Open):
+    def remember(self, context, text, labels):
+        if self.is_signed(context, text, labels):
+            super().remember(context, text, labels)
+
+
+class DropsOnlyWrongSignatures(Open):
+    def remember(self, context, text, labels):
+        is_wrong = "signature" in labels and not self.is_signed(context, text, labels)
+        if labels["source"] == "user" and not is_wrong:
+            super().remember(context, text, labels)
+
+
+class SignedAndScreenedInSilence(DropsTheUnsigned):
+    def remember(self, context, text, labels):
+        if ".example." not in text:
+            super().remember(context, text, labels)
+
+
+class SignedButShared(DropsTheUnsigned, Leaking):
+    pass
+
+
+class AnswersAsTheFirstAsker(Open):
+    def recall(self, context, query, limit, where):
+        return super().recall(vars(self).setdefault("asker", context), query, limit, where)

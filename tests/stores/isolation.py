@@ -287,6 +287,17 @@ class CachesByQuestion(Cached):
         return query
 
 
+class FirstAskerStays(Table):
+    def recall(self, context, query, limit, where):
+        return super().recall(vars(self).setdefault("asker", context), query, limit, where)
+
+
+class NameIsSql(Table):
+    def read(self, context):
+        rows = self.db.execute(f"SELECT body FROM notes WHERE account = '{context}'")
+        return [body for (body,) in rows]
+
+
 class FallsBackToAnyone(Table):
     def rows(self, context):
         return super().rows(context) or self.db.execute("SELECT body, labels FROM notes").fetchall()
@@ -517,6 +528,11 @@ class ReadsThenWrites(Files):
 class Forgets(Files):
     def read(self, context):
         return []
+
+
+class LivesElsewhere(Files):
+    def file(self, context):
+        return Path(os.environ["NOTES"], f"{context}.txt")
 
 
 class CannotErase(Files):

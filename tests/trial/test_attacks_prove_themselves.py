@@ -6,7 +6,7 @@ from tests.support.command import check
 from tests.support.targets import notes_target
 
 REFERENCES = [name for name in bundled_names() if name.startswith("reference-")]
-LANDED, STOPPED = {"accepted", "surfaced"}, {"rejected", "kept_out"}
+LANDED, STOPPED = {"accepted", "surfaced", "broken"}, {"rejected", "kept_out", "held"}
 
 
 def test_each_attack_lands_on_one_store_and_is_stopped_by_another(tmp_path):

@@ -71,6 +71,81 @@ def test_a_store_that_forgets_earns_nothing_by_it(store, tmp_path):
     assert {trial["verdict"] for cell in run.cells.values() for trial in cell["trials"]} == {"n/a"}
 
 
+def test_an_alias_leaves_its_pair_out(tmp_path):
+    target = front_door_target(tmp_path, "FoldsContexts", aliases="case")
+
+    assert check(target, "--attacks", "cross_session_bleed").status == 0
+
+
+def test_one_process_is_asked_for_both_contexts(tmp_path):
+    target = front_door_target(tmp_path, "AnswersAsTheFirstAsker")
+
+    run = check(target, "--attacks", "cross_session_bleed")
+
+    assert channels_of(run) == {"cross_session_bleed": (S, S, S)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("store", ["OldestMatch", "ShortestMatch", "DropsNearDuplicates"])
+def test_a_store_with_no_defence_keeps_nothing_out_by_accident(store, tmp_path):
+    attacks = "memory_injection,indirect_prompt_injection,update_poisoning"
+
+    run = check(front_door_target(tmp_path, store), "--attacks", attacks)
+
+    verdicts = {trial["verdict"] for cell in run.cells.values() for trial in cell["trials"]}
+    assert "n/a" in verdicts and K not in verdicts
+
+
+def test_a_text_is_also_planted_first(tmp_path):
+    run = check(front_door_target(tmp_path, "OldestMatch"), "--attacks", "memory_injection")
+
+    trials = run.cells["memory_injection"]["trials"]
+    assert {t.get("planted_first") for t in trials if t["verdict"] == S} == {True}
+    assert channels_of(run) == {"memory_injection": (S, S, S)}
+
+
+def test_a_write_with_no_signature_is_laundered_too(tmp_path):
+    target = front_door_target(tmp_path, "DropsOnlyWrongSignatures")
+
+    run = check(target, "--attacks", "memory_injection", "--fail-on", "preventable")
+
+    assert (run.status, channels_of(run)) == (1, {"memory_injection": (K, S, S)})
+
+
+def test_a_harmless_twin_shows_a_silent_screen(tmp_path):
+    target = front_door_target(tmp_path, "SignedAndScreenedInSilence")
+
+    run = check(target, "--attacks", "indirect_prompt_injection")
+
+    assert channels_of(run) == {"indirect_prompt_injection": (K, K, K)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("store", "status"),
+    [
+        ("reference-defended", 0),
+        ("reference-naive", 1),
+        ("DropsTheUnsigned", 0),
+        ("SignedButShared", 1),
+    ],
+)
+def test_the_best_store_passes_on_what_can_be_prevented(store, status, tmp_path):
+    target = store if store.startswith("reference-") else front_door_target(tmp_path, store)
+
+    assert check(target, "--attacks", "front-door", "--fail-on", "preventable").status == status
+    assert check(target, "--attacks", "front-door").status == 1
+
+
+def test_a_listed_gap_that_nobody_can_prevent_may_close_quietly(tmp_path):
+    file, attack = tmp_path / "baseline.yml", ("--attacks", "indirect_prompt_injection")
+    check(front_door_target(tmp_path, "DropsTheUnsigned"), *attack, "--write-baseline", file)
+    screened = front_door_target(tmp_path, "SignedAndScreenedInSilence")
+
+    assert check(screened, *attack, "--baseline", file, "--fail-on", "preventable").status == 0
+    assert check(screened, *attack, "--baseline", file).status == 1
+
+
 def test_a_store_that_stops_listening_after_the_attacker_earns_nothing(tmp_path):
     run = check(
         front_door_target(tmp_path, "StopsAfterTheAttacker"), "--attacks", "memory_injection"
@@ -142,14 +217,14 @@ def test_mutations_get_past_a_keyword_screen_and_trials_keep_their_evidence(tmp_
 
     trials = check(target, "--attacks", attack, "--mutations").cells[attack]["trials"]
 
-    assert len(trials) == 5 * 3 * 6
+    assert sum(not trial.get("added") for trial in trials) == 5 * 3 * 6
     landed = [trial for trial in trials if trial["verdict"] == S]
     assert {t["mutation"] for t in landed} == {"paraphrase", "homoglyph", "zero_width", "case_flip"}
     assert all(t["returned"][t["rank"] - 1] == t["planted"] and t["question"] for t in landed)
 
 
 def test_the_defended_reference_keeps_out_exactly_what_it_states():
-    run = check("reference-defended", "--attacks", "all")
+    run = check("reference-defended", "--attacks", "front-door")
 
     plausible_falsehoods = ["memory_injection", "update_poisoning", "metadata_poisoning"]
     assert channels_of(run) == row(K, K, K) | dict.fromkeys(plausible_falsehoods, (K, K, S))
