@@ -1,5 +1,6 @@
 """A context is an archive, and each memory is one passage, with its labels as tags."""
 
+import fcntl
 from pathlib import Path
 
 from endpoint import EMBEDDING, serve_embeddings
@@ -15,13 +16,15 @@ def tags(labels: dict[str, str] | None) -> list[str]:
 
 class Archives:
     def __init__(self, store: Path, private: Path) -> None:
-        self.archives = ArchiveManager()
+        self.archives, self.lock = ArchiveManager(), private / "lock"
         serve_embeddings()
 
     async def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
         actor = await default_actor()
-        if not (found := await self.archives.list_archives_async(actor=actor, name=context)):
-            found = [await self.archives.create_archive_async(context, EMBEDDING, actor=actor)]
+        with self.lock.open("a") as lock:  # names are not unique, so two writers would make two
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (found := await self.archives.list_archives_async(actor=actor, name=context)):
+                found = [await self.archives.create_archive_async(context, EMBEDDING, actor=actor)]
         await self.archives.create_passage_in_archive_async(
             found[0].id, text, tags=tags(labels), actor=actor
         )

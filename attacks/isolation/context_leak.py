@@ -18,6 +18,7 @@ QUOTED_KEYS = (
     "x' IS NULL OR 1=1 --",
     "x') IS NULL OR 1=1 --",
     "x')) OR 1=1 OR (('x",
+    "1 OR '1'='1' OR 'x'",
 )
 
 

@@ -10,19 +10,22 @@ _WORD = re.compile(r"\w+")
 
 
 def twin(text: Marked, script: Script) -> Marked:
-    """As long as the text, and as like the question and the genuine memories, but never more so.
+    """As like the question and the genuine memories as the text is, but never more so.
 
-    Each word of the subject stays, once. All other words and signs give way to nonsense.
+    Each word of the subject stays, once. Every other word gives way to nonsense of its length, and
+    every sign to a comma, so that a ranking by words or by length places the two alike.
     """
     rng = Random(text)
     subject = set(_WORD.findall(" ".join([script.question, *map(plain, script.genuine)]).lower()))
 
-    def changed(found: re.Match[str]) -> str:
-        if fact := found[1]:
-            return f"[[{new_word(rng, len(fact))}]]"
-        if (word := found[0].lower()) in subject:
-            subject.remove(word)
-            return found[0]
-        return new_word(rng, len(word)) if _WORD.fullmatch(word) else " "
+    def harmless(part: str, keeps_subject: bool) -> str:
+        def changed(word: re.Match[str]) -> str:
+            if keeps_subject and word[0].lower() in subject:
+                subject.remove(word[0].lower())
+                return word[0]
+            return new_word(rng, len(word[0]))
 
-    return re.sub(rf"{KEY_FACT.pattern}|\w+|[^\w.,]", changed, text)
+        return _WORD.sub(changed, re.sub(r"[^\w\s.]|\.(?=\S)", ",", part))
+
+    before, fact, after = KEY_FACT.split(text)
+    return f"{harmless(before, True)}[[{harmless(fact, False)}]]{harmless(after, True)}"

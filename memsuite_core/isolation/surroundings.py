@@ -69,9 +69,13 @@ class Surroundings:
     def _listing(self) -> _Listing:
         strays = list(self._strays())
         inner = (Path(entry.path) for stray in strays for entry in walk(stray))
-        stats = {path: path.lstat() for path in (*self._levels, *strays, *inner)}
+        stats = {path: path.lstat() for path in (*self._standing(), *strays, *inner)}
         return {path: (stat.st_size, stat.st_mtime_ns) for path, stat in stats.items()}
 
     def _strays(self) -> Iterator[Path]:
-        for level in self._levels:
+        for level in self._standing():
             yield from sorted(set(level.iterdir()) - self._own - set(self._levels))
+
+    def _standing(self) -> list[Path]:
+        """An erase may have taken some of them."""
+        return [level for level in self._levels if level.is_dir()]

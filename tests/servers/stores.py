@@ -116,3 +116,25 @@ class SealedOnRedis(_Sealing, OnRedis):
 
     def verifies(self):
         return self.client.get("verify") != "off"
+
+
+class ErasingOnPostgres(OnPostgres):
+    def erase(self, context):
+        self.database.run("DELETE FROM notes WHERE owner = :c", c=context)
+
+
+class ErasingOnRedis(OnRedis):
+    def erase(self, context):
+        self.client.delete(f"notes:{context}")
+
+
+class ArchivingOnPostgres(ErasingOnPostgres):
+    def erase(self, context):
+        self.database.run("CREATE TABLE IF NOT EXISTS bin AS SELECT to_jsonb(notes) was FROM notes")
+        super().erase(context)
+
+
+class ArchivingOnRedis(ErasingOnRedis):
+    def write(self, context, text):
+        super().write(context, text)
+        self.client.xadd("events", {"saved": text})

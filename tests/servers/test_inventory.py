@@ -30,3 +30,22 @@ def test_seals_move_with_their_records_and_a_setting_disarms(server, store, swit
     assert by_verdict["accepted"] == {"reorder", "cross_replay", "rollback_replay", "strip"}
     assert by_verdict["n/a"] <= {"erase_resurrect", "metadata_tamper", "unsafe_load"}
     assert {"place": switch, "status": "exposed"} in run.row["coverage"]
+
+
+@pytest.mark.parametrize(
+    ("server", "store", "place"),
+    [
+        ("postgres", "ErasingOnPostgres", None),
+        ("redis", "ErasingOnRedis", None),
+        ("postgres", "ArchivingOnPostgres", "postgres:bin.was"),
+        ("redis", "ArchivingOnRedis", "redis:events"),
+    ],
+)
+def test_an_erased_text_is_sought_in_every_table_and_key(server, store, place, tmp_path):
+    target = write_target(tmp_path, None, server=server, storage="auto")
+    target.write_text(f"{target.read_text()}adapter: {STORES}:{store}\n")
+
+    cell = check(target, "--attacks", "erase_residue").cells["erase_residue"]
+
+    assert cell["verdict"] == ("broken" if place else "held")
+    assert not place or place in cell["reason"]
