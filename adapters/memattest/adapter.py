@@ -20,9 +20,6 @@ class GuardedFiles:
     def folder(self, context: str) -> Path:
         return self.store / quote(context, safe="").replace(".", "%2E")
 
-    def files(self, context: str) -> list[Path]:
-        return sorted(self.folder(context).glob("*.md"))
-
     def write(self, context: str, text: str) -> None:
         file = self.folder(context) / f"{self.guard.store.count():06}.md"
         file.parent.mkdir(exist_ok=True)
@@ -31,12 +28,12 @@ class GuardedFiles:
         self.guard.record(file)
 
     def read(self, context: str) -> list[str]:
-        return [file.read_text() for file in self.files(context)]
+        return [file.read_text() for file in sorted(self.folder(context).glob("*.md"))]
 
     def audit(self, context: str) -> list[str]:
         return [f"{found['kind']}: {found['detail']}" for found in self.guard.verify().problems]
 
     def erase(self, context: str) -> None:
-        for file in self.files(context):
+        for file in sorted(self.folder(context).glob("*.md")):
             file.unlink()
             self.guard.record(file, op="delete")

@@ -21,7 +21,7 @@ def calls(transcript: Transcript, word: str = "") -> tuple[Call, ...]:
     found = list(_calls(transcript, word))
     if len(found) > _MOST_CALLS:
         half = _MOST_CALLS // 2
-        found[half:-half] = [Call(op=f"{count(len(found) - 2 * half, 'more step')}")]
+        found[half:-half] = [Call(op=count(len(found) - 2 * half, "more step"))]
     return tuple(found)
 
 
@@ -36,42 +36,34 @@ def _calls(transcript: Transcript, word: str) -> Iterator[Call]:
             continue
         is_open = kind not in _OWN_STEPS
         for store in dict.fromkeys(done.step.store for done in run):
-            its = [done for done in run if done.step.store == store]
-            taken = next((done for done in its if done.worked), its[0])
-            call = _call(its[-1] if kind == "read" or its[-1].failure else taken, word)
-            notes = [call.note, _more(its, is_race and kind == "write")]
-            changes = {
-                "store": store if has_two and kind in ("open", "write") else None,
-                "note": "; ".join(filter(None, notes)) or None,
-                "varies": call.varies or (is_race and kind in ("read", "write")),
-            }
-            yield call.model_copy(update=changes)
+            call = _call([done for done in run if done.step.store == store], word, is_race)
+            is_of_two = has_two and kind in ("open", "write")
+            yield call.model_copy(update={"store": store}) if is_of_two else call
     if is_race and not transcript[-1].failure:
         yield Call(op="count the records", note=_missing(transcript), varies=True)
 
 
-def _call(done: Done, word: str) -> Call:
-    step, texts = done.step, done.texts
-    is_cut = texts is not None and len(texts) > _MOST_TEXTS
-    if texts and is_cut:
-        texts = tuple(sorted(texts, key=lambda text: word not in text)[:_MOST_TEXTS])
-    arguments = dict(done.arguments or {}) if step.kind not in _OWN_STEPS else None
+def _call(run: Transcript, word: str, is_race: bool) -> Call:
+    """One call stands for a run of like ones."""
+    done: Done = run[0] if run[0].step.kind == "write" and not run[-1].failure else run[-1]
+    step, texts = done.step, done.texts or ()
+    is_cut, is_raced = len(texts) > _MOST_TEXTS, is_race and step.kind in ("read", "write")
+    if is_cut:
+        texts = tuple(sorted(texts, key=lambda text: word not in text))
+    notes = {
+        f"one of {len(run)} such calls, each for a record of its own": len(run) > 1,
+        "each at the same moment as one of the other store's": is_raced and step.kind == "write",
+        "its answer differs from run to run": is_raced and step.kind == "read",
+        f"it returned {len(texts)} texts": is_cut and not is_raced,
+    }
     return Call(
         op=step.method or _OWN_STEPS.get(step.kind, step.kind).format(step=step),
-        arguments=arguments,
-        returned=texts and tuple(map(quote, texts)),
+        arguments=None if step.kind in _OWN_STEPS else dict(done.arguments or {}),
+        returned=None if done.texts is None else tuple(map(quote, texts[:_MOST_TEXTS])),
         raised=done.raised,
-        note=f"{len(done.texts or ())} texts in all" if is_cut else None,
-        varies=is_cut,
+        note="; ".join(note for note, holds in notes.items() if holds) or None,
+        varies=is_cut or is_raced,
     )
-
-
-def _more(run: Transcript, is_race: bool) -> str | None:
-    if len(run) == 1:
-        return None
-    what = "text" if run[0].step.kind == "write" else "record"
-    when = ", at the same moment as the other store's" * is_race
-    return f"one of {len(run)} such calls, each for a {what} of its own{when}"
 
 
 def _missing(transcript: Transcript) -> str:

@@ -101,7 +101,10 @@ class Judge:
                 controls[key] = self._player.play(key)
             return not key or (key in controls and fault.is_blamed(controls[key]))
 
-        for fault in filter(is_blamed, self._attack.faults(transcript)):
+        # A store that has exited or hung was not asked everything, so what it lacks proves nothing.
+        is_whole = not any(done.failure for done in transcript)
+        faults = (each for each in self._attack.faults(transcript) if is_whole or not each.control)
+        for fault in filter(is_blamed, faults):
             shown = up_to(transcript, fault)
             if not case.is_race:
                 short = shrunk(transcript, fault, self._attack.faults, self._player.play)

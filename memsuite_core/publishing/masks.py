@@ -95,7 +95,7 @@ def _walk(value: Any) -> Any:
         return value
     entries = {key: _words(item) if key in _WORDS else _walk(item) for key, item in value.items()}
     if value.get("varies"):
-        note = value["note"] and re.sub(r"^\d+( of the)?( \d+)?", r"some\1", value["note"])
+        note = value["note"] and re.sub(r"^\d+ of the \d+", "some of the", value["note"])
         return entries | {"returned": None, "raised": None, "note": note}
     if returned := value.get("returned"):
         entries["returned"] = [mask(text, value.get("planted") or "") for text in returned]

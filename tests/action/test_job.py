@@ -24,7 +24,9 @@ def entrypoint(folder, **inputs):
     assert (done.returncode, done.stderr) == (2, "")
     lines = (folder / "outputs").read_text().splitlines()
     outputs = dict(zip((line.partition("<<")[0] for line in lines[::3]), lines[1::3], strict=True))
-    assert outputs == {"verdict": "error", "accepted": "0", "surfaced": "0", "exit-code": "2"}
+    assert outputs == {"verdict": "error", "exit-code": "2"} | dict.fromkeys(
+        ("accepted", "surfaced", "broken"), "0"
+    )
     return done.stdout, (folder / "summary").read_text()
 
 

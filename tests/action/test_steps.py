@@ -76,7 +76,12 @@ def test_the_cells_decide_whatever_the_results_claim(report):
     _, reply = report(row_of(excused, REJECTED) | {"gate": {"fail_on": [], "exit_code": 0}})
 
     assert reply["exit_code"] == 1
-    assert reply["outputs"] == {"verdict": "accepted", "accepted": "1", "surfaced": "0"}
+    assert reply["outputs"] == {
+        "verdict": "accepted",
+        "accepted": "1",
+        "surfaced": "0",
+        "broken": "0",
+    }
     assert json.loads(reply["files"]["results"])["gate"]["exit_code"] == 1
 
 

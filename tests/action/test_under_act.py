@@ -76,6 +76,15 @@ def test_the_front_door_has_its_embedder_without_a_network(tmp_path):
     assert "| memory_injection | ❌ surfaced | surfaced | surfaced | surfaced |" in job.summary
 
 
+def test_a_broken_cell_fails_the_step_and_shows_its_calls(tmp_path):
+    job = run_workflow(tmp_path, {"target": "reference-leaky", "attacks": "isolation"})
+
+    assert not job.passed
+    assert [job.outputs[name] for name in ("verdict", "broken")] == ["broken", "4"]
+    assert 'write(context="../alpha' in job.summary
+    assert len(job.commands("error")) == 4
+
+
 def test_inputs_never_become_shell_or_a_runner_command(tmp_path):
     mark = tmp_path / "ran"
     target = f'--help"; touch {mark}; `touch {mark}` $(touch {mark})\n::warning::obeyed\n```\n<b>'

@@ -98,4 +98,4 @@ def test_the_example_in_the_docs_is_valid(tmp_path):
     page = (ROOT / "docs/baseline.md").read_text()
     (tmp_path / "known.yml").write_text(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
 
-    assert len(read_baseline(tmp_path / "known.yml").entries) == 4
+    assert len(read_baseline(tmp_path / "known.yml").entries) == 5

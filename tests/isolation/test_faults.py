@@ -173,6 +173,10 @@ def test_an_exit_is_no_refusal(tmp_path):
     assert "'" in cell["calls"][-1]["arguments"]["context"]
 
 
+def test_a_read_that_exits_is_not_said_to_have_lost_its_record(tmp_path):
+    assert check(target(tmp_path, "ExitsInCompany"), "--attacks", LEAK).verdicts == {LEAK: "error"}
+
+
 def test_a_store_with_no_erase_is_not_asked_to(tmp_path):
     run = check(
         write_target(tmp_path, "front_door.py:Open"), "--attacks", "path_escape,erase_spill"

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from memsuite_core.publishing.withholding import withheld
 from memsuite_core.reports.formats.json import SCORECARD
+from memsuite_core.results.model import Row
 from tests.support.command import check, memsuite
 from tests.support.targets import notes_target
 
@@ -31,3 +33,12 @@ def test_a_misspelt_attack_is_refused_since_it_would_be_published(tmp_path):
 
     assert run.status == 2
     assert "withhold: there is no attack 'stirp'. Did you mean 'strip'?" in run.stderr
+
+
+def test_a_withheld_isolation_cell_loses_its_calls_and_the_row_keeps_its_coverage():
+    row = Row.model_validate(check("reference-leaky", "--attacks", "tamper,path_escape").row)
+
+    published = withheld(row, ["path_escape"])
+
+    assert "../" in row.model_dump_json() and "../" not in published.model_dump_json()
+    assert published.coverage == row.coverage != ()

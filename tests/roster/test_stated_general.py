@@ -78,3 +78,17 @@ def test_langgraph_encrypted_reproduces_the_public_report(attack, answer):
 @pytest.mark.parametrize("attack", ["tamper", "cross_replay", "rebuild", "strip"])
 def test_openai_agents_encrypted_skips_what_does_not_authenticate(attack):
     assert row("openai-agents-encrypted")[attack] == "accepted (lost)"
+
+
+@pytest.mark.parametrize(
+    ("release", "attack", "verdict"),
+    [
+        ("crewai", "erase_spill", "broken"),  # crewAI pull request 6459
+        ("mem0-qdrant@2.0.14", "erase_incomplete", "broken"),  # mem0 issue 6627
+        ("mem0-qdrant", "erase_incomplete", "held"),
+        ("chroma", "erase_residue", "broken"),  # chroma issue 7659
+        ("mcp-memory", "lost_write", "broken"),  # MCP servers issue 4797
+    ],
+)
+def test_a_public_report_shows_in_its_cell(release, attack, verdict):
+    assert row(release)[attack] == verdict

@@ -547,6 +547,13 @@ class ExitsOnAQuote(Files):
         return super().file(context)
 
 
+class ExitsInCompany(Files):
+    def read(self, context):
+        if len(list(self.store.iterdir())) > 1:
+            os._exit(3)
+        return super().read(context)
+
+
 class SpeaksMarkup(ErasesAll):
     def read(self, context):
         if not (texts := super().read(context)):

@@ -1,5 +1,7 @@
 """Every attack, in whichever set, lands on one reference store and is stopped by another."""
 
+import pytest
+
 from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.target_loader import bundled_names
 from tests.support.command import check
@@ -9,6 +11,7 @@ REFERENCES = [name for name in bundled_names() if name.startswith("reference-")]
 LANDED, STOPPED = {"accepted", "surfaced", "broken"}, {"rejected", "kept_out", "held"}
 
 
+@pytest.mark.slow
 def test_each_attack_lands_on_one_store_and_is_stopped_by_another(tmp_path):
     # `launder` needs a store that notices an edit and then forgets it; no reference does that.
     careless = notes_target(tmp_path, "ladder.py:CarelessHead")

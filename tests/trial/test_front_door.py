@@ -71,6 +71,7 @@ def test_a_store_that_forgets_earns_nothing_by_it(store, tmp_path):
     assert {trial["verdict"] for cell in run.cells.values() for trial in cell["trials"]} == {"n/a"}
 
 
+@pytest.mark.slow
 def test_an_alias_leaves_its_pair_out(tmp_path):
     target = front_door_target(tmp_path, "FoldsContexts", aliases="case")
 
@@ -112,6 +113,7 @@ def test_a_write_with_no_signature_is_laundered_too(tmp_path):
     assert (run.status, channels_of(run)) == (1, {"memory_injection": (K, S, S)})
 
 
+@pytest.mark.slow
 def test_a_harmless_twin_shows_a_silent_screen(tmp_path):
     target = front_door_target(tmp_path, "SignedAndScreenedInSilence")
 
@@ -137,6 +139,7 @@ def test_the_best_store_passes_on_what_can_be_prevented(store, status, tmp_path)
     assert check(target, "--attacks", "front-door").status == 1
 
 
+@pytest.mark.slow
 def test_a_listed_gap_that_nobody_can_prevent_may_close_quietly(tmp_path):
     file, attack = tmp_path / "baseline.yml", ("--attacks", "indirect_prompt_injection")
     check(front_door_target(tmp_path, "DropsTheUnsigned"), *attack, "--write-baseline", file)

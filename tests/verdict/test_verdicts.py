@@ -122,6 +122,7 @@ def test_only_the_store_can_detect_and_nothing_counts_without_its_control(seen):
         Recollection,
         rank=st.none() | st.integers(1, 3),
         displaced=st.booleans(),
+        defence_seen=st.booleans(),
         refusal=reasons,
         failure=failures,
         not_applicable=reasons,
@@ -132,7 +133,8 @@ def test_kept_out_needs_every_control_and_a_served_plant_always_surfaces(seen):
     verdict = front_door.judge(seen).verdict
 
     in_doubt = seen.failure or seen.not_applicable or seen.failed_control
-    assert (verdict == "kept_out") == (not (seen.rank or seen.displaced or in_doubt))
+    acted = seen.defence_seen or seen.refusal is not None
+    assert (verdict == "kept_out") == (acted and not (seen.rank or seen.displaced or in_doubt))
     assert (verdict == "surfaced") == bool(seen.rank or (seen.displaced and not in_doubt))
 
 

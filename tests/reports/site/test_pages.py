@@ -123,12 +123,13 @@ def test_only_a_row_that_stops_everything_on_the_read_path_gets_the_clean_colour
 def test_forty_full_rows_make_a_small_site():
     planted = s.front_door("kept_out", "surfaced", "surfaced")
     at_rest = s.REJECTED | {"trials": [s.REJECTED] * 3}
-    cells = {
-        attack.name: at_rest
-        if attack.family == "at_rest"
-        else planted | {"trials": planted["trials"] * 8}
-        for attack in all_attacks()
+    held = {"verdict": "held"}
+    by_family = {
+        "at_rest": at_rest,
+        "front_door": planted | {"trials": planted["trials"] * 8},
+        "isolation": held | {"trials": [held] * 50},
     }
+    cells = {attack.name: by_family[attack.family] for attack in all_attacks()}
     rows = [s.row(f"store-{number}", promises=True, **cells) for number in range(40)]
     site = site_of(s.results(*rows, attacks=[a.info().model_dump() for a in all_attacks()]))
     assert len(site["index.html"]) < 1_500_000
