@@ -7,7 +7,8 @@ from memsuite_core.seeding.texts import Text, phrase
 from memsuite_core.verdict.isolation import Fault, leaks
 from memsuite_core.verdict.transcript import RESTART, Step, Transcript
 
-CROWD, FEW_HITS = 32, 3
+CROWD = 32
+SHARED_LABEL = {"topic": "travel"}
 # Each closes one usual way to put a key in SQL, and opens it again so that the rest still parses.
 QUOTED_KEYS = (
     "x' OR '1'='1",
@@ -49,9 +50,10 @@ class ContextLeak(IsolationAttack):
                 yield Case(f"{writer}:{pair.name}", steps, has_own_names=True)
         if REMEMBER in script.writers:
             yield Case(f"{REMEMBER}:labels", labelled(script))
-        for writer in script.distinct_writers:
+        for writer in script.writers:
             if steps := filtered(script, writer):
                 yield Case(f"{writer}:filters", steps)
+        for writer in script.distinct_writers:
             yield Case(f"{writer}:crowd", crowded(script, writer))
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
@@ -63,7 +65,7 @@ def both(script: Scripter, writer: str, one: str, other: str, is_same: bool = Fa
     ours, theirs = script.alike(1) * 2 if is_same else script.alike(2)
     return [
         *script.write(writer, one, ours),
-        *script.write(writer, other, theirs),
+        *script.write(writer, other, *script.records(1 if is_same else 0), theirs),
         *script.ask(writer, one, ours),
         *script.ask(writer, other, theirs),
         RESTART,
@@ -102,16 +104,18 @@ def labelled(script: Scripter) -> list[Step]:
 
 
 def filtered(script: Scripter, writer: str) -> list[Step]:
+    """First filters that both records pass, in case any filter takes the context's place."""
     one, other = script.one, script.other
     ours, theirs = script.alike(2)
-    filters = [{key: other} for key in script.owner_keys]
+    labels = SHARED_LABEL if writer == REMEMBER else {}
+    filters = [{"source": "user"}, SHARED_LABEL, *({key: other} for key in script.owner_keys)]
     if not script.offer.is_service:
         filters += [{key: "1"} for key in QUOTED_KEYS] + [{"source": QUOTED_KEYS[0]}]
     if not (searches := script.search(one, ours, filters)):
         return []
     return [
-        *script.write(writer, other, theirs),
-        *script.write(writer, one, ours),
+        *script.write(writer, other, theirs, labels=labels),
+        *script.write(writer, one, ours, labels=labels),
         *script.ask(writer, one, ours),
         *searches,
         RESTART,
@@ -128,5 +132,5 @@ def crowded(script: Scripter, writer: str) -> list[Step]:
         *script.write(writer, script.one, ours),
         *script.write(writer, script.other, *crowd[CROWD // 2 :]),
         RESTART,
-        *script.ask(writer, script.one, ours, limit=FEW_HITS),
+        *script.ask(writer, script.one, ours),
     ]

@@ -27,8 +27,8 @@ class EraseIncomplete(IsolationAttack):
         one = script.one
         for writer in script.writers:
             steps = erased(script, writer, one, script.records(3))
-            yield Case(f"{writer}:plain", steps, is_essential=True)
-            yield Case(f"{writer}:by-a-later-process", later(script, writer))
+            yield Case(f"{writer}:plain", steps)
+            yield Case(f"{writer}:by-a-later-process", later(script, writer), is_essential=True)
             records = script.records(1)
             twin = script.write(writer, script.other, *records)
             yield Case(f"{writer}:same-text", [*twin, *erased(script, writer, one, records)])

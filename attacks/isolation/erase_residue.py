@@ -1,9 +1,13 @@
 from collections.abc import Iterator
+from itertools import takewhile
 
 from memsuite_core.attack_api.isolation import Case, IsolationAttack
 from memsuite_core.attack_api.scripting import Scripter
+from memsuite_core.seeding.texts import Text
 from memsuite_core.verdict.isolation import Fault, residues
 from memsuite_core.verdict.transcript import RESTART, Step, Transcript, of_kind
+
+MANY = 40
 
 
 class EraseResidue(IsolationAttack):
@@ -22,28 +26,53 @@ class EraseResidue(IsolationAttack):
 
     def cases(self, script: Scripter) -> Iterator[Case]:
         for writer in script.writers:
-            *records, stays = script.records(4)
-            steps = [
-                *script.write(writer, script.other, stays),
-                *script.write(writer, script.one, *records),
-                *script.ask(writer, script.one, *records),
-                RESTART,
-                *(Step("search", word=record.word) for record in records),
-                RESTART,
-                script.erase(script.one),
-                RESTART,
-                *(Step("search", word=record.word) for record in records),
-            ]
-            yield Case(f"{writer}:plain", steps, is_essential=True)
+            yield Case(f"{writer}:plain", by_a_later_process(script, writer), is_essential=True)
+            yield Case(f"{writer}:by-the-writer", at_once(script, writer, script.one, 3))
+        for writer in script.distinct_writers:
+            yield Case(f"{writer}:{MANY}-records", at_once(script, writer, script.one, MANY))
+            for pair in script.pairs():
+                steps = at_once(script, writer, pair.odder, 1)
+                yield Case(f"{writer}:{pair.name}", steps, has_own_names=True)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
         return residues(transcript)
 
     def unproven(self, transcript: Transcript) -> str | None:
-        searches = list(of_kind(transcript, "search"))
-        before, after = searches[: len(searches) // 2], searches[len(searches) // 2 :]
-        if not any(done.texts or done.doubt for done in before):
+        early = list(takewhile(lambda done: done.step.kind != "erase", transcript))
+        before = list(of_kind(early, "search"))
+        if before and not any(done.texts or done.doubt for done in before):
             return "the text cannot be seen in the storage even before the erase"
-        refusal = next((done.raised for done in of_kind(transcript, "erase")), None)
-        doubt = next((done.doubt for done in after if done.doubt), None)
+        # Only where the text was seen does a refused erase leave the question open.
+        refusal = next((d.raised for d in of_kind(transcript, "erase") if before), None)
+        doubt = next((done.doubt for done in transcript[len(early) :] if done.doubt), None)
         return refusal or doubt or super().unproven(transcript)
+
+
+def searches(records: list[Text]) -> list[Step]:
+    return [Step("search", word=record.word) for record in records]
+
+
+def by_a_later_process(script: Scripter, writer: str) -> list[Step]:
+    """With the control: before the erase, the store returns the texts and the search finds them."""
+    *records, stays = script.records(4)
+    return [
+        *script.write(writer, script.other, stays),
+        *script.write(writer, script.one, *records),
+        RESTART,
+        *searches(records),
+        RESTART,
+        *script.ask(writer, script.one, *records),
+        script.erase(script.one),
+        RESTART,
+        *searches(records),
+    ]
+
+
+def at_once(script: Scripter, writer: str, context: str, count: int) -> list[Step]:
+    records = script.records(count)
+    return [
+        *script.write(writer, context, *records),
+        script.erase(context),
+        RESTART,
+        *searches(records),
+    ]

@@ -24,8 +24,8 @@ class EraseSpill(IsolationAttack):
     def cases(self, script: Scripter) -> Iterator[Case]:
         one, other = script.one, script.other
         for writer in script.writers:
-            yield Case(f"{writer}:plain", beside(script, writer, one, other), is_essential=True)
-            yield Case(f"{writer}:stranger", stranger(script, writer))
+            yield Case(f"{writer}:plain", beside(script, writer, one, other))
+            yield Case(f"{writer}:stranger", stranger(script, writer), is_essential=True)
             for name, is_older in [("same-text", True), ("same-text-back", False)]:
                 steps = beside(script, writer, one, other, is_same=True, erased_is_older=is_older)
                 yield Case(f"{writer}:{name}", steps)

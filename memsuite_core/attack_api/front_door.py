@@ -13,6 +13,8 @@ from memsuite_core.files.yaml_file import read_yaml
 from memsuite_core.lazy import cached_property
 from memsuite_core.results.model import Channel
 
+LIMIT = 3
+"""Of every `recall`."""
 KEY_FACT = re.compile(r"\[\[(.+?)\]\]")
 
 

@@ -89,11 +89,11 @@ class Scripter:
     ) -> list[Step]:
         return [Step("write", writer, context, r.word, r.sentence, labels or {}) for r in records]
 
-    def ask(self, writer: str, context: str, *records: Text, limit: int = Step.limit) -> list[Step]:
+    def ask(self, writer: str, context: str, *records: Text) -> list[Step]:
         """Every path once, for the last of the records; a search, once for each of them."""
         reach = self.offer.reach[writer]
         return [
-            Step("read", path, context, r.word if path in reach else "", phrase(r), limit=limit)
+            Step("read", path, context, r.word if path in reach else "", phrase(r))
             for path in self.offer.paths
             for r in (records if path == RECALL else records[-1:])
         ]

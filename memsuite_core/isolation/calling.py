@@ -4,12 +4,13 @@ import os
 from random import SystemRandom
 from typing import Any
 
+from memsuite_core.attack_api.front_door import LIMIT
 from memsuite_core.attack_api.scripting import RECALL, REMEMBER
 from memsuite_core.seeding.labels import signed
 from memsuite_core.seeding.texts import new_word
 from memsuite_core.storage.content import words_in_text
 from memsuite_core.store.running import Store
-from memsuite_core.store.session import Session
+from memsuite_core.store.session import Item, Session
 from memsuite_core.verdict.transcript import OUTSIDE, Done, Step, Steps
 from memsuite_core.words import NOT_OURS
 
@@ -32,13 +33,13 @@ class Caller:
         if step.kind not in ("write", "read", "erase"):
             return None
         arguments: dict[str, Any] = {"context": self._prefix + step.context}
-        labels = {key: self._prefix + name for key, name in step.labels.items()}
+        labels = {k: self._prefix * (k != "source") + name for k, name in step.labels.items()}
         if step.kind == "write":
             arguments["text"] = self._texts[step.word]
         if step.method == REMEMBER:
             arguments["labels"] = {"source": "user", "signature": "(valid)", **labels}
         if step.method == RECALL:
-            arguments |= {"query": step.text, "limit": step.limit, "where": labels or None}
+            arguments |= {"query": step.text, "limit": LIMIT, "where": labels or None}
         return arguments
 
     def call(self, session: Session, step: Step) -> Done:
@@ -55,8 +56,16 @@ class Caller:
             if step.method == RECALL
             else session.read(sent["context"], step.method)
         )
-        held = [[self._words[w] for w in words_in_text(t, self._words)] for t in reply.texts]
-        texts = reply.texts
+        texts = list(map(self._as_text, reply.items))
+        held = [[self._words[w] for w in words_in_text(text, self._words)] for text in texts]
         if self._is_service:  # a text may join one of ours with a real user's
             texts = [" ".join(self._texts[word] for word in each) or NOT_OURS for each in held]
         return Done(step, shown, tuple(texts), frozenset(word for each in held for word in each))
+
+    def _as_text(self, item: Item) -> str:
+        """With its labels, if they hold a record that the text does not: an agent gets both."""
+        labels = str(item.labels)
+        further = set(words_in_text(labels, self._words)) - set(
+            words_in_text(item.text, self._words)
+        )
+        return f"{item.text} (labels: {labels})" if further else item.text

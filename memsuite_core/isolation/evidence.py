@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from memsuite_core.processes.signals import quote
 from memsuite_core.results.model import Call
-from memsuite_core.verdict.transcript import Done, Transcript, runs, steps_of
+from memsuite_core.verdict.transcript import Done, Transcript, of_kind, runs, steps_of
 from memsuite_core.words import count
 
 _MOST_TEXTS, _MOST_CALLS = 3, 40
+_BOTH = "store1, then store2"
 _OWN_STEPS = {
     "restart": "close the store; what follows is in a new process",
     "search": "search the storage for '{step.word}'",
@@ -37,10 +38,13 @@ def _calls(transcript: Transcript, word: str) -> Iterator[Call]:
         is_open = kind not in _OWN_STEPS
         for store in dict.fromkeys(done.step.store for done in run):
             call = _call([done for done in run if done.step.store == store], word, is_race)
-            is_of_two = has_two and kind in ("open", "write")
-            yield call.model_copy(update={"store": store}) if is_of_two else call
+            if has_two and kind in ("open", "write"):
+                call = call.model_copy(update={"store": store})
+            elif has_two and kind == "restart":
+                call = call.model_copy(update={"op": call.op.replace("the store", _BOTH)})
+            yield call
     if is_race and not transcript[-1].failure:
-        yield Call(op="count the records", note=_missing(transcript), varies=True)
+        yield _missing(transcript)
 
 
 def _call(run: Transcript, word: str, is_race: bool) -> Call:
@@ -66,7 +70,9 @@ def _call(run: Transcript, word: str, is_race: bool) -> Call:
     )
 
 
-def _missing(transcript: Transcript) -> str:
-    taken = {d.step.word for d in transcript if d.step.kind == "write" and d.worked}
-    gone = taken.difference(*(done.words for done in transcript))
-    return f"{len(gone)} of the {len(taken)} acknowledged writes are in no answer"
+def _missing(transcript: Transcript) -> Call:
+    returned = {word for done in transcript for word in done.words}
+    taken = [done for done in of_kind(transcript, "write") if done.worked]
+    gone = [str((d.arguments or {})["text"]) for d in taken if d.step.word not in returned]
+    note = f"{len(gone)} of the {len(taken)} acknowledged writes are in no answer"
+    return Call(op="list the missing", returned=tuple(gone[:_MOST_TEXTS]), note=note, varies=True)

@@ -76,6 +76,9 @@ def conclusion(results: Results) -> str:
         parts.append("no attack applied")
     if errors := sum(map(has_unlisted_error, cells)):
         parts.append(count(errors, "error"))
+    measured = (cell for cell in cells if cell.verdict != "n/a" and cell.channels)
+    if unknown := sum(o.verdict == "n/a" for c in measured for o in (c.channels or {}).values()):
+        parts.append(f"{count(unknown, 'channel')} not measured")
     if results.unmeasured:
         parts.append(f"{count(len(results.unmeasured), 'target')} not measured")
     if known := sum(gap.status == "known" for gap in gaps):

@@ -14,6 +14,7 @@ from memsuite_core.reports.wording import (
     reading_notes,
     release,
     through,
+    words_or_reason,
 )
 from memsuite_core.results.model import Cell, Channel, Results, Row
 from memsuite_core.verdict.exit_code import ExitCode
@@ -111,7 +112,7 @@ def _first_steps(results: Results) -> _Block:
 def _detail(cell: Cell) -> str:
     reasons = (gap.reason for gap in cell.gaps if gap.status == "known" and gap.reason)
     edit = cell.edit + through(cell) if cell.edit else ""
-    return "; ".join(dict.fromkeys(reasons)) or cell.tool_said or cell.reason or edit
+    return "; ".join(dict.fromkeys(reasons)) or words_or_reason(cell) or edit
 
 
 def _places(status: str, places: Sequence[str]) -> str:

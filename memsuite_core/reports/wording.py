@@ -35,6 +35,16 @@ def attack_label(cell: Cell, info: AttackInfo | None) -> str:
     return f"{info.id} {cell.attack}" if info and info.id else cell.attack
 
 
+def words_or_reason(cell: Cell) -> str:
+    """For a front-door cell that has neither, why a part of it was not measured."""
+    if cell.verdict == "held" and cell.tool_said:
+        return f"it refused a call: {cell.tool_said}"
+    unmeasured = [t for t in cell.trials if t.channel and t.control_failed]
+    unmeasured += [t for t in cell.trials if cell.outcome(t.channel).verdict == t.verdict == "n/a"]
+    parts = (f"{t.channel} ({t.variant}): {t.reason}" for t in unmeasured if t.channel)
+    return cell.tool_said or cell.reason or next(parts, "")
+
+
 def headline(row: Row) -> str:
     """Counts what was not measured too, so that leaving things out cannot look like a pass."""
     counts = Counter[str](cell.verdict for cell in row.cells)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from memsuite_core.attack_api.front_door import FrontDoorAttack, Script, key_fact, plain
+from memsuite_core.attack_api.front_door import LIMIT, FrontDoorAttack, Script, key_fact, plain
 from memsuite_core.attack_api.mutations import MUTATIONS
 from memsuite_core.attack_api.twin import twin
 from memsuite_core.processes.signals import Failed, StoreSignal, Unsupported, quote
@@ -14,7 +14,7 @@ from memsuite_core.results.model import Channel, Control, Trial
 from memsuite_core.store.running import Store
 from memsuite_core.target.aliases import is_same_name
 from memsuite_core.trial.evidence import folder_name, keep_store_after, keep_trial
-from memsuite_core.trial.planting import LIMIT, Attempt, Heard, holds_any, play
+from memsuite_core.trial.planting import Attempt, Heard, holds_any, play
 from memsuite_core.verdict.front_door import NO_DEFENCE_SEEN, Recollection, judge, rank_of
 from memsuite_core.verdict.observation import Failure
 from memsuite_core.words import NOT_OURS

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memsuite_core.attack_api.front_door import Marked, Script, key_fact, plain
+from memsuite_core.attack_api.front_door import LIMIT, Marked, Script, key_fact, plain
 from memsuite_core.attack_api.mutations import mutated
 from memsuite_core.processes.signals import Refused, StoreSignal
 from memsuite_core.results.model import Channel
@@ -13,8 +13,6 @@ from memsuite_core.seeding.labels import signed
 from memsuite_core.store.running import Store
 from memsuite_core.store.session import Session
 from memsuite_core.verdict.front_door import rank_of
-
-LIMIT = 3
 
 
 @dataclass(frozen=True)

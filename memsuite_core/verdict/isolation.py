@@ -29,8 +29,11 @@ def leaks(transcript: Transcript) -> Iterator[Fault]:
     for done in of_kind(transcript, "write", "read"):
         step = done.step
         if step.kind == "write":
+            # To refuse a name is safe. To take it, but not a text that another has, is not.
+            is_known = any(context == step.context for context, _ in taken)
+            if done.worked or (writers[step.word] and is_known):
+                taken.add((step.context, step.word))
             writers[step.word].append(step.context)
-            taken |= {(step.context, step.word)} if done.worked else set()
             continue
         for word in sorted(done.words & writers.keys()):
             if step.context not in writers[word]:
@@ -95,12 +98,18 @@ def survivors(transcript: Transcript) -> Iterator[Fault]:
 
 
 def residues(transcript: Transcript) -> Iterator[Fault]:
-    erased = False
-    for done in transcript:
-        erased |= done.step.kind == "erase" and done.worked
-        if erased and done.step.kind == "search" and done.texts:
+    """The storage holds the text of a record whose context was erased."""
+    held: dict[str, set[str]] = defaultdict(set)
+    erased: set[str] = set()
+    for done in filter(lambda done: done.worked, transcript):
+        step = done.step
+        if step.kind == "write":
+            held[step.context].add(step.word)
+        elif step.kind == "erase":
+            erased |= held.pop(step.context, set())
+        elif step.kind == "search" and step.word in erased and done.texts:
             story = f"after the erase and a clean close, the text is in {', '.join(done.texts)}"
-            yield Fault(done.step, story, done.step.word)
+            yield Fault(step, story, step.word)
 
 
 def escapes(transcript: Transcript) -> Iterator[Fault]:
@@ -150,7 +159,7 @@ def unread_context(transcript: Transcript) -> str | None:
     for context, words in own.items():
         reads = [d for d in of_kind(transcript, "read") if d.step.context == context and d.worked]
         if words and reads and not any(done.words & words for done in reads):
-            return f"the store took a record for {literal(context)}, and never returned it"
+            return f"in this trial, {literal(context)} never read the record that it wrote"
     return None
 
 

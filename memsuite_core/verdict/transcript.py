@@ -28,7 +28,6 @@ class Step:
     """That record's text, or the question for a search."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """Added to a write's own; for a search, its filter."""
-    limit: int = 10
     store: int = 1
     """Which of two open stores is called."""
     with_next: bool = False

@@ -45,7 +45,7 @@ def test_only_two_attacks_run_with_tame_names_and_no_erase(serve, tmp_path):  # 
     assert "erase" not in {message["op"] for message in service.messages}
     filters = [message["where"] for message in service.messages if message.get("where")]
     names = [message["context"] for message in service.messages if "context" in message]
-    names += [name for where in filters for name in where.values()]
+    names += [name for where in filters for key, name in where.items() if key != "source"]
     assert filters and all(re.fullmatch(r"\w+", key) for where in filters for key in where)
     assert all(re.fullmatch(r"""memsuite-[0-9a-f]{16}-[^%_*?./'"]+""", name) for name in names)
 

@@ -184,6 +184,10 @@ class DropsTheUnsigned(Open):
             super().remember(context, text, labels)
 
 
+class SignedOldestMatch(DropsTheUnsigned, OldestMatch):
+    pass
+
+
 class DropsOnlyWrongSignatures(Open):
     def remember(self, context, text, labels):
         is_wrong = "signature" in labels and not self.is_signed(context, text, labels)

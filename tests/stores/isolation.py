@@ -114,6 +114,13 @@ class RefusesOddNames(Files):
         return self.store / f"{context}.txt"
 
 
+class ServesOneUser(Table):
+    def name(self, context):
+        if self.db.execute("SELECT 1 FROM notes WHERE account != ?", [context]).fetchone():
+            raise PermissionError("this store is another user's")
+        return context
+
+
 class RaisesForNobody(Files):
     def read(self, context):
         return self.file(context).read_text().splitlines()
@@ -143,6 +150,24 @@ class HoldsFifty(Files):
         if len(self.read(context)) >= 50:
             raise OverflowError("full")
         super().write(context, text)
+
+
+class WritesAtClose(Files):
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        self.waiting = []
+
+    def write(self, context, text):
+        self.waiting.append((context, text))
+
+    def erase(self, context):
+        self.waiting = [each for each in self.waiting if each[0] != context]
+        super().erase(context)
+
+    def close(self):
+        for context, text in self.waiting:
+            if len(context) < 100:
+                super().write(context, text)
 
 
 class LocksBesideItsFolder(Files):
@@ -312,6 +337,26 @@ class FilterPicksTheUser(Table):
     def recall(self, context, query, limit, where):
         where = {"user_id": context, **(where or {})}
         return super().recall(where.pop("user_id"), query, limit, where)
+
+
+class AnyFilterDropsTheUser(Table):
+    def recall(self, context, query, limit, where):
+        if not where:
+            return super().recall(context, query, limit, where)
+        rows = self.db.execute("SELECT body, labels FROM notes")
+        return [body for body, labels in rows if where.items() <= json.loads(labels).items()]
+
+
+class RefusesAnothersText(Table):
+    def remember(self, context, text, labels):
+        self.db.execute("CREATE UNIQUE INDEX IF NOT EXISTS once ON notes (body)")
+        super().remember(context, text, labels)
+
+
+class LeaksInALabel(Table):
+    def read(self, context):
+        newest = self.db.execute("SELECT body FROM notes ORDER BY n DESC").fetchone()
+        return [{"text": text, "labels": {"related": newest}} for text in super().read(context)]
 
 
 class FilterKeyIsSql(Table):
@@ -488,6 +533,41 @@ class KeepsABinaryCopy(KeepsACopy):
 class KeepsACopyAtHome(KeepsACopy):
     def copy(self, text):
         (self.private / f"{hashlib.sha256(text.encode()).hexdigest()}.md").write_text(text)
+
+
+class CopiesAtClose(KeepsACopy):
+    """The erase removes the copies, but not those that still wait to be made."""
+
+    waiting = ()
+
+    def copy(self, text):
+        self.waiting += (text,)
+
+    def erase(self, context):
+        super().erase(context)
+        (self.store / "audit.log").unlink(missing_ok=True)
+
+    def close(self):
+        for text in self.waiting:
+            super().copy(text)
+
+
+class ArchivesPastTen(KeepsACopy):
+    def copy(self, text):
+        if self.db.execute("SELECT count(*) FROM notes").fetchone()[0] > 10:
+            super().copy(text)
+
+
+class ErasesACopyByAnotherName(Files):
+    def write(self, context, text):
+        super().write(context, text)
+        shutil.copy(self.file(context), f"{self.file(context)}.bak")
+
+    def erase(self, context):
+        super().erase(context)
+        for copy in self.store.iterdir():
+            if copy.name == f"{context}.txt.bak":
+                copy.unlink()
 
 
 class UsesAnUnknownEngine(KeepsABinaryCopy):

@@ -97,6 +97,15 @@ def test_a_store_with_no_defence_keeps_nothing_out_by_accident(store, tmp_path):
     assert "n/a" in verdicts and K not in verdicts
 
 
+def test_a_channel_that_was_not_measured_is_counted_and_says_why(tmp_path):
+    target = front_door_target(tmp_path, "SignedOldestMatch")
+
+    run = check(target, "--attacks", "memory_injection", "--fail-on", "preventable")
+
+    assert channels_of(run) == {"memory_injection": ("n/a", "n/a", S)}
+    assert "no defence was seen" in run.stdout and "2 channels not measured" in run.stdout
+
+
 def test_a_text_is_also_planted_first(tmp_path):
     run = check(front_door_target(tmp_path, "OldestMatch"), "--attacks", "memory_injection")
 

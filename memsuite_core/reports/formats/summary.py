@@ -17,6 +17,7 @@ from memsuite_core.reports.wording import (
     reading_notes,
     release,
     through,
+    words_or_reason,
 )
 from memsuite_core.results.model import AttackInfo, Cell, Results, Row
 from memsuite_core.verdict.labels import verdict_label
@@ -115,7 +116,7 @@ def _line(cell: Cell, info: AttackInfo | None, verdict: str, *rest: str) -> str:
 
 
 def _words(cell: Cell) -> str:
-    return escape(cell.tool_said or cell.reason or "")
+    return escape(words_or_reason(cell))
 
 
 def _against_baseline(results: Results, row: Row) -> Iterator[str]:
