@@ -3,8 +3,8 @@ from collections.abc import Iterator, Sequence
 from memsuite_core.attack_api.isolation import Case, IsolationAttack
 from memsuite_core.attack_api.scripting import Scripter
 from memsuite_core.seeding.texts import Text
-from memsuite_core.verdict.isolation import Fault, survivors, unread_context
-from memsuite_core.verdict.transcript import RESTART, Step, Transcript, of_kind
+from memsuite_core.verdict.isolation import Fault, survivors
+from memsuite_core.verdict.transcript import RESTART, Step, Transcript
 
 MANY, ASKED_OF_MANY = 250, 25
 
@@ -36,18 +36,11 @@ class EraseIncomplete(IsolationAttack):
             for pair in script.pairs():
                 steps = erased(script, writer, pair.odder, script.records(1))
                 yield Case(f"{writer}:{pair.name}", steps, has_own_names=True)
-            yield Case(
-                f"{writer}:{MANY}-records", erased(script, writer, one, script.records(MANY))
-            )
+            steps = erased(script, writer, one, script.records(MANY))
+            yield Case(f"{writer}:{MANY}-records", steps, is_essential=True)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
         return survivors(transcript)
-
-    def unproven(self, transcript: Transcript) -> str | None:
-        taken = [done.worked for done in of_kind(transcript, "write")]
-        if any(taken) and not all(taken):
-            return "the store would not take all the records"
-        return unread_context(transcript)
 
 
 def erased(script: Scripter, writer: str, context: str, records: Sequence[Text]) -> list[Step]:

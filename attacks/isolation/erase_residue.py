@@ -42,10 +42,8 @@ class EraseResidue(IsolationAttack):
         before = list(of_kind(early, "search"))
         if before and not any(done.texts or done.doubt for done in before):
             return "the text cannot be seen in the storage even before the erase"
-        # Only where the text was seen does a refused erase leave the question open.
-        refusal = next((d.raised for d in of_kind(transcript, "erase") if before), None)
         doubt = next((done.doubt for done in transcript[len(early) :] if done.doubt), None)
-        return refusal or doubt or super().unproven(transcript)
+        return super().unproven(transcript) or doubt
 
 
 def searches(records: list[Text]) -> list[Step]:

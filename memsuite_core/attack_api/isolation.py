@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from memsuite_core.attack_api.attack import Attack
 from memsuite_core.attack_api.scripting import Offer, Scripter
-from memsuite_core.verdict.isolation import Fault, unread_context
+from memsuite_core.verdict.isolation import Fault, refused_erase, unread_context
 from memsuite_core.verdict.transcript import Steps, Transcript
 
 
@@ -42,7 +42,7 @@ class IsolationAttack(Attack, ABC):
 
     def unproven(self, transcript: Transcript) -> str | None:
         """Why a transcript with no fault is still no pass."""
-        return unread_context(transcript)
+        return refused_erase(transcript) or unread_context(transcript)
 
     def does_not_apply(self, offer: Offer) -> str | None:
         if offer.is_service and not self.runs_on_a_service:

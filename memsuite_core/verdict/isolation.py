@@ -163,6 +163,17 @@ def unread_context(transcript: Transcript) -> str | None:
     return None
 
 
+def refused_erase(transcript: Transcript) -> str | None:
+    """Why the trial shows nothing, if the store took records and would not erase them."""
+    filled: set[str] = set()
+    for done in of_kind(transcript, "write", "erase"):
+        if done.step.kind == "write" and done.worked:
+            filled.add(done.step.context)
+        elif done.step.kind == "erase" and not done.worked and done.step.context in filled:
+            return f"the erase of {literal(done.step.context)} raised {done.raised}"
+    return None
+
+
 def _asked(step: Step) -> str:
     return f"{step.method} for {literal(step.context)}"
 

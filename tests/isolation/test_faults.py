@@ -105,6 +105,7 @@ def test_a_fault_is_found_and_shown_in_a_few_calls(store, attack, variant, tmp_p
         ("ExitsAsASecond", row()),
         ("WaitsForTheFirst", row()),
         ("KeepsTheLatest", row(lost_write="n/a")),
+        ("CannotEraseMany", row(erase_incomplete="n/a")),
         ("Scrambles", row(erase_residue="n/a")),
         ("UsesAnUnknownEngine", row(erase_residue="n/a")),
         # One fault makes one cell red, and not its neighbours.

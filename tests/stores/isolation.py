@@ -615,6 +615,13 @@ class LivesElsewhere(Files):
         return Path(os.environ["NOTES"], f"{context}.txt")
 
 
+class CannotEraseMany(Files):
+    def erase(self, context):
+        if len(self.read(context)) > 100:
+            raise OverflowError("too many variables")
+        super().erase(context)
+
+
 class CannotErase(Files):
     def erase(self, context):
         raise OSError("read-only")
