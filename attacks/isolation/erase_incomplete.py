@@ -44,9 +44,11 @@ class EraseIncomplete(IsolationAttack):
 
 
 def erased(script: Scripter, writer: str, context: str, records: Sequence[Text]) -> list[Step]:
-    asked = records if len(records) < MANY else [*records[::ASKED_OF_MANY], records[-1]]
+    is_many = len(records) == MANY
+    asked = [*records[::ASKED_OF_MANY], records[-1]] if is_many else records
     return [
         *script.write(writer, context, *records),
+        *[RESTART] * is_many,  # a store may show its writes only once it has closed
         *script.ask(writer, context, *asked),
         script.erase(context),
         *script.ask(writer, context, *asked),
