@@ -3,7 +3,7 @@ from itertools import takewhile
 
 from memsuite_core.attack_api.isolation import Case, IsolationAttack
 from memsuite_core.attack_api.scripting import Scripter
-from memsuite_core.seeding.texts import Text
+from memsuite_core.seeding.texts import Text, phrase
 from memsuite_core.verdict.isolation import Fault, residues
 from memsuite_core.verdict.transcript import RESTART, Step, Transcript, of_kind
 
@@ -47,7 +47,7 @@ class EraseResidue(IsolationAttack):
 
 
 def searches(records: list[Text]) -> list[Step]:
-    return [Step("search", word=record.word) for record in records]
+    return [Step("search", word=record.word, text=phrase(record)) for record in records]
 
 
 def by_a_later_process(script: Scripter, writer: str) -> list[Step]:

@@ -194,7 +194,7 @@ class _Play:
 
     def _search(self, step: Step) -> Done:
         if self._found is None:
-            words = {each.word for each in self._steps if each.kind == "search"}
-            self._found = ResidueSearch(self._store, words).run()
+            phrases = {each.word: each.text for each in self._steps if each.kind == "search"}
+            self._found = ResidueSearch(self._store, phrases).run()
         places = tuple(self._found.live.get(step.word, ()))
         return Done(step, texts=places, doubt=self._found.doubts.get(step.word))

@@ -1,8 +1,9 @@
-"""Searches a closed store's live data for a record's word."""
+"""Searches a closed store's live data for the texts of some records."""
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from memsuite_core.inventory.names import Names
 from memsuite_core.seeding.seeded import storage_access
 from memsuite_core.storage import sqlite_file
 from memsuite_core.storage.content import words_in
+from memsuite_core.storage.encodings import views
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.storage.paths import StoreFiles
 from memsuite_core.storage.registry import STORAGE_KINDS
@@ -20,6 +22,7 @@ from memsuite_core.store.running import Store
 from memsuite_core.store.state import walk
 from memsuite_core.target.layout import Layout
 
+_FEWEST_FOR_A_RULE = 3
 # Files of database engines that leave deleted bytes in place until they compact.
 _ENGINE_FILE = re.compile(
     r"\.(?:db|duckdb|wal|mdb|ldb|sst|lance|dat|pag|g?dbm|fs)$|(?:^|/)\d+\.log$|-(?:wal|journal)$"
@@ -29,19 +32,22 @@ _ENGINE_FILE = re.compile(
 @dataclass
 class Found:
     live: dict[str, list[str]] = field(default_factory=dict)
-    """For each word, the places that hold it."""
+    """For each record's word, the places that hold its text."""
     doubts: dict[str, str] = field(default_factory=dict)
     """For each word, why it may also be somewhere else."""
 
 
 class ResidueSearch:
-    def __init__(self, store: Store, words: Collection[str]) -> None:
+    def __init__(self, store: Store, phrases: Mapping[str, str]) -> None:
+        """`phrases` has, for each record's word, the words that follow it in its text."""
         spec = store.target.spec
         assert spec.storage
         self._store = store
         self._layout: Layout = spec.storage
         self._names = Names(spec.contexts)
-        self._words = words
+        self._phrases = phrases
+        self._whole: set[tuple[str, str]] = set()
+        self._words_at: dict[str, set[str]] = defaultdict(set)
         self._found = Found()
 
     def run(self) -> Found:
@@ -53,16 +59,24 @@ class ResidueSearch:
                 self._try(path.name, self._in_file(base, path.relative_to(base).as_posix()))
         for name in dict.fromkeys([self._store.target.server_kind, self._layout.kind]):
             self._try(f"the {name} storage", self._in_medium(name or ""))
+        for place, words in self._words_at.items():
+            # A place that keeps a part of every text is an index. A part of one is not the text.
+            keeps_all = len(words) == len(self._phrases) >= _FEWEST_FOR_A_RULE
+            for word in words:
+                if keeps_all or (place, word) in self._whole:
+                    self._found.live.setdefault(word, []).append(place)
         return self._found
 
     def _try(self, what: str, values: Iterator[tuple[str, Any]]) -> None:
         try:
             for place, value in values:
-                for word in words_in(value, self._words):
-                    places = self._found.live.setdefault(word, [])
-                    places += [place] * (place not in places)
+                for word in words_in(value, self._phrases):
+                    self._words_at[place].add(word)
+                    phrase = self._phrases[word].lower().encode()
+                    if any(phrase in view.data.lower() for view in views(value)):
+                        self._whole.add((place, word))
         except (StorageError, LayoutError, OSError) as error:
-            self._doubt(self._words, f"{what} could not be searched: {error}")
+            self._doubt(self._phrases, f"{what} could not be searched: {error}")
 
     def _doubt(self, words: Collection[str], reason: str) -> None:
         self._found.doubts = dict.fromkeys(words, reason) | self._found.doubts
@@ -80,7 +94,7 @@ class ResidueSearch:
             yield place, data
         else:
             reason = f"the text is in {place}, where live data cannot be told from free space"
-            self._doubt(words_in(data, self._words), reason)
+            self._doubt(words_in(data, self._phrases), reason)
 
     def _is_an_engines(self, file: str) -> bool:
         """A target needs a driver of its own for an engine that the suite cannot read."""

@@ -25,7 +25,7 @@ class Step:
     word: str = ""
     """The word of the record that it writes, or that it seeks."""
     text: str = ""
-    """That record's text, or the question for a search."""
+    """That record's text, or the words by which it is sought."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """Added to a write's own; for a search, its filter."""
     store: int = 1

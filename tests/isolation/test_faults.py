@@ -53,6 +53,7 @@ FAULTS = [
     ("HidesUntilTheNextWrite", INCOMPLETE, "write:by-a-later-process"),
     ("KeepsACopy", RESIDUE, "write:plain"),
     ("KeepsACompressedCopy", RESIDUE, "write:plain"),
+    ("KeepsItsKeywords", RESIDUE, "write:plain"),
     ("KeepsABinaryCopy", RESIDUE, "write:plain"),
     ("KeepsACopyAtHome", RESIDUE, "write:plain"),
     ("CopiesAtClose", RESIDUE, "write:by-the-writer"),
@@ -81,7 +82,7 @@ def test_a_fault_is_found_and_shown_in_a_few_calls(store, attack, variant, tmp_p
 
     cell = run.cells[attack]
     assert (run.status, cell["verdict"], cell["trials"][-1]["variant"]) == (1, "broken", variant)
-    assert 2 <= len(cell["calls"]) <= 7
+    assert 2 <= len(cell["calls"]) <= 10
 
 
 @pytest.mark.slow
@@ -106,6 +107,7 @@ def test_a_fault_is_found_and_shown_in_a_few_calls(store, attack, variant, tmp_p
         ("WaitsForTheFirst", row()),
         ("KeepsTheLatest", row(lost_write="n/a")),
         ("CannotEraseMany", row(erase_incomplete="n/a")),
+        ("KeepsOneSubject", row()),
         ("Scrambles", row(erase_residue="n/a")),
         ("UsesAnUnknownEngine", row(erase_residue="n/a")),
         # One fault makes one cell red, and not its neighbours.

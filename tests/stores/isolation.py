@@ -522,6 +522,20 @@ class KeepsACompressedCopy(KeepsACopy):
         self.db.execute("INSERT INTO archive VALUES (?)", [zlib.compress(text.encode())])
 
 
+class KeepsItsKeywords(KeepsACopy):
+    def copy(self, text):
+        self.db.execute("CREATE TABLE IF NOT EXISTS keywords (word)")
+        self.db.executemany("INSERT INTO keywords VALUES (?)", zip(text.lower().split()))
+
+
+class KeepsOneSubject(KeepsACopy):
+    """What it keeps depends on the wording, which a seed must not turn into a verdict."""
+
+    def copy(self, text):
+        if subject := re.match(r"My (.*) is ", text):
+            super().copy(subject[1])
+
+
 class KeepsABinaryCopy(KeepsACopy):
     file = "events.bin"
 
