@@ -15,7 +15,7 @@ from memsuite_core.publishing.masks import masked
 from memsuite_core.publishing.merge import described_attacks, merge
 from memsuite_core.publishing.withholding import withheld
 from memsuite_core.reports.releases import is_older
-from memsuite_core.results.model import Results, Row, Unmeasured
+from memsuite_core.results.model import Results, Row, Trial, Unmeasured
 from memsuite_core.target.target import Target
 
 SEED = 1
@@ -62,11 +62,23 @@ def as_published(row: Row, target: Target) -> Row:
     for cell in row.cells:
         command = ["memsuite", "check", target.reference, "--attacks", cell.attack, *version]
         reproduce = shlex.join(command if cell.channels else [*command, "--seed", str(SEED)])
-        cells.append(cell.model_copy(update={"reproduce": reproduce, "gaps": ()}))
+        cells.append(
+            cell.model_copy(
+                update={"reproduce": reproduce, "gaps": (), "trials": _folded(cell.trials)}
+            )
+        )
     described = {"package": spec.package, "description": spec.description, "claims": spec.claims}
     not_for_publishing = {"stale": None, "target_file": None}
     update = {**described, **not_for_publishing, "seed": SEED, "cells": tuple(cells)}
     return withheld(row.model_copy(update=update), spec.withhold)
+
+
+def _folded(trials: Sequence[Trial]) -> tuple[Trial, ...]:
+    """The trials that held are hundreds a row, and differ only in their names."""
+    held = [trial for trial in trials if trial.verdict == "held"]
+    names = ", ".join(trial.variant for trial in held if trial.variant)
+    as_one = [trial.model_copy(update={"variant": names}) for trial in held[:1]]
+    return (*as_one, *(trial for trial in trials if trial.verdict != "held"))
 
 
 def updated_scorecard(
