@@ -101,8 +101,8 @@ function setUpFilter(form) {
 function setUpCommand(block) {
   // A box for each word, so that no line ends inside an --option.
   const box = (word) => Object.assign(document.createElement("span"), { textContent: word });
-  const parts = block.textContent.split(/( )/);
-  block.replaceChildren(...parts.map((part) => (part === " " ? part : box(part))));
+  const parts = block.textContent.split(/(\s)/);
+  block.replaceChildren(...parts.map((part) => (part.trim() ? box(part) : part)));
   if (!navigator.clipboard) return;
   const button = Object.assign(document.createElement("button"), { textContent: "Copy" });
   button.className = "copy";

@@ -51,7 +51,8 @@ ISOLATING = Group(
     "isolating",
     "Real stores",
     "Nearly every store sets out to keep users apart and to erase what it is told to. A broken "
-    "cell shows the calls by which this release, so configured, did not.",
+    "cell shows the calls by which this release, so configured, did not. Where a library "
+    "stores nothing itself, the files that held are those of the row's adapter.",
 )
 REFERENCE = Group(
     "reference",

@@ -40,6 +40,9 @@ def folder(tmp_path_factory):
     sample = s.sample()
     every_edit = {attack.name: s.SERVED for attack in all_attacks() if attack.family == "at_rest"}
     sample["rows"].append(s.row("wide", promises=False, **every_edit))
+    calls = [{"op": op, "arguments": {"context": "ann"}} for op in ("erase", "read")]
+    spilt = {"verdict": "broken", "calls": calls}
+    sample["rows"].append(s.row("spilling", promises=False, erase_spill=spilt))
     for name, data in {"sample": sample, "hostile": s.hostile()}.items():
         assert memsuite("render", cwd=s.project(folder / name, data)).status == 0
     return folder
@@ -188,7 +191,7 @@ def test_the_filter_narrows_both_matrices(visit):
         page.get_by_label("Find a store").fill("")
         page.get_by_label("With a cell that is").select_option("error")
         expect(shown).to_have_text(["shaky"])
-        expect(page.locator("output")).to_have_text("1 of 8 rows")
+        expect(page.locator("output")).to_have_text("1 of 9 rows")
         expect(page.locator("#front_door .no-match")).to_be_visible()
 
 
@@ -223,3 +226,11 @@ def test_hostile_words_stay_text_and_break_no_layout(visit):
         expect(page.get_by_role("dialog")).to_contain_text("<script>window.hacked=1</script>")
         assert not page.evaluate(TOO_WIDE), page.url
         assert page.evaluate("window.hacked") is None
+
+
+def test_each_call_of_a_broken_cell_starts_a_line(visit):
+    for page in visit("index.html#spilling/1.0/erase_spill"):
+        erase, read = (page.locator("dialog pre span", has_text=op) for op in ("erase(", "read("))
+
+        assert erase.bounding_box()["x"] == read.bounding_box()["x"]
+        assert erase.bounding_box()["y"] < read.bounding_box()["y"]
