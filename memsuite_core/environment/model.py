@@ -25,6 +25,11 @@ class Environment:
             self.build / "venv/bin/python" if self.build and self.is_own else Path(sys.executable)
         )
 
+    def built(self, path: Path) -> Path:
+        """A path of the checkout, in the copy that `build` worked on; if there is none, itself."""
+        copy = self.build / "source" / path.relative_to(path.anchor) if self.build else path
+        return copy if copy.exists() else path
+
     def path(self) -> str:
         inherited = os.environ.get("PATH", os.defpath)
         return os.pathsep.join([str(self.python.parent), inherited])

@@ -20,9 +20,16 @@ from memsuite_core.target.target import Target, fill
 
 class Store:
     def __init__(
-        self, target: Target, state: StoreState, launcher: Launcher, classes: Launcher, log: Log
+        self,
+        target: Target,
+        environment: Environment,
+        state: StoreState,
+        launcher: Launcher,
+        classes: Launcher,
+        log: Log,
     ) -> None:
         self.target = target
+        self.environment = environment
         self.state = state
         self.log = log
         self.version: str | None = None
@@ -113,4 +120,4 @@ def start_store(
             )
         for launcher in launchers:
             stack.callback(launcher.stop)
-        yield Store(target, state, launchers[0], launchers[-1], log)
+        yield Store(target, environment, state, launchers[0], launchers[-1], log)

@@ -113,6 +113,9 @@ class Claims(FileModel):
 class TargetFile(FileModel):
     """One store: how to install it, how to call it and where it keeps its records."""
 
+    extends: str | None = Field(
+        default=None, description="A bundled name or a target file, whose keys this one overrides."
+    )
     name: Name
     description: str | None = Field(
         default=None, description="The store and configuration, in a line."
@@ -136,6 +139,10 @@ class TargetFile(FileModel):
         default=None,
         description="Prints the newest version, for a store that is not a Python package.",
     )
+    releases_command: str | None = Field(
+        default=None,
+        description="Prints every version, to bisect a store that is not a Python package.",
+    )
     install: OneOrMany[str] | None = Field(
         default=None, description="Requirements or local paths. Omitted: the current interpreter."
     )
@@ -143,8 +150,13 @@ class TargetFile(FileModel):
     python_probe: str | None = Field(
         default=None, description="Code that must run without error on the chosen Python."
     )
+    node: str | None = Field(default=None, description="The Node version, such as 22 or >=22.")
     system_packages: OneOrMany[DebianPackage] = Field(
         default=(), description="Debian packages for the Action's container."
+    )
+    build: OneOrMany[str | tuple[str, ...]] = Field(
+        default=(),
+        description="Commands that turn a copy of the checkout into what runs, such as npm ci.",
     )
     setup: OneOrMany[str | tuple[str, ...]] = Field(
         default=(),
@@ -210,7 +222,7 @@ class TargetFile(FileModel):
         if len(ways_in) > 1:
             raise KeyProblem(ways_in[1], f"this replaces '{ways_in[0]}'. Keep one of the two.")
         if self.url:
-            for key in ("storage", "install", "setup", "server", "undefended"):
+            for key in ("storage", "install", "build", "setup", "server", "undefended"):
                 if getattr(self, key):
                     raise KeyProblem(key, "a url target has only its API. Remove this key.")
         if self.contexts[0].casefold() == self.contexts[1].casefold():

@@ -25,6 +25,15 @@ class Target:
     def file(self) -> Path:
         return self.folder / self.document.path.name
 
+    @property
+    def files(self) -> list[Path]:
+        """Its own file, then each that it extends."""
+        return [self.file]
+
+    def folder_of(self, key: str) -> Path:
+        """Where the paths under a key start: beside the file that gives the key."""
+        return self.folder
+
     def problem(self, key: str, message: str) -> UsageError:
         """An error that points at a dotted key of the target file."""
         return self.document.problem(key.split("."), message)
