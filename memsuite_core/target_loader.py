@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from memsuite_core import bundled
+from memsuite_core import bundled, limits
 from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.errors import UsageError, suggest
 from memsuite_core.files.document import Document
 from memsuite_core.files.yaml_file import read_yaml
 from memsuite_core.servers.registry import SERVER_KINDS
 from memsuite_core.storage.registry import STORAGE_KINDS
+from memsuite_core.target.extending import extend
 from memsuite_core.target.kinds import Kinds
 from memsuite_core.target.model import TargetFile
 from memsuite_core.target.target import FILE_NAME, Target
@@ -18,6 +19,7 @@ KINDS = Kinds(STORAGE_KINDS, SERVER_KINDS)
 
 
 def target_from(document: Document, folder: Path, reference: str) -> Target:
+    document = _with_bases(document, folder, ())
     spec = document.validate(TargetFile, KINDS)
     _require_known_attacks(document, ["withhold"], spec.withhold)
     _require_known_attacks(document, ["not_applicable"], spec.not_applicable)
@@ -34,11 +36,30 @@ def load_target(reference: str | Path) -> Target:
     path = _find(str(reference))
     target = target_from(read_yaml(path), path.resolve().parent, str(reference))
     for key, class_reference in target.classes().items():
-        file, _ = target.locate(class_reference)
+        file, _ = target.locate(class_reference, key)
         if not file.is_file():
             nearest = suggest(file.name, (each.name for each in file.parent.glob("*.py")))
             raise target.problem(key, f"there is no file {file.name} in {file.parent}. {nearest}")
     return target
+
+
+def _with_bases(document: Document, folder: Path, extended_by: tuple[Path, ...]) -> Document:
+    reference = document.data.get("extends") if isinstance(document.data, dict) else None
+    if reference is None:
+        return document
+    if not isinstance(reference, str):
+        raise document.problem(["extends"], "name one bundled target or one target file.")
+    try:
+        path = _find(reference, folder)
+    except UsageError as error:
+        raise document.problem(["extends"], str(error)) from None
+    chain = (*extended_by, path.resolve())
+    if path.resolve() in extended_by or len(chain) > limits.NESTING:
+        raise document.problem(["extends"], f"{reference} leads back here. Remove one `extends`.")
+    base = read_yaml(path)
+    if not isinstance(base.data, dict):
+        raise document.problem(["extends"], f"{path} is no target file. Name one.")
+    return extend(_with_bases(base, path.resolve().parent, chain), document)
 
 
 def _require_known_attacks(document: Document, key: list[str], names: Iterable[str]) -> None:
@@ -47,11 +68,11 @@ def _require_known_attacks(document: Document, key: list[str], names: Iterable[s
             raise document.problem(key, f"there is no attack '{name}'. {suggest(name, known)}")
 
 
-def _find(reference: str) -> Path:
+def _find(reference: str, start: Path = Path()) -> Path:
     # A bare bundled name always means the bundled target; ./name means the folder.
     if reference in bundled_names():
         return bundled.ADAPTERS / reference / FILE_NAME
-    path = Path(reference)
+    path = start / reference
     if path.is_dir():
         other_spelling = path / "memsuite.yaml"
         use_other = other_spelling.exists() and not (path / FILE_NAME).exists()

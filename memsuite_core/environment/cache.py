@@ -9,11 +9,14 @@ import hashlib
 import json
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 _READY = "ready"
+
+Fits = Callable[[Path], bool]
 
 
 def cache_root() -> Path:
@@ -30,23 +33,25 @@ class Slot:
     def __init__(self, name: str, *identity: object) -> None:
         self.folder = cache_root() / f"{name}-{short_hash(*identity)}"
 
-    def find(self, prefix: str, holder: ExitStack) -> Path | None:
+    def find(self, holder: ExitStack, fits: Fits = lambda build: True) -> Path | None:
         """A finished build, which stays until `holder` closes."""
-        for marker in sorted(self.folder.glob(f"{prefix}*/{_READY}"), reverse=True):
+        for marker in sorted(self.folder.glob(f"*/{_READY}"), reverse=True):
             with suppress(FileNotFoundError):
-                holder.enter_context(_locked(marker, fcntl.LOCK_SH))
-                if marker.exists() and _interpreter_still_exists(marker.parent):
-                    return marker.parent
+                if _programs_still_exist(marker.parent) and fits(marker.parent):
+                    holder.enter_context(_locked(marker, fcntl.LOCK_SH))
+                    if marker.exists():
+                        return marker.parent
         return None
 
-    def build(self, name: str, holder: ExitStack, fill: Callable[[Path], None]) -> Path:
+    def build(
+        self, holder: ExitStack, fill: Callable[[Path], None], fits: Fits = lambda build: True
+    ) -> Path:
         self.folder.mkdir(parents=True, exist_ok=True)
         mark_as_cache(self.folder.parent)
         with _locked(self.folder, fcntl.LOCK_EX):
-            if finished_meanwhile := self.find(name, holder):
+            if finished_meanwhile := self.find(holder, fits):
                 return finished_meanwhile
-            build = self.folder / name
-            shutil.rmtree(build, ignore_errors=True)
+            build = self.folder / f"{time.time_ns():x}"
             build.mkdir()
             try:
                 fill(build)
@@ -79,8 +84,9 @@ def _locked(path: Path, mode: int) -> Iterator[None]:
         os.close(fd)
 
 
-def _interpreter_still_exists(build: Path) -> bool:
-    return not (build / "venv").exists() or (build / "venv/bin/python").exists()
+def _programs_still_exist(build: Path) -> bool:
+    links = (build / "venv/bin/python", build / "bin/node")
+    return all(link.exists() for link in links if link.is_symlink())
 
 
 def mark_as_cache(root: Path) -> None:

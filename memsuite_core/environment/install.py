@@ -1,17 +1,19 @@
 """Finds a target's environment in the cache, or has it built."""
 
 import os
-import shlex
+import shutil
 import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from memsuite_core.environment import requirements, sources
+from memsuite_core.environment import requirements, roots
 from memsuite_core.environment.build import build_environment
-from memsuite_core.environment.cache import Slot, cache_root, short_hash
+from memsuite_core.environment.cache import Slot, cache_root
+from memsuite_core.environment.freshness import Freshness
 from memsuite_core.environment.model import Environment
+from memsuite_core.environment.node import wanted_node
+from memsuite_core.environment.uv_settings import kept_settings
 from memsuite_core.errors import UsageError
 from memsuite_core.target.target import Target
 
@@ -30,7 +32,8 @@ def prepare_environment(
     if version:
         requirements.require_selectable(target, version)
     uses_cache = "{cache}" in str((spec.env, spec.command))
-    if spec.install is None and not (spec.python or spec.python_probe or spec.setup or uses_cache):
+    needs = (spec.python, spec.python_probe, spec.build, spec.setup, wanted_node(target))
+    if spec.install is None and not any(needs) and not uses_cache:
         yield Environment(version=version or spec.version)
         return
     with ExitStack() as holder:
@@ -56,35 +59,46 @@ def _find_or_build(
 ) -> Environment:
     spec = target.spec
     version = version or requirements.pinned_version(target)
-    entries = requirements.at_version(target, version)
-    local = _local_inputs(target)
-    python = spec.python or os.path.realpath(sys.executable)
-    setup = (spec.setup, spec.env) if spec.setup else None
-    slot = Slot(spec.name, python, spec.python_probe, entries, version, setup, local)
-    name = short_hash(sources.fingerprint(local))
-    moves = version == requirements.LATEST or any(
-        requirements.is_volatile(target, entry) for entry in entries
-    )
-    if not (moves and install) and (found := slot.find(name, holder)):
+    freshness = Freshness(target)
+    slot = Slot(spec.name, version, freshness.roots, *_recipe(target, version))
+    must_build = install and _may_have_moved(target, version)
+
+    def fits(build: Path) -> bool:
+        return not must_build and freshness.is_current(build, may_rebuild=install)
+
+    def fill(folder: Path) -> None:
+        with freshness.recording(folder):
+            build_environment(target, version, folder, progress, compile_bytecode)
+
+    if found := slot.find(holder, fits):
         return Environment(found, (found / "version").read_text() or None)
     if not install:
-        raise UsageError(f"{spec.name} is not installed. Run `memsuite install` with it first.")
-    build = slot.build(
-        f"{name}-{time.time_ns()}" if moves else name,
-        holder,
-        lambda folder: build_environment(target, version, folder, progress, compile_bytecode),
-    )
+        state = "has changed since it was" if any(slot.folder.glob("*/version")) else "is not"
+        raise UsageError(f"{spec.name} {state} installed. Run `memsuite install` with it first.")
+    build = slot.build(holder, fill, fits)
     return Environment(build, (build / "version").read_text() or None, is_new=True)
 
 
-def _local_inputs(target: Target) -> list[Path]:
-    """The local code that is installed, and the files that the setup commands name."""
-    found = [requirements.local_source(target, entry) for entry in target.spec.install or ()]
-    paths = [source.path for source in found if source]
-    for command in target.spec.setup:
-        with suppress(ValueError, OSError):
-            words = shlex.split(command) if isinstance(command, str) else command
-            for word in filter(None, words):
-                if not os.path.isabs(word) and (target.folder / word).exists():
-                    paths.append((target.folder / word).resolve())
-    return paths
+def _recipe(target: Target, version: str | None) -> list[object]:
+    """All that decides a build, besides the content of local files."""
+    spec = target.spec
+    recipe: list[object] = [spec.python or os.path.realpath(sys.executable), spec.python_probe]
+    recipe += [spec.install is None, requirements.at_version(target, version)]
+    recipe += [requirements.local_paths(target), kept_settings(target)]
+    for key in ("build", "setup"):
+        if commands := getattr(spec, key):
+            recipe += [key, commands, target.folder_of(key), spec.env]
+    # An addon that was compiled for one Node does not load in another.
+    if versions := wanted_node(target):
+        on_path = shutil.which("node")
+        recipe += [versions, on_path and os.stat(on_path).st_mtime_ns]
+    return recipe
+
+
+def _may_have_moved(target: Target, version: str | None) -> bool:
+    """Whether what it installs can change with no sign in the files that are watched."""
+    if target.spec.setup and not roots.has_own_folder(target, "setup"):
+        return True
+    entries = requirements.at_version(target, version)
+    is_volatile = any(requirements.is_volatile(target, entry) for entry in entries)
+    return is_volatile or version == requirements.LATEST

@@ -5,6 +5,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from memsuite_core.environment.sources import mirrored
+
 
 @dataclass(frozen=True)
 class Environment:
@@ -27,12 +29,13 @@ class Environment:
 
     def built(self, path: Path) -> Path:
         """A path of the checkout, in the copy that `build` worked on; if there is none, itself."""
-        copy = self.build / "source" / path.relative_to(path.anchor) if self.build else path
+        copy = mirrored(path, self.build / "source") if self.build else path
         return copy if copy.exists() else path
 
     def path(self) -> str:
         inherited = os.environ.get("PATH", os.defpath)
-        return os.pathsep.join([str(self.python.parent), inherited])
+        node = [str(self.build / "bin")] if self.build else []
+        return os.pathsep.join([*node, str(self.python.parent), inherited])
 
     def placeholders(self) -> dict[str, str]:
         cache = {"cache": str(self.build / "cache")} if self.build else {}

@@ -46,13 +46,18 @@ def local_source(target: Target, entry: str) -> LocalSource | None:
         return None
     if not (location.startswith(".") or "/" in location or location.endswith(_ARCHIVES)):
         # As for uv, a bare name is a folder only if that folder is a project.
-        folder = target.folder / location
+        folder = target.folder_of("install") / location
         if not any((folder / file).exists() for file in ("pyproject.toml", "setup.py")):
             return None
-    path = (target.folder / location).resolve()
-    if not path.exists():
+    path = (target.folder_of("install") / location).resolve()
+    if not path.exists() and not target.spec.build:
         raise target.problem("install", f"{path} does not exist. Paths start at the target file.")
     return LocalSource(path, extras)
+
+
+def local_paths(target: Target) -> list[Path]:
+    found = (local_source(target, entry) for entry in target.spec.install or ())
+    return [source.path for source in found if source]
 
 
 def is_volatile(target: Target, entry: str) -> bool:
@@ -63,6 +68,8 @@ def is_volatile(target: Target, entry: str) -> bool:
 
 
 def pinned_version(target: Target) -> str | None:
+    if target.spec.version and target.is_nearer("version", than="install"):
+        return target.spec.version
     named = filter(None, (_package(target, entry) for entry in target.spec.install or ()))
     specifiers = (specifier for requirement in named for specifier in requirement.specifier)
     pins = (s.version for s in specifiers if s.operator in ("==", "===") and "*" not in s.version)
@@ -74,12 +81,12 @@ def require_selectable(target: Target, version: str) -> None:
     spec = target.spec
     if not re.fullmatch(VERSION_PATTERN, version):
         raise UsageError(f"--version: {version!r} is not a version such as 1.4.2, or 'latest'.")
-    has_placeholder = "{version}" in str((spec.setup, spec.env, spec.command))
+    has_placeholder = "{version}" in str((spec.build, spec.setup, spec.env, spec.command))
     if not (installs_package(target) or has_placeholder or version == spec.version):
         raise target.problem(
             "install",
             "--version has nothing to choose here. It needs `package` with an entry for it under "
-            "`install`, or {version} in `setup`.",
+            "`install`, or {version} in `build` or `setup`.",
         )
 
 

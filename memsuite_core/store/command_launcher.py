@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Mapping
+from pathlib import Path
 
 from memsuite_core.processes.json_lines import JsonLines
 from memsuite_core.processes.log import Log
@@ -18,11 +19,12 @@ class CommandLauncher(Launcher):
         self,
         target: Target,
         command: list[str],
+        folder: Path,
         env: Mapping[str, str],
         workspace: Workspace,
         log: Log,
     ) -> None:
-        program = str(target.folder / command[0]) if os.sep in command[0] else command[0]
+        program = str(folder / command[0]) if os.sep in command[0] else command[0]
         if not shutil.which(program, path=env.get("PATH")):
             raise target.problem(
                 "command",
@@ -31,6 +33,7 @@ class CommandLauncher(Launcher):
             )
         self._target = target
         self._command = command
+        self._folder = folder
         self._env = env
         self._workspace = workspace
         self._log = log
@@ -41,7 +44,7 @@ class CommandLauncher(Launcher):
         try:
             process = self._workspace.start(
                 self._command,
-                cwd=self._target.folder,
+                cwd=self._folder,
                 env=self._env,
                 log=self._log,
                 stdin=its_stdin,

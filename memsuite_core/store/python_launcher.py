@@ -95,9 +95,11 @@ class PythonLauncher(Launcher):
 
     def _recipe(self, side: Side) -> Recipe:
         spec = self._target.spec
+        references = self._target.classes().items()
+        located = {key: self._target.locate(reference, key) for key, reference in references}
         classes = {
-            key: [str(part) for part in self._target.locate(reference)]
-            for key, reference in self._target.classes().items()
+            key: [str(self._environment.built(file)), name]
+            for key, (file, name) in located.items()
             if side == "writer" or key == "adapter"
         }
         settings = {

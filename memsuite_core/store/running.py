@@ -113,7 +113,8 @@ def start_store(
         launchers = [remote] if remote else []
         if spec.command:
             command = [fill(word, values) for word in spec.command]
-            launchers.append(CommandLauncher(target, command, env, workspace, log))
+            folder = environment.built(target.folder_of("command"))
+            launchers.append(CommandLauncher(target, command, folder, env, workspace, log))
         if target.classes():
             launchers.append(
                 PythonLauncher(target, environment, env, workspace, state, log, progress)

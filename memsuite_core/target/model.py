@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, mod
 
 from memsuite_core import limits
 from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+from memsuite_core.target import node_range
 from memsuite_core.target.aliases import Alias
 from memsuite_core.target.kinds import Kinds, ServerKindName, kinds_of
 from memsuite_core.target.layout import ClassReference, Layout, read_auto
@@ -49,6 +50,11 @@ def _check_alarm(pattern: str) -> str:
     if fault := _fault_in_pattern(pattern):
         raise ValueError(fault)
     return pattern
+
+
+def _check_node(versions: str) -> str:
+    node_range.alternatives(versions)
+    return versions
 
 
 def is_read_path(name: object) -> bool:
@@ -146,11 +152,15 @@ class TargetFile(FileModel):
     install: OneOrMany[str] | None = Field(
         default=None, description="Requirements or local paths. Omitted: the current interpreter."
     )
-    python: str | None = Field(default=None, description="The Python version to install into.")
+    python: str | None = Field(
+        default=None, description="The Python version. Omitted: one that requires-python allows."
+    )
     python_probe: str | None = Field(
         default=None, description="Code that must run without error on the chosen Python."
     )
-    node: str | None = Field(default=None, description="The Node version, such as 22 or >=22.")
+    node: Annotated[str, AfterValidator(_check_node)] | None = Field(
+        default=None, description="The Node version, such as 22, or a range as npm writes it."
+    )
     system_packages: OneOrMany[DebianPackage] = Field(
         default=(), description="Debian packages for the Action's container."
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memsuite_core.errors import UsageError
 from memsuite_core.files.document import Document
+from memsuite_core.target.extending import bases_of, origin
 from memsuite_core.target.model import TargetFile
 
 FILE_NAME = "memsuite.yml"
@@ -28,19 +29,24 @@ class Target:
     @property
     def files(self) -> list[Path]:
         """Its own file, then each that it extends."""
-        return [self.file]
+        return [self.file, *(base.path.resolve() for base in bases_of(self.document))]
 
     def folder_of(self, key: str) -> Path:
         """Where the paths under a key start: beside the file that gives the key."""
-        return self.folder
+        given_by = origin(self.document, key.split("."))
+        return self.folder if given_by is self.document else given_by.path.resolve().parent
+
+    def is_nearer(self, key: str, than: str) -> bool:
+        """Whether the file that gives `key` extends the one that gives `than`."""
+        return origin(self.document, [than]) in bases_of(origin(self.document, [key]))
 
     def problem(self, key: str, message: str) -> UsageError:
         """An error that points at a dotted key of the target file."""
         return self.document.problem(key.split("."), message)
 
-    def locate(self, class_reference: str) -> tuple[Path, str]:
+    def locate(self, class_reference: str, key: str = "adapter") -> tuple[Path, str]:
         file, _, name = class_reference.rpartition(":")
-        return (self.folder / file).resolve(), name
+        return (self.folder_of(key) / file).resolve(), name
 
     def classes(self) -> dict[str, str]:
         """The file.py:Class references in the target file, by their keys."""

@@ -1,0 +1,85 @@
+"""What a local project's own files say about installing it."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from memsuite_core import limits
+from memsuite_core.errors import UsageError
+from memsuite_core.files.text import read_text
+
+_BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml")
+_FROM_GIT = re.compile(
+    r"hatch.vcs|setuptools.scm|dynamic.versioning|versioningit|versioneer|dunamai|\bpbr\b"
+    r"""|git.version|["'](scm|git)["']|git\+"""
+)
+_LOOKS_UPWARD = re.compile(r"""\.\.[/"']|\.parents?\b|pardir|dirname\([\w.]*dirname""")
+
+
+def table(file: Path, *keys: str) -> dict[str, Any]:
+    """Empty where the file or the table is missing or malformed: its own tools will say why."""
+    found: Any = {}
+    with suppress(ValueError, RecursionError):
+        found = (json.loads if file.suffix == ".json" else tomllib.loads)(_text(file))
+    for key in keys:
+        found = found.get(key) if isinstance(found, dict) else None
+    return found if isinstance(found, dict) else {}
+
+
+def requires_python(project: Path) -> SpecifierSet:
+    with suppress(InvalidSpecifier):
+        metadata = table(project / "pyproject.toml", "project")
+        return SpecifierSet(str(metadata.get("requires-python", "")))
+    return SpecifierSet()
+
+
+def uses_git(project: Path) -> bool:
+    """For its version, or for a dependency."""
+    text = _build_text(project)
+    return bool(_FROM_GIT.search(text) or re.search(r"\bgit\s*=", text))
+
+
+def reads_beyond_itself(project: Path) -> bool:
+    return uses_git(project) or bool(_LOOKS_UPWARD.search(_build_text(project)))
+
+
+def workspace_root(project: Path) -> Path | None:
+    for folder in (project, *project.parents):
+        if "workspace" in table(folder / "pyproject.toml", "tool", "uv"):
+            return folder
+    return None
+
+
+def with_siblings(project: Path) -> list[Path]:
+    """The project, its uv workspace, and all that these depend on by path."""
+    found = [project]
+    for each in found:
+        for other in (workspace_root(each), *_path_dependencies(each)):
+            if other and other.exists() and other not in found:
+                found.append(other)
+    return found
+
+
+def _path_dependencies(project: Path) -> Iterator[Path]:
+    file = project / "pyproject.toml"
+    sources = table(file, "tool", "uv", "sources") | table(file, "tool", "poetry", "dependencies")
+    for source in sources.values():
+        for each in source if isinstance(source, list) else [source]:
+            if isinstance(each, dict) and isinstance(each.get("path"), str):
+                yield (project / each["path"]).resolve()
+
+
+def _build_text(project: Path) -> str:
+    return "\n".join(_text(project / name) for name in _BUILD_FILES)
+
+
+def _text(file: Path) -> str:
+    with suppress(UsageError, OSError):
+        return read_text(file, limits.YAML_BYTES) if file.is_file() else ""
+    return ""
