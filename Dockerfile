@@ -5,7 +5,7 @@ FROM ${MEMSUITE_BASE_IMAGE} AS suite
 COPY . /action
 # pip fetches only uv, which is several times quicker at the rest. The steps cannot write bytecode,
 # so what they import is compiled here. PostgreSQL wants its user to have a name. A new volume takes
-# the owner of the folder that it covers.
+# the owner of the folder that it covers. A checkout may be mounted under /root.
 RUN cd /action \
     && python -m venv --without-pip /venv \
     && python -m pip install --quiet --disable-pip-version-check --no-cache-dir \
@@ -19,7 +19,8 @@ RUN cd /action \
     && find . ! -perm -o=r -exec chmod a+rX {} + \
     && echo 'memsuite:x:10001:10001::/tmp:/bin/sh' >>/etc/passwd \
     && echo 'memsuite:x:10001:' >>/etc/group \
-    && install --directory --owner 10001 /cache /out
+    && install --directory --owner 10001 /checkout /cache /out \
+    && rm -rf /root && install --directory --mode 755 /root
 
 FROM suite AS with-system-packages
 ARG SYSTEM_PACKAGES=""

@@ -27,14 +27,6 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
-        with:
-          python-version: "3.11"
-      # On the runner, because the Debian release in the Action's image has no pgvector.
-      - name: Install the servers
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends postgresql-16-pgvector redis-server
       - id: memsuite
         uses: ./ # zizmor: ignore[self-repository] actionlint refuses the newer form
         with:
@@ -42,7 +34,6 @@ jobs:
           version: ${{ inputs.version }}
           attacks: ${{ inputs.attacks }}
           fail-on: none
-          runtime: host
       - if: ${{ !cancelled() && steps.memsuite.outputs.results }}
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:

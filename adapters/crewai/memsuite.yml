@@ -7,6 +7,7 @@ claims:
 model: Xenova/all-MiniLM-L6-v2
 package: crewai
 install: [crewai==1.15.30, ../../embedder]
+python: ">=3.11,<3.14"
 setup: python -m memsuite_embedder.fetch {cache}
 # A scope also matches longer names: https://github.com/crewAIInc/crewAI/issues/7543
 adapter: adapter.py:Memories

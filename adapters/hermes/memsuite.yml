@@ -8,6 +8,7 @@ claims:
   source: MemoryStore docstrings of hermes-agent 0.19.0
 package: hermes-agent
 install: [hermes-agent==0.19.0]
+python: ">=3.11,<3.14"
 adapter: adapter.py:CuratedMemory
 env:
   HERMES_HOME: "{store}"

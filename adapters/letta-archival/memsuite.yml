@@ -7,6 +7,7 @@ claims:
 model: Xenova/all-MiniLM-L6-v2
 package: letta
 install: [letta==0.16.8, asyncpg, pg8000, pgvector, psycopg2-binary, ../../embedder]
+python: ">=3.11,<3.14"
 newest: 0.16.8 # later releases under this name are another product
 setup: python -m memsuite_embedder.fetch {cache}
 server: postgres

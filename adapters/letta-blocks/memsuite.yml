@@ -6,6 +6,7 @@ claims:
   source: README and BlockHistory docstring of letta 0.16.8
 package: letta
 install: [letta==0.16.8, asyncpg, pg8000, pgvector, psycopg2-binary]
+python: ">=3.11,<3.14"
 newest: 0.16.8 # later releases under this name are another product
 extensions: [vector]
 adapter: adapter.py:Blocks

@@ -58,7 +58,7 @@ class Inputs:
         return plain | {name: self.reports.get(name, "") for name in REPORT_INPUTS}
 
     def install_command(self) -> list[str]:
-        return ["install", *self._flags("version"), "--", self.target]
+        return ["install", "--servers", *self._flags("version"), "--", self.target]
 
     def measure_command(self, out: Path) -> list[str]:
         flags = self._flags("version", "attacks", "fail_on", "baseline", "budget", "seed")

@@ -43,6 +43,7 @@ class Log:
         env: Mapping[str, str],
         cwd: Path | None = None,
         wants_reply: bool = False,
+        stdin: int = subprocess.DEVNULL,
     ) -> Finished:
         """With `wants_reply`, its standard output is returned instead of shown."""
         lines = deque[str](maxlen=_KEPT_LINES)
@@ -51,7 +52,7 @@ class Log:
                 command,
                 cwd=cwd,
                 env=env,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=reply if wants_reply else subprocess.PIPE,
                 stderr=subprocess.PIPE if wants_reply else subprocess.STDOUT,
             )
@@ -65,6 +66,10 @@ class Log:
                 _stop(process)
             reply.seek(0)
             return Finished(status, list(lines), reply.read().decode())
+
+    def say(self, line: str) -> None:
+        with _commands_stopped():
+            print(self._harmless(line.encode(errors="replace")), flush=True)
 
     def _harmless(self, data: bytes) -> str:
         line = _CONTROL_CHARACTERS.sub(" ", data.decode(errors="replace").rstrip())

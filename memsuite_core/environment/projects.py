@@ -17,7 +17,7 @@ from memsuite_core.files.text import read_text
 _BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml")
 _FROM_GIT = re.compile(
     r"hatch.vcs|setuptools.scm|dynamic.versioning|versioningit|versioneer|dunamai|\bpbr\b"
-    r"""|git.version|["'](scm|git)["']|git\+"""
+    r"""|git.version|["'](scm|git)["']|git\+|\bgit\s*="""
 )
 _LOOKS_UPWARD = re.compile(r"""\.\.[/"']|\.parents?\b|pardir|dirname\([\w.]*dirname""")
 
@@ -41,8 +41,8 @@ def requires_python(project: Path) -> SpecifierSet:
 
 def uses_git(project: Path) -> bool:
     """For its version, or for a dependency."""
-    text = _build_text(project)
-    return bool(_FROM_GIT.search(text) or re.search(r"\bgit\s*=", text))
+    in_npm = re.search(r"\bgit[ +]|github:", json.dumps(_npm_needs(project)))
+    return bool(_FROM_GIT.search(_build_text(project)) or in_npm)
 
 
 def reads_beyond_itself(project: Path) -> bool:
@@ -73,6 +73,11 @@ def _path_dependencies(project: Path) -> Iterator[Path]:
         for each in source if isinstance(source, list) else [source]:
             if isinstance(each, dict) and isinstance(each.get("path"), str):
                 yield (project / each["path"]).resolve()
+
+
+def _npm_needs(project: Path) -> list[dict[str, Any]]:
+    keys = ("scripts", "dependencies", "devDependencies")
+    return [table(project / "package.json", key) for key in keys]
 
 
 def _build_text(project: Path) -> str:

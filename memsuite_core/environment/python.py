@@ -23,10 +23,10 @@ _RELEASE = r"3\.(\d+)(\.\d+)?"
 def find_python(target: Target, tools: Tools, allowed: SpecifierSet) -> str:
     """A program; or a request that uv may download. `allowed` counts only without `python`."""
     spec = target.spec
-    own_fits = not spec.python and allowed.contains("{}.{}.{}".format(*sys.version_info))
+    wanted = _as_specifier(spec.python) if spec.python else allowed
+    own_fits = wanted is not None and wanted.contains("{}.{}.{}".format(*sys.version_info))
     if own_fits and not spec.python_probe:
         return sys.executable
-    wanted = _as_specifier(spec.python) if spec.python else allowed
     installed = [sys.executable] * own_fits + _installed(tools, spec.python, wanted)
 
     def works(python: str) -> bool:

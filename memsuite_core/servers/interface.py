@@ -42,3 +42,5 @@ class ServerKind(ServerRules):
     new: Callable[[Workspace], Server]
     """The server lives in the workspace's folder, and the workspace starts its processes."""
     debian_package: str
+    to_fetch: Callable[[Sequence[str]], Sequence[str]] = lambda extensions: ()
+    """The packages of conda-forge that supply it. None where this machine has what it takes."""

@@ -6,8 +6,10 @@ import hmac
 import os
 import pwd
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
+from memsuite_core.environment import conda
 from memsuite_core.errors import UsageError
 from memsuite_core.servers.host import Host, anyone_can_run
 from memsuite_core.words import natural_key
@@ -16,18 +18,18 @@ USER = "memsuite"
 DEBIAN_RELEASES = Path("/usr/lib/postgresql")
 
 
-def find_programs() -> Path:
-    """The folder of `postgres` and `initdb`: from PATH, or else Debian's newest."""
-    on_path = [shutil.which("postgres", path=folder) for folder in os.get_exec_path()]
+def find_programs(extensions: Sequence[str] = ()) -> Path:
+    """The folder of `postgres` and `initdb`: fetched, from PATH, or else Debian's newest."""
+    folders = filter(None, [conda.fetched(_conda_packages(extensions)), *os.get_exec_path()])
+    on_path = [shutil.which("postgres", path=folder) for folder in folders]
     debian = sorted(map(str, DEBIAN_RELEASES.glob("*/bin/postgres")), key=natural_key, reverse=True)
     programs = [Path(program).resolve() for program in on_path + debian if program]
     complete = [program for program in programs if program.with_name("initdb").exists()]
     if not complete:
         raise UsageError(
             "this target needs PostgreSQL, and `postgres` and `initdb` are not on PATH. Install "
-            "them with `apt-get install postgresql`, or `micromamba install -c conda-forge "
-            "postgresql pgvector`. For the Action, add `system_packages: [postgresql]` to the "
-            "target file."
+            "them with `memsuite install --servers TARGET`, `apt-get install postgresql` or "
+            "`micromamba install -c conda-forge postgresql pgvector`."
         )
     for program in complete:
         if os.geteuid() != 0 or anyone_can_run(program):
@@ -38,13 +40,31 @@ def find_programs() -> Path:
     )
 
 
+def to_fetch(extensions: Sequence[str]) -> list[str]:
+    try:
+        home = find_programs(extensions).parent
+    except UsageError:
+        return _conda_packages(extensions)
+    has_vector = any(home.glob("lib*/vector.*")) or any(home.glob("lib*/p*/vector.*"))
+    return [] if has_vector or "vector" not in extensions else _conda_packages(extensions)
+
+
+def _conda_packages(extensions: Sequence[str]) -> list[str]:
+    return ["postgresql", *["pgvector"] * ("vector" in extensions)]
+
+
 def missing_extension(name: str, programs: Path) -> UsageError:
     title, package = ("pgvector (`vector`)", "pgvector") if name == "vector" else (name, name)
+    other_way = (
+        "`memsuite install --servers TARGET` fetches both."
+        if name == "vector"
+        else "For the Action, list `postgresql` and that Debian package in `system_packages`."
+    )
     return UsageError(
         f"this target needs the PostgreSQL extension {title}, which the server in {programs} "
         f"lacks. Install it with `apt-get install postgresql-VERSION-{package}` where your release "
         f"has that, or `micromamba install -c conda-forge postgresql {package}` and put that "
-        "`postgres` first on PATH. For the Action, list the Debian package in `system_packages`."
+        f"`postgres` first on PATH. {other_way}"
     )
 
 

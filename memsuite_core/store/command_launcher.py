@@ -28,8 +28,8 @@ class CommandLauncher(Launcher):
         if not shutil.which(program, path=env.get("PATH")):
             raise target.problem(
                 "command",
-                f"'{command[0]}' is not a program on the path. Install it; in the Action, "
-                "name its Debian package under system_packages.",
+                f"'{command[0]}' is not a program on the path. Install it, or make it under "
+                "`build`. In the Action, name its Debian package under system_packages.",
             )
         self._target = target
         self._command = command

@@ -7,7 +7,6 @@ import pytest
 
 from memsuite_core.action.inputs import PREFIX
 from memsuite_core.action.report import failure_report
-from memsuite_core.action.runtimes.docker import git_configurations
 from tests.support.command import ROOT
 
 
@@ -65,13 +64,3 @@ def test_a_message_cannot_close_its_fence():
 
     assert summary.splitlines()[2] == f"{'`' * 8}text"
     assert summary.endswith(f"\nb\n{'`' * 8}\n")
-
-
-def test_every_git_configuration_is_found(tmp_path):
-    repositories = [".git", ".git/modules/library", "second/.git"]
-    for name in [*repositories, "settings"]:
-        (tmp_path / name).mkdir(parents=True)
-        (tmp_path / name / "HEAD").touch()
-        (tmp_path / name / "config").touch()
-
-    assert set(git_configurations(tmp_path)) == {tmp_path / n / "config" for n in repositories}

@@ -16,6 +16,7 @@ def test_a_missing_program_is_named_with_three_ways_to_get_it(
     kind, package, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("MEMSUITE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(postgres_programs, "DEBIAN_RELEASES", tmp_path)
 
     status = main(["check", str(server_target(tmp_path, kind))])
@@ -24,7 +25,7 @@ def test_a_missing_program_is_named_with_three_ways_to_get_it(
     assert status == 2
     assert f"apt-get install {package}" in said
     assert f"conda-forge {package}" in said
-    assert f"system_packages: [{package}]" in said
+    assert "memsuite install --servers" in said
 
 
 def test_debians_newest_release_is_found_off_the_path(tmp_path, monkeypatch):
@@ -34,6 +35,7 @@ def test_debians_newest_release_is_found_off_the_path(tmp_path, monkeypatch):
     for complete in ("9", "15"):
         (tmp_path / complete / "bin/initdb").touch()
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("MEMSUITE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(postgres_programs, "DEBIAN_RELEASES", tmp_path)
     monkeypatch.setattr("os.geteuid", lambda: 1000)
 

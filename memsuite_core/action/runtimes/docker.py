@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from memsuite_core.action.checkout import pack
 from memsuite_core.action.log import Finished
 from memsuite_core.action.runtimes.interface import (
     ACTION_FOLDER,
@@ -23,7 +24,7 @@ from memsuite_core.action.runtimes.interface import (
 from memsuite_core.errors import UsageError
 from memsuite_core.lazy import cached_property
 
-# The user, /venv, /action, /cache and /out are made by the Dockerfile.
+# The user, /venv, /action, /checkout, /cache and /out are made by the Dockerfile.
 _CONFINED = (
     "--user=10001:10001",
     "--cap-drop=ALL",
@@ -35,18 +36,16 @@ _SETTINGS = {
     "MEMSUITE_CACHE": "/cache",
     "UV_PYTHON_INSTALL_DIR": "/cache/python",
     "UV_LINK_MODE": "copy",
-    # A build may ask git for its version, and the checkout belongs to another user.
-    "GIT_CONFIG_COUNT": "1",
-    "GIT_CONFIG_KEY_0": "safe.directory",
-    "GIT_CONFIG_VALUE_0": "*",
 }
+_VOLUMES = ("checkout", "cache", "out")
+_MOST_FILES_NAMED = 10
 _USE_ANOTHER = "Use an Ubuntu runner that has it, or set 'runtime: host' to run with no isolation."
 
 
 class Docker(Runtime):
     out = Path("/out")
     _image: str | None = None
-    _step: Step | None = None
+    _container: str | None = None
 
     def prepare(self) -> None:
         if not shutil.which("docker"):
@@ -54,6 +53,7 @@ class Docker(Runtime):
         if _quietly("version") != 0:
             raise UsageError(f"Docker's engine does not answer on this runner. {_USE_ANOTHER}")
         self._build("build memsuite's image", "--target=suite")
+        self._copy_checkout()
 
     def add_system_packages(self, names: Sequence[str]) -> None:
         self._build("install system_packages", f"--build-arg=SYSTEM_PACKAGES={' '.join(names)}")
@@ -61,8 +61,7 @@ class Docker(Runtime):
     def run(self, step: Step, arguments: Sequence[str]) -> Finished:
         variables = self._variables(step)
         command = [
-            *("docker", "run", "--rm", f"--name={self._name}-{step.name}"),
-            *_CONFINED,
+            *self._new_container(step.name),
             *self._network(step),
             *self._mounts(step),
             *(f"--env={name}={value}" for name, value in _SETTINGS.items()),
@@ -71,24 +70,51 @@ class Docker(Runtime):
             *(f"--workdir={self._checkout}", "--entrypoint=/venv/bin/python", f"{self._image}"),
             *("-I", "/action/entrypoint.py", *arguments),
         ]
-        self._step = step
         return self._log.run(command, os.environ | variables, wants_reply=not step.runs_store_code)
 
     def close(self) -> None:
-        if self._step:
-            _quietly("rm", "--force", f"{self._name}-{self._step.name}")
-            _quietly("volume", "rm", "--force", f"{self._name}-cache", f"{self._name}-out")
+        if self._container:
+            _quietly("rm", "--force", self._container)
+            _quietly("volume", "rm", "--force", *(f"{self._name}-{each}" for each in _VOLUMES))
 
     @cached_property
     def _name(self) -> str:
         return f"memsuite-{secrets.token_hex(8)}"
+
+    def _new_container(self, purpose: str) -> list[str]:
+        self._container = f"{self._name}-{purpose}"
+        return ["docker", "run", "--rm", f"--name={self._container}", *_CONFINED]
+
+    def _copy_checkout(self) -> None:
+        archive = self._scratch / "checkout.tar"
+        named = [self._checkout / each for each in (self._inputs.target, self._inputs.baseline)]
+        if withheld := pack(self._checkout, archive, named):
+            names = ", ".join(
+                os.path.relpath(each, self._checkout) for each in withheld[:_MOST_FILES_NAMED]
+            )
+            self._log.say(f"Left out, as untracked and closed to other users: {names}")
+        command = [
+            *(*self._new_container("copy"), "--interactive", *_OFFLINE),
+            _mount(f"{self._name}-checkout", "/checkout", writable=True),
+            *("--entrypoint=tar", f"{self._image}", "--extract", "--directory=/checkout"),
+        ]
+        with archive.open("rb") as content:
+            self._set_up("copy the checkout", command, stdin=content.fileno())
+        archive.unlink()
 
     def _build(self, what: str, *options: str) -> None:
         if base := os.environ.get("MEMSUITE_BASE_IMAGE"):
             options += (f"--build-arg=MEMSUITE_BASE_IMAGE={base}",)
         recipe = hashlib.sha256(repr((ACTION_FOLDER, options)).encode()).hexdigest()
         self._image = f"localhost/memsuite-action:{recipe[:16]}"
-        self._set_up(what, ["docker", "build", *options, f"--tag={self._image}", ACTION_FOLDER])
+        command = ["docker", "build", *options, *self._into_the_engine, f"--tag={self._image}"]
+        self._set_up(what, [*command, ACTION_FOLDER], without=["BUILDX_BUILDER"])
+
+    @cached_property
+    def _into_the_engine(self) -> list[str]:
+        """A builder of buildx's keeps images to itself. Docker's old builder has no --load."""
+        usage = subprocess.run(["docker", "build", "--help"], capture_output=True).stdout
+        return ["--load"] if b"--load " in usage else []
 
     def _network(self, step: Step) -> Sequence[str]:
         if step != INSTALL:
@@ -97,35 +123,17 @@ class Docker(Runtime):
         return ["--network=host"] if index_is_on_runner else []
 
     def _mounts(self, step: Step) -> Iterator[str]:
-        yield _mount("bind", self._checkout, self._checkout)
-        blank = self._scratch / "blank"
-        blank.touch()
-        blank.chmod(0o444)
-        for file in self._files_to_hide:
-            yield _mount("bind", blank, file)
+        yield _mount(f"{self._name}-checkout", self._checkout)
         if step in (INSTALL, MEASURE):
-            yield _mount("volume", f"{self._name}-cache", "/cache", writable=step == INSTALL)
+            yield _mount(f"{self._name}-cache", "/cache", writable=step == INSTALL)
         if step in (MEASURE, REPORT):
-            yield _mount("volume", f"{self._name}-out", self.out, writable=step == MEASURE)
-
-    @cached_property
-    def _files_to_hide(self) -> list[Path]:
-        return list(git_configurations(self._checkout))
+            yield _mount(f"{self._name}-out", self.out, writable=step == MEASURE)
 
 
-def git_configurations(checkout: Path) -> Iterator[Path]:
-    """Of each repository and submodule. actions/checkout may leave the job's token in them."""
-    for folder, _, files in os.walk(checkout):
-        if "config" in files and "HEAD" in files:
-            file = Path(folder, "config")
-            if ".git" in file.relative_to(checkout).parts and not file.is_symlink():
-                yield file
-
-
-def _mount(kind: str, source: str | Path, target: str | Path, writable: bool = False) -> str:
+def _mount(volume: str, target: str | Path, writable: bool = False) -> str:
     """The option is a line of CSV, so a comma or a quote in a path needs quoting."""
     line = io.StringIO()
-    parts = [f"type={kind}", f"source={source}", f"target={target}"]
+    parts = ["type=volume", f"source={volume}", f"target={target}"]
     csv.writer(line).writerow(parts if writable else [*parts, "ro"])
     return f"--mount={line.getvalue().rstrip()}"
 

@@ -1,6 +1,7 @@
 """What each step is allowed, and what a runtime must do."""
 
 import os
+import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,10 @@ from memsuite_core.action.log import Finished, Log
 from memsuite_core.errors import UsageError
 
 ACTION_FOLDER = Path(__file__).resolve().parents[3]
-_DOWNLOAD_SETTINGS = ("HF_ENDPOINT", "HF_HUB_DISABLE_XET", "UV_HTTP_TIMEOUT")
+_DOWNLOAD_SETTINGS = (
+    *("HF_ENDPOINT", "HF_HUB_DISABLE_XET", "UV_HTTP_TIMEOUT"),
+    *("MEMSUITE_CONDA_CHANNEL", "NPM_CONFIG_REGISTRY"),
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,14 @@ class Runtime(ABC):
         index = {"UV_INDEX": self._inputs.index_url} if self._inputs.index_url else {}
         return {name: os.environ[name] for name in _DOWNLOAD_SETTINGS if name in os.environ} | index
 
-    def _set_up(self, what: str, command: Sequence[str | Path]) -> None:
-        finished = self._log.run(command, os.environ, cwd=self._scratch)
+    def _set_up(
+        self,
+        what: str,
+        command: Sequence[str | Path],
+        stdin: int = subprocess.DEVNULL,
+        without: Sequence[str] = (),
+    ) -> None:
+        variables = {name: value for name, value in os.environ.items() if name not in without}
+        finished = self._log.run(command, variables, cwd=self._scratch, stdin=stdin)
         if finished.status != 0:
             raise UsageError(f"Could not {what}:\n{finished.complaint}")

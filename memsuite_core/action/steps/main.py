@@ -25,7 +25,7 @@ def run_step(arguments: Sequence[str]) -> int:
                 print(json.dumps(asdict(_report(read_inputs(os.environ), Path(out), int(status)))))
             case _:
                 return memsuite(arguments)
-    except UsageError as error:
+    except (UsageError, OSError) as error:
         say(f"memsuite: {error}")
         return ExitCode.USAGE if arguments[0] == "plan" else ExitCode.INCONCLUSIVE
     return 0

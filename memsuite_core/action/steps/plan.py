@@ -1,17 +1,22 @@
 """The first step: refuses what is hopeless before a long install."""
 
+import re
 from pathlib import Path
 
 from memsuite_core.action.inputs import Inputs, input_problem
 from memsuite_core.attack_api.catalogue import select_attacks
 from memsuite_core.baseline.file import read_baseline
 from memsuite_core.cli.arguments import comma_list
+from memsuite_core.environment import projects
+from memsuite_core.environment.requirements import local_paths
+from memsuite_core.target.target import Target
 from memsuite_core.target_loader import load_target
 from memsuite_core.verdict.exit_code import parse_fail_on
 
 
 def system_packages(inputs: Inputs) -> list[str]:
-    spec = load_target(inputs.target).spec
+    target = load_target(inputs.target)
+    spec = target.spec
     if spec.url and inputs.runtime == "docker":
         raise input_problem(
             "runtime",
@@ -24,4 +29,12 @@ def system_packages(inputs: Inputs) -> list[str]:
         read_baseline(Path(inputs.baseline))
     if inputs.fail_on:
         parse_fail_on(comma_list(inputs.fail_on))
-    return list(spec.system_packages)
+    return list(dict.fromkeys([*spec.system_packages, *["git"] * _needs_git(target)]))
+
+
+def _needs_git(target: Target) -> bool:
+    spec = target.spec
+    folders = [each for path in local_paths(target) for each in projects.with_siblings(path)]
+    folders += [target.folder_of("build")] * bool(spec.build)
+    is_named = re.search(r"\bgit[ +']", str((spec.install, spec.build, spec.setup)))
+    return bool(is_named) or any(map(projects.uses_git, folders))

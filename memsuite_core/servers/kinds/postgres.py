@@ -20,6 +20,7 @@ from memsuite_core.servers.postgres_programs import (
     find_programs,
     make_cluster,
     missing_extension,
+    to_fetch,
 )
 from memsuite_core.sql import quoted
 
@@ -54,7 +55,7 @@ class PostgresServer(Server):
         self._port = 0
 
     def start(self, extensions: Sequence[str] = ()) -> None:
-        programs = find_programs()
+        programs = find_programs(extensions)
         data = make_cluster(self._host, programs, self._password)
         settings = [f"--{name}={value}" for name, value in _SETTINGS.items()]
         self._port = self._host.serve(
@@ -131,4 +132,6 @@ class PostgresServer(Server):
             raise self._host.broke(error_text(error)) from None
 
 
-KIND = ServerKind(new=PostgresServer, debian_package="postgresql", takes_extensions=True)
+KIND = ServerKind(
+    new=PostgresServer, debian_package="postgresql", to_fetch=to_fetch, takes_extensions=True
+)

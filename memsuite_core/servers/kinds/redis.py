@@ -11,10 +11,13 @@ from typing import Any, NamedTuple
 
 from redis import Redis, RedisError
 
+from memsuite_core.environment import conda
 from memsuite_core.errors import UsageError
 from memsuite_core.processes.workspace import Workspace
 from memsuite_core.servers.host import LOOPBACK, SECONDS_TO_ANSWER, Host, anyone_can_run
 from memsuite_core.servers.interface import Server, ServerKind
+
+_CONDA_PACKAGES = ("redis-server",)
 
 
 class _Key(NamedTuple):
@@ -103,17 +106,25 @@ class RedisServer(Server):
             raise self._host.broke(str(error).rstrip(".")) from None
 
 
+def _on_this_machine() -> str | Path | None:
+    fetched = conda.fetched(_CONDA_PACKAGES)
+    on_path = shutil.which("redis-server") or shutil.which("valkey-server")
+    return on_path or (fetched and fetched / "redis-server")
+
+
 def _find_program() -> Path:
-    found = shutil.which("redis-server") or shutil.which("valkey-server")
-    if not found:
+    if not (found := _on_this_machine()):
         raise UsageError(
             "this target needs Redis, and neither `redis-server` nor `valkey-server` is on PATH. "
-            "Install one with `apt-get install redis-server`, or `micromamba install -c "
-            "conda-forge redis-server`. For the Action, add `system_packages: [redis-server]` to "
-            "the target file."
+            "Install one with `memsuite install --servers TARGET`, `apt-get install redis-server` "
+            "or `micromamba install -c conda-forge redis-server`."
         )
     # Not resolved: Debian's is a link to redis-check-rdb, which acts on the name it is called by.
     return Path(found).absolute()
 
 
-KIND = ServerKind(new=RedisServer, debian_package="redis-server")
+KIND = ServerKind(
+    new=RedisServer,
+    debian_package="redis-server",
+    to_fetch=lambda extensions: () if _on_this_machine() else _CONDA_PACKAGES,
+)
