@@ -15,10 +15,8 @@ _RECORD = "sources.json"
 
 class Freshness:
     def __init__(self, target: Target) -> None:
-        in_place = roots.roots_of_setup(target)
-        self.roots = sorted({*roots.roots_to_copy(target), *in_place})
-        self._sets_up_in_place = bool(in_place)
-        self._sources = Sources(self.roots, target.files)
+        self._target = target
+        self._sets_up_in_place = bool(target.spec.setup and not target.spec.build)
 
     def is_current(self, build: Path, may_rebuild: bool) -> bool:
         record = json.loads((build / _RECORD).read_text())
@@ -48,7 +46,11 @@ class Freshness:
         (build / _RECORD).write_text(json.dumps(record))
 
     def _manifest(self) -> Manifest:
-        return self._sources.manifest(with_products=self._sets_up_in_place)
+        """The roots are sought each time, since `setup` may create a path that it names."""
+        watched = roots.roots_to_copy(self._target)
+        if self._sets_up_in_place:
+            watched += roots.roots_of_commands(self._target, "setup")
+        return Sources(watched, self._target.files).manifest(self._sets_up_in_place)
 
 
 def _fingerprint(manifest: Manifest) -> str:

@@ -60,7 +60,7 @@ def _find_or_build(
     spec = target.spec
     version = version or requirements.pinned_version(target)
     freshness = Freshness(target)
-    slot = Slot(spec.name, version, freshness.roots, *_recipe(target, version))
+    slot = Slot(spec.name, version, *_recipe(target, version))
     must_build = install and _may_have_moved(target, version)
 
     def fits(build: Path) -> bool:

@@ -33,14 +33,9 @@ def roots_to_copy(target: Target) -> list[Path]:
             raise target.problem(
                 "build", "this would copy a shared folder. Move the target file into its project."
             )
-        roots += _read_by(target, "build")
-        roots += _read_by(target, "setup") if target.spec.setup else []
+        roots += roots_of_commands(target, "build")
+        roots += roots_of_commands(target, "setup") if target.spec.setup else []
     return roots
-
-
-def roots_of_setup(target: Target) -> list[Path]:
-    """Without `build`, `setup` works in the checkout itself."""
-    return list(_read_by(target, "setup")) if target.spec.setup and not target.spec.build else []
 
 
 def has_own_folder(target: Target, key: str) -> bool:
@@ -59,11 +54,12 @@ def repository_of(folder: Path) -> Path:
     return next(repositories, None) or next(outer_projects, folder)
 
 
-def _read_by(target: Target, key: str) -> Iterator[Path]:
-    """The repository, and whatever else the commands name."""
+def roots_of_commands(target: Target, key: str) -> Iterator[Path]:
+    """The repository, and whatever the commands name outside it."""
     folder = target.folder_of(key)
-    if has_own_folder(target, key):
-        yield repository_of(folder)
+    repository = repository_of(folder) if has_own_folder(target, key) else None
+    if repository:
+        yield repository
     for command in getattr(target.spec, key):
         words = re.split(r"""[\s=;&|()<>'"]+""", command) if isinstance(command, str) else []
         with suppress(ValueError):
@@ -71,7 +67,7 @@ def _read_by(target: Target, key: str) -> Iterator[Path]:
         for word in words:
             if word and not os.path.isabs(word) and os.path.exists(folder / word):
                 named = (folder / word).resolve()
-                if not _is_shared(named):
+                if not _is_shared(named) and repository not in named.parents:
                     yield named
 
 

@@ -15,7 +15,16 @@ from memsuite_core.target.target import Target, fill
 _HEARTBEAT_SECONDS = 15
 _MOST_SECONDS = 3600
 _PIP_TO_UV = {"PIP_INDEX_URL": "UV_INDEX_URL", "PIP_EXTRA_INDEX_URL": "UV_EXTRA_INDEX_URL"}
-_READ_ONLY = re.compile(r"Read-only file system|\bEROFS\b", re.IGNORECASE)
+_HINTS = {
+    "setup": (
+        r"(?i)read-only file system|\bEROFS\b",
+        "Move a command that writes in the checkout to `build`, which gets a copy",
+    ),
+    "build": (
+        r"(?s)^> .*: (command )?not found|Cannot find (module|package)",
+        "Its copy of the checkout has no node_modules, unless a command such as `npm ci` makes it",
+    ),
+}
 
 
 class Tools:
@@ -63,8 +72,9 @@ class Tools:
         if status != 0:
             said = _without_passwords("\n".join(filter(None, [output[-1000:].strip(), errors])))
             how = "did not finish within an hour" if status is None else f"failed (status {status})"
-            if key == "setup" and _READ_ONLY.search(said):
-                how += ". Move a command that writes in the checkout to `build`, which gets a copy"
+            pattern, hint = _HINTS.get(key, ("", ""))
+            if hint and re.search(pattern, said):
+                how += f". {hint}"
             raise self._target.problem(key, f"the {key} step {how}. It said:\n{said}")
         return output
 

@@ -121,3 +121,19 @@ def test_a_target_in_the_home_folder_watches_nothing_and_trusts_nothing(root, mo
     assert [install(target(root, "setup"))[0] for _ in range(2)] == [True, True]
     with pytest.raises(UsageError, match=r"memsuite\.yml:3: build: this would copy a shared"):
         install(target(root, "build"))
+
+
+def test_a_path_that_setup_creates_is_no_change(root):
+    folder = target(root, "setup", "mkdir -p ../made dist && cp src/a ../made && sh compile.sh")
+    install(folder)
+
+    assert install(folder, install=False) == (False, "checked")
+
+
+@pytest.mark.parametrize(
+    ("key", "said", "hint"),
+    [("setup", "npm error code EROFS", "to `build`"), ("build", "Cannot find module", "npm ci")],
+)
+def test_a_common_failure_names_its_fix(key, said, hint, root):
+    with pytest.raises(UsageError, match=f"memsuite.yml:3: {key}: .*{hint}"):
+        install(target(root, key, f"echo {said}; exit 1"))
