@@ -85,7 +85,7 @@ def mask(text: str, fixed: str = "") -> str:
 
 
 def masked(entry: Masked) -> Masked:
-    return entry.model_validate(_walk(entry.model_dump(mode="json")))
+    return entry.model_validate(_walk(entry.model_dump(mode="json", exclude={"provenance"})))
 
 
 def _walk(value: Any) -> Any:

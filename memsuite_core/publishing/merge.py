@@ -74,7 +74,8 @@ def _joined(old: Row, new: Row) -> Row:
     """A scorecard's row is whole. One from `memsuite check` may hold only some of the cells."""
     if new.release:
         return new
-    joined = new.model_copy(update={"release": old.release})
+    provenance = None if old.release else new.provenance
+    joined = new.model_copy(update={"release": old.release, "provenance": provenance})
     cells = {cell.attack: cell for cell in (*old.cells, *new.cells)}
     if len(cells) == len(new.cells):
         return joined
@@ -92,8 +93,14 @@ def _joined(old: Row, new: Row) -> Row:
             "layout": new.layout or old.layout,
             "model": new.model or old.model,
             "stale": new.stale or old.stale,
+            "provenance": provenance if _undated(old) == _undated(new) else None,
         }
     )
+
+
+def _undated(row: Row) -> object:
+    """One provenance can stand for the cells of two runs only if both measured the same thing."""
+    return row.provenance and row.provenance.model_dump(exclude={"measured_at"})
 
 
 def _concerns(failure: Unmeasured, row: Row, others_were_measured: bool) -> bool:

@@ -68,7 +68,7 @@ def as_published(row: Row, target: Target) -> Row:
             )
         )
     described = {"package": spec.package, "description": spec.description, "claims": spec.claims}
-    not_for_publishing = {"stale": None, "target_file": None}
+    not_for_publishing = {"stale": None, "target_file": None, "provenance": None}
     update = {**described, **not_for_publishing, "seed": SEED, "cells": tuple(cells)}
     return withheld(row.model_copy(update=update), spec.withhold)
 
@@ -86,7 +86,11 @@ def updated_scorecard(
 ) -> Results:
     """Given a `roster`, the targets that are no longer on it lose their rows."""
     merged = merge(last, fresh, sought_newest=sought_newest)
-    rows = tuple(row for row in merged.rows if roster is None or row.target in roster)
+    rows = tuple(
+        row.model_copy(update={"provenance": None})
+        for row in merged.rows
+        if roster is None or row.target in roster
+    )
     return Results(
         rows=rows,
         unmeasured=tuple(u for u in merged.unmeasured if roster is None or u.target in roster),

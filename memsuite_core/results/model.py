@@ -154,6 +154,20 @@ class PathLeftOut(FileModel):
     reason: str
 
 
+class Provenance(FileModel):
+    """What a row was measured with, and on."""
+
+    memsuite: str = Field(description="Its version.")
+    measured_at: str = Field(description="When the measurement began: UTC, in ISO 8601.")
+    commit: str | None = Field(
+        default=None, description="HEAD of the repository that holds the target file."
+    )
+    target_sha256: str = Field(description="Of the target file and its adapter.")
+    packages: dict[str, str] = Field(
+        default={}, description="The version of each Python and npm package that was installed."
+    )
+
+
 class Row(FileModel):
     """All the cells of one release of one store."""
 
@@ -174,6 +188,7 @@ class Row(FileModel):
         default=None, description="For `memsuite check`: the path, from the working folder."
     )
     seed: int | None = None
+    provenance: Provenance | None = Field(default=None, description="Never in the scorecard.")
     controls: tuple[Control, ...] = ()
     unassigned_fields: tuple[str, ...] = Field(
         default=(), description="Stored fields that the layout gives no role."

@@ -7,6 +7,7 @@ from typing import Any
 from memsuite_core.attack_api.attack import Attack
 from memsuite_core.environment.cache import mark_as_cache
 from memsuite_core.options import Options
+from memsuite_core.provenance.record import provenance
 from memsuite_core.results.model import Cell, Control, Outcome, Row, Trial
 from memsuite_core.store.running import Store
 from memsuite_core.trial.applicable import applicable
@@ -19,6 +20,7 @@ def measure_row(
     store: Store, attacks: Sequence[Attack], options: Options, shows_layout: bool
 ) -> Row:
     spec = store.target.spec
+    measured_on = provenance(store.target, store.environment)
     keep = options.keep / spec.name if options.keep else None
     if keep:
         mark_as_cache(keep)
@@ -54,12 +56,13 @@ def measure_row(
     return Row(
         target=spec.name,
         package=spec.package,
-        version=store.version or spec.version,
+        version=store.version or (store.environment.version if options.version else spec.version),
         description=spec.description,
         claims=spec.claims,
         model=spec.model,
         consent=store.consent,
         seed=options.seed,
+        provenance=measured_on,
         controls=(*controls, *door.controls, *isolation.controls),
         **found,
         cells=tuple(_cell(store, attack, trials[attack.name], options) for attack in measured),

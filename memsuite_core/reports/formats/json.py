@@ -26,6 +26,8 @@ def results_json(results: Results) -> str:
     """Rows and cells spell out every key. Trials, which are many, leave out the empty ones."""
     data = results.model_dump(mode="json")
     for row in data["rows"]:
+        if not row["provenance"]:  # the scorecard's bytes change only with an answer
+            del row["provenance"]
         row["cells"] = [
             {"attack": cell["attack"], **cell, "trials": list(map(_filled, cell["trials"]))}
             for cell in row["cells"]
