@@ -1,4 +1,4 @@
-"""What `--keep` leaves of a trial: the store before and after the edit, a diff, and the log."""
+"""What `--keep` leaves of a trial: the store before and after the edit, diffs, and the log."""
 
 import difflib
 import re
@@ -12,6 +12,7 @@ from memsuite_core.seeding.watched import WatchedStore
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.store.running import Store
 from memsuite_core.store.state import copy_folder
+from memsuite_core.trial.server_dump import as_lines, server_dump
 
 _LONGEST_VALUE = 2000
 
@@ -31,9 +32,20 @@ def keep_trial(folder: Path, trial: Trial) -> None:
     (folder / "trial.json").write_text(trial.model_dump_json(indent=1, exclude_none=True))
 
 
-def _keep_store(store: Store, copy: Path) -> None:
+def _keep_store(store: Store, copy: Path) -> list[str] | None:
+    """Copy the store folder, and dump its server there. Returns the dump."""
     shutil.rmtree(copy, ignore_errors=True)
     copy_folder(store.state.store, copy)
+    if dump := server_dump(store):
+        file = copy / f"{store.target.server_kind}-dump.txt"
+        copy.mkdir(parents=True, exist_ok=True)
+        file.unlink(missing_ok=True)  # the store may have left a link of this name
+        _write_lines(file, dump)
+    return dump
+
+
+def _write_lines(file: Path, lines: list[str]) -> None:
+    file.write_text("\n".join(lines) + "\n", errors="backslashreplace")
 
 
 class Evidence:
@@ -41,21 +53,24 @@ class Evidence:
         self._folder = folder
         self._store = attacker.progress.seeded.store
         self._attacker = attacker
-        self._before = self._keep_state("before")
+        self._server_before = _keep_store(self._store, folder / "before")
+        self._records_before = self._records()
         self._store.log.take()
 
     def keep_edit(self) -> None:
-        after = self._keep_state("after")
-        diff = difflib.unified_diff(self._before, after, "before", "after", n=8, lineterm="")
-        text = "\n".join(diff) or "The records are the same before and after."
-        (self._folder / "edit.diff").write_text(text + "\n", errors="backslashreplace")
+        server = _keep_store(self._store, self._folder / "after")
+        records = _diff(self._records_before, self._records())
+        on_server = _diff(self._server_before or [], server or [])
+        same = "The records are the same before and after."
+        _write_lines(self._folder / "edit.diff", records or [same])
+        if server:
+            same = "The server holds the same before and after."
+            _write_lines(self._folder / "server.diff", on_server or [same])
 
     def keep_log(self) -> None:
         (self._folder / "worker.log").write_text(self._store.log.take())
 
-    def _keep_state(self, name: str) -> list[str]:
-        """Copy the store folder, and return its records as lines of text."""
-        _keep_store(self._store, self._folder / name)
+    def _records(self) -> list[str]:
         progress = self._attacker.progress
         # An added trial may edit what the layout does not name.
         try:
@@ -69,10 +84,13 @@ class Evidence:
                 ]
         except (StorageError, LayoutError) as error:
             return [f"the records cannot be loaded: {error}"]
-        lines = []
-        for title, fields in held:
-            lines += [title, *(_shortened(f"  {k!r}: {v!r}") for k, v in fields.items())]
-        return lines
+        return [line for title, fields in held for line in as_lines(title, fields)]
+
+
+def _diff(before: list[str], after: list[str]) -> list[str]:
+    """Long values are cut only afterwards, or a change in the middle of one would not count."""
+    lines = difflib.unified_diff(before, after, "before", "after", n=8, lineterm="")
+    return list(map(_shortened, lines))
 
 
 def _shortened(line: str) -> str:
