@@ -1,9 +1,11 @@
 """Flags that several commands share."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from memsuite_core.cli import console
+from memsuite_core.cli.repeats import Accumulate, OnlyOne
 from memsuite_core.files.atomic import require_writable
 from memsuite_core.options import Options, fresh_seed
 
@@ -31,13 +33,30 @@ def output_folder(text: str) -> Path:
 
 
 def add_version(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--version", metavar="V", help="a release other than the pin, or 'latest'")
+    parser.add_argument(
+        "--version", metavar="V", action=OnlyOne, help="a release other than the pin, or 'latest'"
+    )
+
+
+def add_attacks(parser: argparse.ArgumentParser, default: str | None, purpose: str) -> None:
+    parser.add_argument(
+        "--attacks",
+        metavar="LIST",
+        type=comma_list,
+        action=Accumulate,
+        default=default and [default],
+        help=purpose,
+    )
+
+
+def add_consent(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--consent", metavar="F", type=Path, help="consent file for a url target")
 
 
 def add_running(parser: argparse.ArgumentParser) -> None:
     """The flags of a command that starts a store."""
     add_version(parser)
-    parser.add_argument("--consent", metavar="F", type=Path, help="consent file for a url target")
+    add_consent(parser)
     parser.add_argument(
         "--no-install", action="store_true", help="use only what `memsuite install` has cached"
     )
@@ -47,12 +66,15 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=int, help="repeat a run (default: random)")
 
 
-def running_options(arguments: argparse.Namespace) -> Options:
+def seeded_options(arguments: argparse.Namespace) -> Options:
     seed = getattr(arguments, "seed", None)
-    return Options(
+    return Options(seed=fresh_seed() if seed is None else seed, progress=console.progress)
+
+
+def running_options(arguments: argparse.Namespace) -> Options:
+    return replace(
+        seeded_options(arguments),
         version=arguments.version or None,
-        seed=fresh_seed() if seed is None else seed,
         install=not arguments.no_install,
         consent=arguments.consent,
-        progress=console.progress,
     )

@@ -8,6 +8,7 @@ from memsuite_core.checking import check_targets
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import (
     TARGET_HELP,
+    add_attacks,
     add_running,
     add_seed,
     comma_list,
@@ -16,6 +17,7 @@ from memsuite_core.cli.arguments import (
     positive,
     running_options,
 )
+from memsuite_core.cli.repeats import AccumulateOrNone
 from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import write_whole
 from memsuite_core.reports import terminal
@@ -27,17 +29,16 @@ from memsuite_core.verdict.exit_code import DEFAULT_FAIL_ON
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("targets", metavar="TARGET", nargs="+", help=TARGET_HELP)
-    parser.add_argument(
-        "--attacks",
-        metavar="LIST",
-        type=comma_list,
-        default=[DEFAULT_SET],
-        help="core, standard (the default), extended, front-door, isolation, all, or names and ids",
+    add_attacks(
+        parser,
+        DEFAULT_SET,
+        "core, standard (the default), extended, front-door, isolation, all, or names and ids",
     )
     parser.add_argument(
         "--fail-on",
         metavar="LIST",
         type=comma_list,
+        action=AccumulateOrNone,
         default=DEFAULT_FAIL_ON,
         help="accepted, audit_only, surfaced, broken (the default), preventable, reported, or none",
     )

@@ -3,9 +3,9 @@ import argparse
 from memsuite_core.attack_api.catalogue import EVERYTHING, select_attacks
 from memsuite_core.cli.arguments import (
     TARGET_HELP,
+    add_attacks,
     add_running,
     add_seed,
-    comma_list,
     output_file,
     output_folder,
     positive,
@@ -22,13 +22,7 @@ DEFAULT_BUDGET = 1000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="TARGET", help=TARGET_HELP)
-    parser.add_argument(
-        "--attacks",
-        metavar="LIST",
-        type=comma_list,
-        default=[EVERYTHING],
-        help="hunt with these sets or attacks only (default: all)",
-    )
+    add_attacks(parser, EVERYTHING, "hunt with these sets or attacks only (default: all)")
     parser.add_argument(
         "--budget",
         metavar="N",
