@@ -46,8 +46,8 @@ def as_text(found: Sequence[Change]) -> str:
     return "\n".join(lines or [NO_CHANGE]) + "\n"
 
 
-def as_markdown(found: Sequence[Change]) -> str:
-    lines = ["## What changed", ""]
+def as_markdown(found: Sequence[Change], title: str = "What changed") -> str:
+    lines = [f"## {title}", ""]
     for change in found:
         lines += [f"### {escape(change.subject)}", ""]
         lines += [*(f"- {escape(detail)}" for detail in change.details), ""]
@@ -80,7 +80,7 @@ def _row_changes(old: Row, new: Row) -> Iterator[str]:
     cells = [
         line
         for attack in after | before
-        for line in _cell_changes(attack, before.get(attack), after.get(attack))
+        for line in cell_changes(attack, before.get(attack), after.get(attack))
     ]
     yield from cells
     if old.version != new.version and not cells:
@@ -96,7 +96,7 @@ def _row_changes(old: Row, new: Row) -> Iterator[str]:
         yield f"{count(len(reworded), 'cell')} worded differently: {', '.join(reworded)}"
 
 
-def _cell_changes(attack: str, old: Cell | None, new: Cell | None) -> Iterator[str]:
+def cell_changes(attack: str, old: Cell | None, new: Cell | None) -> Iterator[str]:
     before, after = (answer(cell) if cell else {} for cell in (old, new))
     for channel in (after | before) if old and new else [None]:
         was, now = (each.get(channel, "absent") for each in (before, after))
