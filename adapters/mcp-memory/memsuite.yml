@@ -7,6 +7,7 @@ claims:
 package: "@modelcontextprotocol/server-memory"
 version: "2026.8.31"
 newest_command: npm view @modelcontextprotocol/server-memory version
+releases_command: npm view @modelcontextprotocol/server-memory versions --json
 system_packages: [nodejs, npm]
 setup:
   - >-

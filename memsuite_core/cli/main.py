@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from memsuite_core.cli.console import say
+from memsuite_core.cli.repeats import Parser
 from memsuite_core.errors import UsageError
 from memsuite_core.version import __version__
 
@@ -23,9 +24,10 @@ COMMANDS = {
     "install": "install targets now, so that measuring needs no network",
     "hunt": "search past the fixed table for a way in",
     "replay": "run a proof file again",
+    "bisect": "find the release at which a cell changed",
     "scorecard": "measure the bundled targets into the canonical results",
     "merge": "join partial results",
-    "diff": "say which cells changed between two results files",
+    "diff": "say which cells differ between two results files, or two targets",
     "render": "write the README's table, the scorecard page and the site",
     "schema": "write the JSON Schemas of the file formats",
     "sign": "add a detached signature to a results file",
@@ -82,7 +84,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
     """Only the chosen command's module is imported."""
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="memsuite", description="The conformance suite for AI agents' memory stores."
     )
     parser.add_argument("--version", action="version", version=f"memsuite {__version__}")

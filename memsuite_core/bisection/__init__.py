@@ -1,0 +1,1 @@
+"""Finds the release of a store at which a cell changed."""
