@@ -96,7 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _require_separate_files(arguments: argparse.Namespace, targets: Sequence[Target]) -> None:
-    taken = {target.document.path.resolve(): "a target file" for target in targets}
+    taken = {file.resolve(): "a target file" for target in targets for file in target.files}
     for name in ("baseline", "write_baseline", "consent"):
         if path := getattr(arguments, name):
             flag = f"--{name.replace('_', '-')}"

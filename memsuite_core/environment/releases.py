@@ -5,11 +5,12 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
+from memsuite_core.environment.python import find_python
 from memsuite_core.environment.requirements import installs_package
 from memsuite_core.environment.tools import Tools
 from memsuite_core.errors import UsageError
@@ -60,7 +61,7 @@ def open_releases(target: Target, progress: Callable[[str], None]) -> Iterator[R
         if spec.releases_command:
             yield _Printed(target, tools)
         else:
-            yield _OnIndex(target, tools, workspace.path)
+            yield _OnIndex(target, tools)
 
 
 class _Printed(Releases):
@@ -101,10 +102,10 @@ class _OnIndex(Releases):
     That way the indexes, credentials and settings are the very ones that an install uses.
     """
 
-    def __init__(self, target: Target, tools: Tools, scratch: Path) -> None:
+    def __init__(self, target: Target, tools: Tools) -> None:
         self._target = target
         self._tools = tools
-        self._wanted = scratch / "wanted.in"
+        self._wanted = tools.scratch / "wanted.in"
         self._package = canonicalize_name(target.spec.package or "")
 
     def exists(self, version: str) -> bool:
@@ -148,7 +149,7 @@ class _OnIndex(Releases):
 
     @cached_property
     def _python(self) -> str:
-        return self._tools.find_python()
+        return find_python(self._target, self._tools, SpecifierSet())
 
     def _named_in(self, text: str) -> list[Version]:
         found = []

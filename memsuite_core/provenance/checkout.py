@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memsuite_core import limits
 from memsuite_core.errors import UsageError
+from memsuite_core.files.git_folder import git_folder
 from memsuite_core.files.text import read_bytes
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -18,12 +19,9 @@ def checkout_root(folder: Path) -> Path | None:
 
 def head_commit(folder: Path) -> str | None:
     """None outside a repository, before its first commit, or where its files cannot be read."""
-    if not (root := checkout_root(folder)):
+    if not (root := checkout_root(folder)) or not (git := git_folder(root)):
         return None
-    own = root / ".git"
-    if (pointer := _text(own)).startswith("gitdir:"):  # a worktree or a submodule
-        own = root / pointer.removeprefix("gitdir:").strip()
-    shared = own / _text(own / "commondir")
+    own, shared = git
     value = _text(own / "HEAD")
     for _ in range(_MOST_SYMBOLIC_REFS):
         if value.startswith("ref:"):
@@ -32,8 +30,8 @@ def head_commit(folder: Path) -> str | None:
     return value if _COMMIT.fullmatch(value) else None
 
 
-def _packed(git_folder: Path, name: str) -> str:
-    lines = _text(git_folder / "packed-refs").splitlines()
+def _packed(shared: Path, name: str) -> str:
+    lines = _text(shared / "packed-refs").splitlines()
     return next((line.partition(" ")[0] for line in lines if line.endswith(f" {name}")), "")
 
 

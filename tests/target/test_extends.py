@@ -4,7 +4,9 @@ import pytest
 
 from memsuite_core import bundled
 from memsuite_core.environment import requirements
+from memsuite_core.environment.model import Environment
 from memsuite_core.errors import UsageError
+from memsuite_core.provenance.digest import target_digest
 from memsuite_core.target.node_range import alternatives
 from memsuite_core.target_loader import load_target
 from tests.support.command import check
@@ -92,3 +94,15 @@ def test_a_fault_names_the_file_that_has_it(own, base, words, tmp_path):
 )
 def test_a_version_of_node_means_what_it_does_to_npm(written, read):
     assert alternatives(written) == read
+
+
+def test_an_inherited_adapter_is_part_of_the_targets_hash(tmp_path):
+    write(tmp_path, {"base/own.py": (STORES / "ladder.py").read_text()})
+    load(tmp_path / "base", "name: a\nadapter: own.py:Open\nundefended: own.py:Open\n")
+    write(tmp_path, {"mine.py": "from own import Open"})
+    target = load(tmp_path, "extends: base\nadapter: mine.py:Open\n")
+    before = target_digest(target, Environment())
+
+    write(tmp_path, {"base/own.py": "changed"})
+
+    assert target_digest(target, Environment()) != before
