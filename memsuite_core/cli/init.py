@@ -1,155 +1,153 @@
 import argparse
 import os
 from pathlib import Path
-from typing import Any
 
-from memsuite_core.cli import console
-from memsuite_core.cli.arguments import add_seed, comma_list
-from memsuite_core.discover import starter
+from memsuite_core.attack_api.catalogue import DEFAULT_SET
+from memsuite_core.checking import CheckResult, check_targets
+from memsuite_core.cli import console, init_flags
+from memsuite_core.discover import project, review, server_needs
 from memsuite_core.discover.discovery import discover
-from memsuite_core.discover.draft import Draft, Setting
-from memsuite_core.discover.project import identity
+from memsuite_core.discover.draft import Draft
+from memsuite_core.discover.earlier import indent_of, read_earlier, target_path
+from memsuite_core.discover.first_draft import first_draft, node_project_of, unfilled_starter
+from memsuite_core.discover.specimen import AdapterFault
+from memsuite_core.discover.starter import Starter
+from memsuite_core.discover.workflow import workflow
+from memsuite_core.discover.writing import Writer
 from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import require_writable, write_whole
-from memsuite_core.files.yaml_file import read_yaml
-from memsuite_core.files.yaml_text import scalar
 from memsuite_core.options import Options, fresh_seed
-from memsuite_core.target.model import TargetFile
-from memsuite_core.target.target import FILE_NAME
-from memsuite_core.target_loader import KINDS
-from memsuite_core.verdict.exit_code import ExitCode
+from memsuite_core.reports import terminal
+from memsuite_core.target_loader import load_target
+from memsuite_core.verdict.exit_code import (
+    DEFAULT_FAIL_ON,
+    ExitCode,
+    has_failed_control,
+    is_inconclusive,
+    measured_nothing,
+)
 from memsuite_core.words import printable
 
-_TARGET_FILE = Path(FILE_NAME)
-_IDENTITY = ("name", "package", "install")
-_WORKED_OUT = ("adapter", "command", "url", "refusals", "home", "storage")
-_HINTS = {
-    "under install": " For init, that is --install REQUIREMENT.",
-    "install step failed": "\nTo run the store without installing it, add --no-install.",
-}
+_BASELINE = Path("memsuite-baseline.yml")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--adapter", metavar="FILE.py:CLASS", help="omitted: write one to fill in")
-    parser.add_argument("--force", action="store_true", help=f"replace {FILE_NAME}")
-    parser.add_argument("--name", help="the target's name (default: the package's or folder's)")
-    parser.add_argument("--package", metavar="NAME", help="the store's distribution")
-    installing = parser.add_mutually_exclusive_group()
-    installing.add_argument(
-        "--install",
-        metavar="REQUIREMENT",
-        action="append",
-        help="what to install; may be repeated (default: this folder, if it is a project)",
-    )
-    installing.add_argument(
-        "--no-install",
-        dest="install",
-        action="store_const",
-        const=[],
-        help="run the store in memsuite's own interpreter",
-    )
-    parser.add_argument("--python", metavar="V", help="the Python version to install into")
-    parser.add_argument(
-        "--env",
-        metavar="NAME=VALUE",
-        type=_variable,
-        action="append",
-        help="a variable for the store; may be repeated, and may hold {store} and {private}",
-    )
-    parser.add_argument(
-        "--contexts", metavar="A,B", type=comma_list, help="for a store whose contexts are fixed"
-    )
-    add_seed(parser)
+    init_flags.add_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    for file in (_TARGET_FILE, _TARGET_FILE.with_suffix(".yaml")):
-        if os.path.lexists(file) and not arguments.force:
-            raise UsageError(f"{file} exists already. Add --force to write a new {FILE_NAME}.")
-    require_writable(_TARGET_FILE)
-    draft = _first_draft(arguments)
-    if arguments.adapter:
-        _describe_store(draft, fresh_seed() if arguments.seed is None else arguments.seed)
-    else:
-        _write_starter(draft)
-    print("\nTo check each push, paste this into .github/workflows/memsuite.yml:\n")
-    print(starter.WORKFLOW.format(target=_path_in_repository()), end="")
-    if arguments.adapter and draft.is_usable and not draft.storage:
-        print(starter.FRONT_DOOR_INPUT)
-    return ExitCode.PASSED if draft.is_usable else ExitCode.INCONCLUSIVE
-
-
-def _variable(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not name or not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
-    return name, value
-
-
-def _first_draft(arguments: argparse.Namespace) -> Draft:
-    adapter = arguments.adapter or starter.ADAPTER_REFERENCE
-    file, _, name = adapter.rpartition(":")
-    if arguments.adapter and file:
-        if not Path(file).is_file():
-            raise UsageError(f"--adapter: there is no file {file}. Check the path.")
-        adapter = f"{os.path.relpath(file)}:{name}"
-    earlier = _earlier_settings()
-    install = earlier.get("install") if arguments.install is None else arguments.install
-    package = arguments.package or (earlier.get("package") if arguments.install is None else None)
-    settings = identity(Path.cwd(), arguments.name or earlier.get("name"), package, install)
-    given = {
-        "python": arguments.python,
-        "adapter": adapter,
-        "env": dict(arguments.env or ()),
-        "contexts": arguments.contexts,
-    }
-    kept = {key: value for key, value in earlier.items() if key not in _IDENTITY + _WORKED_OUT}
-    chosen = kept | {key: value for key, value in given.items() if value}
-    settings += [Setting(key, value) for key, value in chosen.items()]
-    draft = Draft(Path.cwd(), settings)
-    draft.target()  # refuses a bad name or reference before any work
-    return draft
-
-
-def _earlier_settings() -> dict[str, Any]:
-    """What the file that --force replaces says, if it can be read. Its baseline needs its name."""
+    path = target_path()
+    if os.path.lexists(path) and not arguments.force:
+        raise UsageError(f"{path} exists already. Add --force to update it: your settings stay.")
+    require_writable(path)
+    given = init_flags.given_keys(arguments)
+    seed = fresh_seed() if arguments.seed is None else arguments.seed
+    options = Options(seed=seed, consent=arguments.consent, progress=console.progress)
     try:
-        spec = read_yaml(_TARGET_FILE).validate(TargetFile, KINDS)
-    except UsageError:
-        return {}
-    return spec.model_dump(mode="json", exclude_unset=True)
-
-
-def _describe_store(draft: Draft, seed: int) -> None:
-    try:
-        discover(draft, Options(seed=seed, progress=console.progress))
+        draft = first_draft(Path.cwd(), read_earlier(path), given)
     except UsageError as error:
-        hint = next((hint for words, hint in _HINTS.items() if words in str(error)), "")
-        raise UsageError(f"{error}{hint}\nNothing was written.") from None
-    write_whole(_TARGET_FILE, draft.text())
-    print(f"Wrote {FILE_NAME}:\n")
-    for line in draft.text().splitlines():
-        print(" " * (len(line) - len(line.lstrip())) + printable(line))
-    if draft.is_usable:
-        attacks = "" if draft.storage else " --attacks front-door"
-        print(f"\nNext: read the guesses, then run `memsuite check .{attacks}`.")
+        raise UsageError(f"{error}\nNothing was written.") from None
+    if not given.keys() & {"adapter", "command"} and (starter := unfilled_starter(draft)):
+        _write_starter(draft, starter, declines_install=arguments.install == [])
+        return ExitCode.PASSED
+    try:
+        discover(draft, options)
+    except UsageError as error:
+        lines = [str(error), _hint(draft, error), draft.earlier.fault, "Nothing was written."]
+        raise UsageError("\n".join(filter(None, lines))) from None
+    writer = Writer(draft)
+    checked = _write_and_measure(draft, writer, options)
+    print(f"Kept {path} as it is:\n" if writer.text == draft.earlier.text else f"Wrote {path}:\n")
+    for line in writer.text.splitlines():
+        print(indent_of(line) + printable(line))
+    if checked:
+        print(f"\nIts row:\n\n{terminal.render(checked.results, console.wants_colour())}", end="")
+    _print_remarks(draft)
+    return _print_next_step(draft, checked)
+
+
+def _hint(draft: Draft, error: UsageError) -> str:
+    if "under install" in str(error):
+        return f"For init, that is --install REQUIREMENT. {project.choices(draft.folder)}"
+    if "install step failed" in str(error):
+        return "To run the store without installing it, add --no-install."
+    if "build step failed" in str(error):
+        return "To build it in another way, give --build once for each command."
+    if isinstance(error, AdapterFault) or "importing" in str(error):
+        return server_needs.hint(draft)
+    return ""
+
+
+def _write_and_measure(draft: Draft, writer: Writer, options: Options) -> CheckResult | None:
+    writer.write()
+    checked = _measure(draft, options)
+    refusal = review.uncounted_refusal(draft, checked.results.rows[0]) if checked else None
+    if refusal and review.leave_out_package(draft, refusal):
+        writer.write()
+        checked = _measure(draft, options)
+    if checked:
+        review.note_row(draft, checked.results.rows[0])
+    writer.write()  # only comments have changed
+    return checked
+
+
+def _measure(draft: Draft, options: Options) -> CheckResult | None:
+    """Loads the file from disk, as `memsuite check .` will."""
+    if not draft.attacks:
+        return None
+    try:
+        target = load_target(".")
+        options.progress(target.spec.name, f"measuring {draft.earlier.path}")
+        return check_targets([target], options, attacks=[draft.attacks], fail_on=DEFAULT_FAIL_ON)
+    except UsageError as error:
+        draft.open_questions.append(f"a target that can be measured; {error}")
+        return None
+
+
+def _print_remarks(draft: Draft) -> None:
+    for remark in draft.remarks:
+        print(f"\n{printable(remark)}")
+
+
+def _print_next_step(draft: Draft, checked: CheckResult | None) -> ExitCode:
+    path, row = draft.earlier.path, checked.results.rows[0] if checked else None
+    not_ready = f"\n{path} is not ready yet: its last comments say why."
+    if not (checked and row and draft.attacks) or has_failed_control(row) or measured_nothing(row):
+        print(f"{not_ready} Mend that, then run `memsuite init --force`.")
+        return ExitCode.INCONCLUSIVE
+    check = "memsuite check ." + (f" --attacks {draft.attacks}" * (draft.attacks != DEFAULT_SET))
+    record = f"  {check} --write-baseline {_BASELINE}"
+    if is_inconclusive(row):
+        print(f"{not_ready} Mend that, then run `memsuite init --force`.")
+        print(f"If the store itself crashes, record that as a known gap:\n{record}")
+    elif checked.passed:
+        print(f"\n{path} is ready, and the check passes. Read its guesses: the row rests on them.")
+    elif _BASELINE.exists():
+        print(f"\n{path} is ready. Next: read its guesses, then compare with the known gaps:")
+        print(f"  {check} --baseline {_BASELINE}")
     else:
-        print(f"\n{FILE_NAME} is not ready yet: its last comment says why.")
+        print(f"\n{path} is ready, and the store has gaps. Next: read the guesses, then record")
+        print(f"today's gaps, so that the build fails only on a change:\n{record}")
+    _print_workflow(draft, None if checked.passed else _BASELINE)
+    return ExitCode.INCONCLUSIVE if is_inconclusive(row) else ExitCode.PASSED
 
 
-def _write_starter(draft: Draft) -> None:
-    adapter = Path(starter.ADAPTER_FILE)
+def _print_workflow(draft: Draft, baseline: Path | None) -> None:
+    assert draft.attacks
+    print("\nTo check each push, commit those files with this as .github/workflows/memsuite.yml:\n")
+    print(workflow(draft.target(), draft.earlier.path, draft.attacks, baseline=baseline), end="")
+
+
+def _write_starter(draft: Draft, starter: Starter, declines_install: bool) -> None:
+    adapter, packages = Path(starter.file), node_project_of(draft)
     if os.path.lexists(adapter):
         print(f"Kept {adapter} as it is.")
     else:
-        write_whole(adapter, starter.ADAPTER)
+        write_whole(adapter, starter.text(draft.folder, packages))
         print(f"Wrote {adapter}.")
-    write_whole(_TARGET_FILE, draft.text() + starter.TARGET_KEYS)
-    print(f"Wrote {FILE_NAME}.\n\nNext: fill in the adapter's three methods, then run")
-    print(f"  memsuite init --adapter {starter.ADAPTER_REFERENCE} --force")
-
-
-def _path_in_repository() -> str:
-    here = Path.cwd()
-    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
-    return scalar((here / FILE_NAME).relative_to(root).as_posix())
+    Writer(draft).write("" if "storage" in draft.settings else starter.further_keys)
+    print(f"Wrote {draft.earlier.path}.")
+    _print_remarks(draft)
+    print("\nNext: fill in the adapter's three methods, then run")
+    print(f"  memsuite init --force{' --no-install' * declines_install}")
+    print("That works out the rest, measures the store, and prints a workflow.")

@@ -1,88 +1,186 @@
 """From a draft that names an adapter to one that also describes the storage and the refusals."""
 
-from pathlib import PurePosixPath
+import re
+from contextlib import suppress
 
-from memsuite_core.discover import places, refusals
-from memsuite_core.discover.draft import Draft, Setting, flow, values_of
+from memsuite_core.discover import places, refusal_settings, server_needs
+from memsuite_core.discover.draft import Draft, Setting, as_list, section, values_of
+from memsuite_core.discover.first_draft import node_project_of
 from memsuite_core.discover.layouts import Found, find_layout, why_no_layout
-from memsuite_core.discover.specimen import Specimen
+from memsuite_core.discover.node_project import MANIFEST
+from memsuite_core.discover.specimen import AdapterFault, Specimen
 from memsuite_core.errors import UsageError
 from memsuite_core.options import Options
+from memsuite_core.processes.signals import StoreSignal, Unsupported
 from memsuite_core.store.open_target import open_target
 from memsuite_core.store.running import Store
+from memsuite_core.target.layout import AUTO
+from memsuite_core.target.model import VERSION_PATTERN
+from memsuite_core.target.target import Target
 from memsuite_core.trial.at_rest import AtRestRunner
+
+FRONT_DOOR = "front-door"
+# What only a person can know. Each group stands or falls together.
+_ROLES = (("where",), ("metadata", "alternatives"), ("seals",), ("slot",))
 
 
 def discover(draft: Draft, options: Options) -> None:
     """Fills in the draft. Raises UsageError if the adapter itself does not work."""
-    with open_target(draft.target(), options) as store:
-        if store.lacks("write", "read"):
+    if draft.target().spec.url:
+        draft.attacks = FRONT_DOOR
+        return
+    missing_refusal = None
+    while True:
+        try:
+            _describe(draft, options)
+            break
+        except UsageError as error:
+            if refusal_settings.drop_missing(draft, str(error)):
+                missing_refusal = missing_refusal or error
+            elif not server_needs.supply_for_failure(draft, str(error)):
+                raise
+    if missing_refusal and not draft.values().get("refusals"):
+        raise missing_refusal
+
+
+def _describe(draft: Draft, options: Options) -> None:
+    target = draft.target()
+    fault = None
+    if target.spec.storage and not target.spec.storage.is_auto:
+        fault = _try_given_layout(draft, target, options)
+        if not fault:
+            return
+    if why_not := _look_for_layout(draft, options, fault):
+        draft.attacks = None
+        if fault:
+            draft.open_questions.append(f"a layout that works. The one above does not: {fault}")
+        draft.open_questions.append(why_not)
+
+
+def _try_given_layout(draft: Draft, target: Target, options: Options) -> str | None:
+    """Returns why it does not work, if it does not."""
+    options.progress(target.spec.name, "trying the storage that the file describes")
+    try:
+        with open_target(target, options) as store:
+            store.wait_until_ready()
+            if fault := _fault_in(store, target, options.seed):
+                return fault
+            _note_version(draft, store)
+            assert target.spec.storage
+            with suppress(AdapterFault):
+                specimen = Specimen(store, options.seed)
+                if found := find_layout(specimen, with_labels=True, layouts=[target.spec.storage]):
+                    _add_new_seals(draft, found)
+                    refusal_settings.declare(draft, specimen, found)
+    except UsageError as error:
+        if ": storage" not in str(error):
+            raise
+        return str(error)
+    return None
+
+
+def _look_for_layout(draft: Draft, options: Options, fault: str | None) -> str | None:
+    """Returns why there is none, if the store needs one."""
+    given = draft.target()
+    target = draft.target(storage=AUTO, server=given.spec.server or given.server_kind)
+    with open_target(target, options) as store:
+        if _lacks(store, "write", text="") or store.lacks("read"):
             _note_front_door_only(draft, store)
-            return
-        options.progress(store.target.spec.name, "writing to the store and watching what changes")
+            return None
+        options.progress(target.spec.name, "writing to the store and watching what changes")
         specimen = Specimen(store, options.seed)
+        _note_version(draft, store)
+        server_needs.note_extensions(draft, store)
         if found := find_layout(specimen, with_labels=True):
-            draft.storage = found.settings
-            _run_controls(draft, store, options.seed)
-            _declare_refusals(draft, specimen, found)
-            return
-        may_use_home = places.files_with_text(specimen, specimen.private)
-        if not may_use_home or store.target.spec.home == "store":
-            draft.is_usable = False
-            draft.open_questions.append(why_no_layout(specimen))
-            return
-    home = Setting("home", "store", "the store keeps its records under HOME")
-    draft.settings.append(home)
-    discover(draft, options)
-    if not draft.storage:
-        draft.settings.remove(home)
+            if fault and (why_not := _replace_layout(draft, store, found, fault, options.seed)):
+                return why_not
+            if not given.spec.storage:
+                draft.put(section("storage", found.settings))
+            refusal_settings.declare(draft, specimen, found)
+            return None
+        why_not = why_no_layout(specimen)
+        if "home" in draft.settings or not places.files_with_text(specimen, specimen.private):
+            return why_not
+    draft.put(Setting("home", "store", "the store keeps its records under HOME"))
+    if why_not_at_home := _look_for_layout(draft, options, fault):
+        del draft.settings["home"]
+    return why_not_at_home and why_not
+
+
+def _replace_layout(draft: Draft, store: Store, found: Found, fault: str, seed: int) -> str | None:
+    """Only by one that passes the controls, and with each earlier role that still fits."""
+    server = store.target.server_kind
+
+    def fault_with(parts: list[Setting]) -> str | None:
+        return _fault_in(store, draft.target(storage=values_of(parts), server=server), seed)
+
+    parts, old = found.settings, draft.values().get("storage", {})
+    if its_fault := fault_with(parts):
+        return f"another layout. With the likeliest, {its_fault}."
+    for keys in _ROLES:
+        if roles := [Setting(key, old[key]) for key in keys if key in old]:
+            with_roles = [*(part for part in parts if part.key not in keys), *roles]
+            with suppress(UsageError):
+                parts = parts if fault_with(with_roles) else with_roles
+    draft.put(section("storage", parts))
+    if server and values_of(parts)["kind"] != server and "server" not in draft.settings:
+        draft.put(Setting("server", server, "the earlier storage implied it"))
+    draft.remarks.append(f"Replaced `storage`, which no longer works: {fault}")
+    return None
+
+
+def _fault_in(store: Store, target: Target, seed: int) -> str | None:
+    """A layout must pass the controls of a real check."""
+    store.target = target
+    try:
+        runner = AtRestRunner(store, seed)
+        runner.run_opening_controls()
+    except UsageError as error:
+        return str(error)
+    return runner.setup.void
+
+
+def _add_new_seals(draft: Draft, found: Found) -> None:
+    """Only to init's own section. No label is added: a person may have struck it out."""
+    old = draft.values().get("storage")
+    if not isinstance(old, dict) or "seals" in old or not draft.is_guess("storage"):
+        return
+    with_roles = [field for value in old.values() for field in as_list(value)]
+    for setting in (each for each in found.settings if each.key == "seals"):
+        if new := [field for field in setting.value if field not in with_roles]:
+            kept = [Setting(key, value) for key, value in old.items()]
+            draft.put(section("storage", [*kept, Setting("seals", new, setting.guess)]))
+
+
+def _lacks(store: Store, operation: str, **arguments: object) -> bool:
+    """A command's operations are known only by asking for them."""
+    if store.lacks(operation) or not store.target.spec.command:
+        return store.lacks(operation)
+    try:
+        with store.session("writer") as session:
+            session.call(operation, context=store.target.spec.contexts[0], **arguments)
+    except StoreSignal as signal:
+        return isinstance(signal, Unsupported) and signal.operation == operation
+    return False
 
 
 def _note_front_door_only(draft: Draft, store: Store) -> None:
-    if store.lacks("remember", "recall"):
+    if _lacks(store, "remember", text="", labels={}) or store.lacks("recall"):
         raise UsageError("the adapter needs write and read, or remember and recall.")
+    draft.attacks = FRONT_DOOR
     draft.open_questions.append(
         "the storage, since the adapter has no write and read. Only `--attacks front-door` applies."
     )
 
 
-def _run_controls(draft: Draft, store: Store, seed: int) -> None:
-    """The guesses must pass the controls of a real check."""
-    try:
-        store.target = draft.target()
-        runner = AtRestRunner(store, seed)
-        runner.run_opening_controls()
-    except UsageError as error:
-        fault: str | None = str(error)
-    else:
-        fault = runner.setup.void
-        if not fault and (unassigned := runner.records.roles.unassigned(runner.records.attacked())):
-            draft.open_questions.append(
-                f"the role of {', '.join(unassigned)}. List a label that reads use "
-                "under metadata, and a MAC or hash under seals; leave the rest."
-            )
-    if fault:
-        draft.is_usable = False
-        draft.open_questions.append(f"a layout that passes the controls; {fault}.")
-
-
-def _declare_refusals(draft: Draft, specimen: Specimen, found: Found) -> None:
-    varying = [*specimen.contexts, *specimen.words]
-    raised = found.after_tamper
-    declared = refusals.declarations(raised, found.failures, varying)
-    if declared:
-        grounds = 'raised after an edit. Keep only what means "this was changed": a crash does not'
-        draft.settings.append(Setting("refusals", declared, grounds))
-    if raised and (entry := refusals.declaration(raised, varying)) not in declared:
-        advice = f"declare `refusals: {flow([entry])}`" if entry else "give it a class of its own"
-        draft.open_questions.append(
-            f"the refusal. After a text was changed, {raised}. That may be a crash, so it counts "
-            f'as an error. If it means "this was changed", {advice}.'
-        )
-    given = values_of(draft.settings)
-    adapter_module = PurePosixPath(given["adapter"].rpartition(":")[0]).stem
-    if "package" in given and any(str(each).startswith(f"{adapter_module}.") for each in declared):
-        draft.open_questions.append(
-            "who refuses. The exception is the adapter's own, and only one that `package` raises "
-            "counts. If the adapter's file is the store itself, delete `package`."
-        )
+def _note_version(draft: Draft, store: Store) -> None:
+    """A number in the file goes stale, so it is only for an adapter that reports none."""
+    if store.version or not ("version" not in draft.settings or draft.is_guess("version")):
+        return
+    project = node_project_of(draft)
+    package = project.store if project else None
+    if not package or package.text("name") != draft.values().get("package", ""):
+        return
+    if re.fullmatch(VERSION_PATTERN, version := package.text("version") or ""):
+        grounds = f"from {MANIFEST}. To keep it current, have `open` return {{version}}"
+        draft.put(Setting("version", version, grounds))

@@ -1,19 +1,17 @@
 """A target file in the making: its settings, and why each is there."""
 
 import json
-import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from memsuite_core.attack_api.catalogue import DEFAULT_SET
+from memsuite_core.discover.earlier import Earlier
 from memsuite_core.files.document import Document
 from memsuite_core.files.yaml_text import scalar
 from memsuite_core.target.target import FILE_NAME, Target
 from memsuite_core.target_loader import target_from
-from memsuite_core.words import printable
-
-_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -22,36 +20,60 @@ class Setting:
     value: Any
     guess: str | None = None
     """The grounds for it. None for what the user gave."""
+    parts: Sequence["Setting"] = ()
+    """For a section that is written with a line for each key."""
 
 
 @dataclass
 class Draft:
     folder: Path
-    settings: list[Setting]
-    storage: list[Setting] = field(default_factory=list)
+    earlier: Earlier
+    settings: dict[str, Setting] = field(default_factory=dict)
     open_questions: list[str] = field(default_factory=list)
     """What could not be worked out, and what to do about it."""
-    is_usable: bool = True
+    why_no_package: str | None = None
+    remarks: list[str] = field(default_factory=list)
+    """For the terminal: where the file differs from what the user wrote or asked for."""
+    attacks: str | None = DEFAULT_SET
+    """Those that the target is open to. None: there is nothing to measure yet."""
 
-    def target(self) -> Target:
-        data = values_of(self.settings)
-        if self.storage:
-            data["storage"] = values_of(self.storage)
-        # There is no file yet, so a message about a key names the command.
-        return target_from(Document(Path("init"), data), self.folder, FILE_NAME)
+    def put(self, *settings: Setting) -> None:
+        self.settings |= {setting.key: setting for setting in settings}
 
-    def text(self) -> str:
-        lines = ["# Written by `memsuite init`. Check each guess: the verdicts rest on them."]
-        lines += _lines(self.settings, "")
-        if self.storage:
-            lines += ["storage:", *_lines(self.storage, "  ")]
-        for question in self.open_questions:
-            lines += ["", *_comment(f"Not worked out: {question}", "")]
-        return "\n".join(lines) + "\n"
+    def values(self) -> dict[str, Any]:
+        return values_of(self.settings.values())
+
+    def is_new(self, key: str) -> bool:
+        return key in self.settings and self.settings[key].value != self.earlier.values.get(key)
+
+    def is_guess(self, key: str) -> bool:
+        return bool(self.settings[key].guess) if self.is_new(key) else self.earlier.is_guess(key)
+
+    def target(self, **others: Any) -> Target:
+        """With `others` in place of its own values. None leaves a key out."""
+        data = {key: value for key, value in (self.values() | others).items() if value is not None}
+        was = self.earlier.values
+        lines = {
+            key: line
+            for key, line in self.earlier.lines.items()
+            if key and data.get(str(key[0])) == was.get(str(key[0]))
+        }
+        # Where there is no file yet, a message about a key names the command.
+        path = self.earlier.path if was else Path("init")
+        return target_from(Document(path, data, lines), self.folder, FILE_NAME)
 
 
-def values_of(settings: Sequence[Setting]) -> dict[str, Any]:
+def section(key: str, parts: Sequence[Setting]) -> Setting:
+    return Setting(key, values_of(parts), parts=parts)
+
+
+def values_of(settings: Iterable[Setting]) -> dict[str, Any]:
     return {setting.key: setting.value for setting in settings}
+
+
+def as_list(value: Any) -> list[Any]:
+    """In a target file, one value may stand for a list of one."""
+    return [] if value is None else list(value) if isinstance(value, list) else [value]
 
 
 def flow(value: Any) -> str:
@@ -60,25 +82,3 @@ def flow(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(flow, value))}]"
     return scalar(value) if isinstance(value, str) else json.dumps(value)
-
-
-def _lines(settings: Sequence[Setting], indent: str) -> Iterator[str]:
-    for setting in settings:
-        line = f"{indent}{setting.key}: {flow(setting.value)}"
-        comment = f"guess: {printable(setting.guess)}" if setting.guess else None
-        if comment and len(line) + len(comment) + len("  # ") > _WIDTH:
-            yield from (*_comment(comment, indent), line)
-        else:
-            yield f"{line}  # {comment}" if comment else line
-
-
-def _comment(text: str, indent: str) -> list[str]:
-    start = f"{indent}# "
-    return textwrap.wrap(
-        printable(text),
-        _WIDTH,
-        initial_indent=start,
-        subsequent_indent=start,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

@@ -24,8 +24,11 @@ class Found:
     """What it raised after any edit."""
 
 
-def find_layout(specimen: Specimen, with_labels: bool) -> Found | None:
-    layouts = list(places.candidates(specimen))
+def find_layout(
+    specimen: Specimen, with_labels: bool, layouts: list[Layout] | None = None
+) -> Found | None:
+    """`layouts` are the places to look in. Default: every place in the store."""
+    layouts = layouts or list(places.candidates(specimen))
     finders = [RoleFinder(specimen, source) for source in _sources(specimen, layouts)]
     for finder in finders:
         if settings := finder.settings(with_labels):

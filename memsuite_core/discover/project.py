@@ -1,71 +1,94 @@
-"""What to call the target, and what to install for it."""
+"""What to install for a Python store, and which distribution it is."""
 
-import re
-import tomllib
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from memsuite_core import limits
 from memsuite_core.discover.draft import Setting
-from memsuite_core.environment.requirements import parse, same_package
-from memsuite_core.errors import UsageError
-from memsuite_core.files.text import read_text
+from memsuite_core.discover.python_project import (
+    Project,
+    imported_by,
+    is_workspace,
+    project_in,
+    projects_around,
+    with_siblings,
+)
+from memsuite_core.discover.repository import relative
+from memsuite_core.environment.requirements import parse
 
-_SETUP_NAMES = {"setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)", "setup.py": r"\bname=[\"']([\w.-]+)"}
+_MOST_NAMED = 8
 
 
 def identity(
-    folder: Path, name: str | None, package: str | None, install: Sequence[str] | None
+    folder: Path, package: str | None, install: Sequence[str] | None, adapter: Path | None = None
 ) -> list[Setting]:
-    """The settings `name`, `package` and `install`. None stands for what the user left open."""
+    """The settings `package` and `install`. None stands for what the user left open."""
     install_guess = package_guess = None
     if install is None:
-        own_name = _project_name(folder)
-        if _is_project(folder) and (not package or not own_name or same_package(package, own_name)):
-            install, install_guess = ["."], "this folder is a Python project"
-        elif package:
+        chosen, install_guess = _own_projects(folder, package, adapter)
+        install = [_requirement(project, folder) for project in chosen]
+        if package and not install:
             install, install_guess = [package], "the newest release; pin it with ==VERSION"
     if not package and install:
-        package, package_guess = _name_in(folder, install[0]), "the first thing installed"
-    fitting_name = re.sub(r"[^0-9A-Za-z._-]+", "-", package or folder.name).strip("._-")
-    settings = [Setting("name", name or fitting_name[:100] or "store")]
-    if package:
-        settings.append(Setting("package", package, package_guess))
-    if install:
-        settings.append(Setting("install", list(install), install_guess))
-    return settings
+        package, package_guess = name_in(folder, install[0]), "the first thing installed"
+    settings = [
+        Setting("package", package, package_guess),
+        Setting("install", list(install), install_guess),
+    ]
+    return [setting for setting in settings if setting.value]
 
 
-def _name_in(folder: Path, requirement: str) -> str | None:
+def name_in(folder: Path, requirement: str) -> str | None:
     if requirement.endswith(".whl"):
         with suppress(InvalidWheelFilename):
             return parse_wheel_filename(Path(requirement).name)[0]
-    local = folder / requirement.partition("[")[0]
-    if _is_project(local):
-        return _project_name(local)
+    if project := _local(folder, requirement):
+        return project.name
     named = parse(requirement)
-    return named.name if named and not local.is_file() else None
+    return named.name if named and not os.path.isfile(folder / requirement) else None
 
 
-def _is_project(folder: Path) -> bool:
-    """Many a pyproject.toml only configures tools."""
-    return bool(_project_name(folder)) or (folder / "setup.py").is_file()
+def installed_projects(folder: Path, install: Sequence[str]) -> list[Project]:
+    named = [project for entry in install if (project := _local(folder, entry))]
+    return with_siblings(named, projects_around(folder)) if named else []
 
 
-def _project_name(folder: Path) -> str | None:
-    if (file := folder / "pyproject.toml").is_file():
-        try:
-            data = tomllib.loads(read_text(file, limits.YAML_BYTES))
-        except tomllib.TOMLDecodeError as error:
-            raise UsageError(f"{file}: this is not valid TOML: {error}.") from None
-        for table in (data.get("project"), data.get("tool", {}).get("poetry")):
-            if isinstance(table, dict) and isinstance(table.get("name"), str):
-                return str(table["name"])
-    for name, pattern in _SETUP_NAMES.items():
-        text = read_text(folder / name, limits.YAML_BYTES) if (folder / name).is_file() else ""
-        if found := re.search(pattern, text):
-            return found[1]
-    return None
+def choices(folder: Path) -> str:
+    """The sentence that asks which of the checkout's projects is the store, if it has any."""
+    paths = [_requirement(project, folder) for project in projects_around(folder)]
+    flags = ", ".join(f"--install {path}" for path in paths[:_MOST_NAMED])
+    return f"If the store is a project of this checkout, name it: {flags}." if paths else ""
+
+
+def _own_projects(
+    folder: Path, package: str | None, adapter: Path | None
+) -> tuple[list[Project], str]:
+    projects = projects_around(folder)
+    imported = imported_by(adapter, projects) if adapter else []
+    if package and (named := [project for project in projects if project.is_called(package)]):
+        return list(dict.fromkeys([named[0], *imported])), "it is that package's project"
+    if imported and not package:
+        return imported, "the adapter imports it"
+    here = project_in(folder)
+    if here and not is_workspace(folder) and not (package and here.name):
+        return [here], "this folder is a Python project"
+    if package:
+        return [], ""
+    holding = [p for p in projects if adapter and adapter.is_relative_to(p.folder) and p != here]
+    if holding := [project for project in holding if project.folder.is_relative_to(folder)]:
+        return holding[-1:], "the adapter lies in it"
+    # The root of a workspace may have no code: only an import shows that it is the store.
+    return [], ""
+
+
+def _local(folder: Path, requirement: str) -> Project | None:
+    path = requirement.removeprefix("-e ").partition("[")[0].strip()
+    return project_in((folder / path).resolve()) if os.path.isdir(folder / path) else None
+
+
+def _requirement(project: Project, folder: Path) -> str:
+    path = relative(project.folder, folder)
+    return path if path.startswith(".") or "/" in path else f"./{path}"

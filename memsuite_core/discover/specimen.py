@@ -100,7 +100,7 @@ class Specimen:
     def load(self, layout: Layout, write: int = -1) -> tuple[list[Record], tuple[str, ...]] | None:
         """The records as they stood after one of the writes, and their key's fields."""
         after, access = self.writes[write].after, self.access
-        if STORAGE_KINDS[layout.kind].server:
+        if STORAGE_KINDS[layout.kind].server or layout.driver:
             self._store.state.restore(after)
         else:
             access = StorageAccess(after.folder / access.folder.name)

@@ -1,9 +1,13 @@
-"""The files to start from when there is no adapter yet, and the workflow that runs the check."""
+"""The files to start from when there is no adapter yet."""
 
-ADAPTER_FILE = "memsuite_adapter.py"
-ADAPTER_REFERENCE = f"{ADAPTER_FILE}:Adapter"
+import json
+from dataclasses import dataclass
+from pathlib import Path
 
-ADAPTER = '''\
+from memsuite_core.discover.node_project import MANIFEST, NodeProject
+from memsuite_core.discover.repository import relative
+
+_PYTHON_ADAPTER = '''\
 """Lets memsuite call the store. It adds no check of its own and catches no exception."""
 
 from pathlib import Path
@@ -28,8 +32,63 @@ class Adapter:
     # the session. Any method may be async.
 '''
 
-TARGET_KEYS = """\
+_NODE_ADAPTER = """\
+// Lets memsuite call the store. It adds no check of its own.
+import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+// import { Store, Tampered } from ENTRY;
+
+let store;
+const adapter = {
+  async open(folders) {
+    // Open the store, or create it, in `folders.store`: the attacker holds all of that.
+    const key = readFileSync(`${folders.private}/key`); // 32 secret bytes, if it needs a key
+    throw new Error("open the store in `open`");
+  },
+
+  async write({ context, text }) {
+    // Add one record. A context is a user, a thread or a conversation.
+    throw new Error("save a text in `write`");
+  },
+
+  async read({ context }) {
+    // The context's texts, oldest first, by the store's ordinary read path.
+    throw new Error("return the texts in `read`");
+  },
+
+  // Optional: audit({ context }) returns the store's own findings, erase({ context }) deletes a
+  // context, and close() finishes every write.
+};
+
+// True only for the error by which the store says "this was changed". A crash is no refusal.
+const isRefusal = (error) => false; // such as: error instanceof Tampered
+
+// The rest is the protocol: one JSON line on stdout for each line on stdin.
+const version = VERSION;
+console.log = console.info = console.debug = console.error;
+
+async function answer(request) {
+  if (!Object.hasOwn(adapter, request.op)) return { unsupported: request.op };
+  try {
+    const result = (await adapter[request.op](request)) ?? null;
+    if (request.op === "open") return { result: { version, read_paths: result?.read_paths } };
+    return { result: ["write", "erase", "remember", "close"].includes(request.op) ? null : result };
+  } catch (error) {
+    const words = String(error?.message ?? error);
+    return isRefusal(error) ? { refused: words } : { error: words, type: error?.constructor?.name };
+  }
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  process.stdout.write(`${JSON.stringify(await answer(JSON.parse(line)))}\\n`);
+}
+process.exit();
+"""
+
+REFUSALS_KEY = """\
 # refusals: [your_store.Tampered]  # the exceptions by which the store says "this was changed"
+"""
+STORAGE_KEYS = """\
 # storage:
 #   kind: sqlite       # or jsonl, json, files, postgres, redis, custom
 #   path: memory.db    # inside the store folder; may hold {context} and a glob
@@ -41,20 +100,33 @@ TARGET_KEYS = """\
 #   seals: [mac]       # MACs, hashes, signatures
 """
 
-WORKFLOW = """\
-name: memsuite
-on: [push, pull_request]
-permissions:
-  contents: read
-jobs:
-  memsuite:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
-      - uses: org/memsuite@v1
-        with:
-          target: {target}
-"""
-FRONT_DOOR_INPUT = "          attacks: front-door"
+
+@dataclass(frozen=True)
+class Starter:
+    file: str
+    key: str
+    value: str
+    template: str
+    further_keys: str
+    """For the target file, as comments."""
+
+    def text(self, folder: Path, project: NodeProject | None) -> str:
+        entry, version = "./dist/index.js", "null"
+        if project and (package := project.store):
+            path = relative(package.entry, folder)
+            entry = path if path.startswith("../") else f"./{path}"
+            manifest = json.dumps(relative(package.folder / MANIFEST, folder))
+            version = f"JSON.parse(readFileSync({manifest})).version"
+        return self.template.replace("VERSION", version).replace("ENTRY", json.dumps(entry))
+
+
+PYTHON = Starter(
+    "memsuite_adapter.py",
+    "adapter",
+    "memsuite_adapter.py:Adapter",
+    _PYTHON_ADAPTER,
+    REFUSALS_KEY + STORAGE_KEYS,
+)
+NODE = Starter(
+    "memsuite-adapter.mjs", "command", "node memsuite-adapter.mjs", _NODE_ADAPTER, STORAGE_KEYS
+)

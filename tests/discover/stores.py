@@ -34,9 +34,9 @@ class Document(Base):
         (self.store / "state.json").write_text(json.dumps(state, indent=2))
 
     def read(self, context):
-        notes = self.load()["users"][context]["notes"]
+        notes = self.load()["users"].get(context, {"notes": []})["notes"]
         for number, note in enumerate(notes):
-            if note["sig"] != self.mac(note["body"]):
+            if note.get("sig") != self.mac(note["body"]):
                 self.object(f"note {number} of {context}")
         return [note["body"] for note in notes]
 
@@ -129,7 +129,34 @@ class MixesContexts(AtHome):
 
 class FrontDoorOnly(Base):
     def remember(self, context, text, labels):
-        pass
+        with (self.store / context).open("a") as file:
+            print(json.dumps([text, labels]), file=file)
 
     def recall(self, context, query, limit, where):
-        return []
+        file = self.store / context
+        held = map(json.loads, file.read_text().splitlines() if file.exists() else [])
+        texts = [text for text, labels in held if (where or {}).items() <= labels.items()]
+        return sorted(texts, key=lambda text: -len({*text.split()} & {*query.split()}))[:limit]
+
+
+class Forged(Exception):
+    pass
+
+
+class Refusing(Document):
+    def object(self, where):
+        raise Forged(where)
+
+
+class NotesDriver(Base):
+    """For a Document."""
+
+    def load(self):
+        users = json.loads((self.store / "state.json").read_text())["users"]
+        return [note | {"user": name} for name, user in users.items() for note in user["notes"]]
+
+    def save(self, records):
+        users = {name: {"notes": []} for name in ("alpha", "bravo")}
+        for record in records:
+            users.setdefault(record.pop("user"), {"notes": []})["notes"].append(record)
+        (self.store / "state.json").write_text(json.dumps({"format": 2, "users": users}))

@@ -1,0 +1,41 @@
+"""The GitHub workflow that checks a target on each push."""
+
+from pathlib import Path
+
+from memsuite_core.attack_api.catalogue import DEFAULT_SET
+from memsuite_core.discover.project import installed_projects
+from memsuite_core.discover.repository import relative, root_of
+from memsuite_core.files.yaml_text import scalar
+from memsuite_core.target.target import Target
+
+_START = """\
+name: memsuite
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  memsuite:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+"""
+_WHOLE_HISTORY = "          fetch-depth: 0  # the version comes from git's tags\n"
+_STEP = """\
+      - uses: org/memsuite@v1
+        with:
+"""
+
+
+def workflow(target: Target, file: Path, attacks: str, **files: Path | None) -> str:
+    """`files` are further inputs. The Action's paths start at the top of the checkout."""
+    root = root_of(target.folder)
+    paths = {name: path for name, path in {"target": file, **files}.items() if path}
+    inputs = {name: relative(target.folder / path, root) for name, path in paths.items()}
+    if attacks != DEFAULT_SET:
+        inputs["attacks"] = attacks
+    projects = installed_projects(target.folder_of("install"), target.spec.install or ())
+    history = _WHOLE_HISTORY if any(each.has_version_from_git() for each in projects) else ""
+    lines = (f"          {name}: {scalar(value)}\n" for name, value in inputs.items())
+    return _START + history + _STEP + "".join(lines)
