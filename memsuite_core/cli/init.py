@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 from memsuite_core.attack_api.catalogue import DEFAULT_SET
-from memsuite_core.checking import CheckResult, check_targets
+from memsuite_core.checking import check_targets
 from memsuite_core.cli import console, init_flags
 from memsuite_core.discover import project, review, server_needs
 from memsuite_core.discover.discovery import discover
@@ -18,10 +18,12 @@ from memsuite_core.errors import UsageError
 from memsuite_core.files.atomic import require_writable, write_whole
 from memsuite_core.options import Options, fresh_seed
 from memsuite_core.reports import terminal
+from memsuite_core.results.model import Results
 from memsuite_core.target_loader import load_target
 from memsuite_core.verdict.exit_code import (
     DEFAULT_FAIL_ON,
     ExitCode,
+    exit_code,
     has_failed_control,
     is_inconclusive,
     measured_nothing,
@@ -56,14 +58,14 @@ def run(arguments: argparse.Namespace) -> int:
         lines = [str(error), _hint(draft, error), draft.earlier.fault, "Nothing was written."]
         raise UsageError("\n".join(filter(None, lines))) from None
     writer = Writer(draft)
-    checked = _write_and_measure(draft, writer, options)
+    results = _write_and_measure(draft, writer, options)
     print(f"Kept {path} as it is:\n" if writer.text == draft.earlier.text else f"Wrote {path}:\n")
     for line in writer.text.splitlines():
         print(indent_of(line) + printable(line))
-    if checked:
-        print(f"\nIts row:\n\n{terminal.render(checked.results, console.wants_colour())}", end="")
+    if results:
+        print(f"\nIts row:\n\n{terminal.render(results, console.wants_colour())}", end="")
     _print_remarks(draft)
-    return _print_next_step(draft, checked)
+    return _print_next_step(draft, results)
 
 
 def _hint(draft: Draft, error: UsageError) -> str:
@@ -78,27 +80,28 @@ def _hint(draft: Draft, error: UsageError) -> str:
     return ""
 
 
-def _write_and_measure(draft: Draft, writer: Writer, options: Options) -> CheckResult | None:
+def _write_and_measure(draft: Draft, writer: Writer, options: Options) -> Results | None:
     writer.write()
-    checked = _measure(draft, options)
-    refusal = review.uncounted_refusal(draft, checked.results.rows[0]) if checked else None
+    results = _measure(draft, options)
+    refusal = review.uncounted_refusal(draft, results.rows[0]) if results else None
     if refusal and review.leave_out_package(draft, refusal):
         writer.write()
-        checked = _measure(draft, options)
-    if checked:
-        review.note_row(draft, checked.results.rows[0])
+        results = _measure(draft, options)
+    if results:
+        review.note_row(draft, results.rows[0])
     writer.write()  # only comments have changed
-    return checked
+    return results
 
 
-def _measure(draft: Draft, options: Options) -> CheckResult | None:
+def _measure(draft: Draft, options: Options) -> Results | None:
     """Loads the file from disk, as `memsuite check .` will."""
     if not draft.attacks:
         return None
     try:
         target = load_target(".")
         options.progress(target.spec.name, f"measuring {draft.earlier.path}")
-        return check_targets([target], options, attacks=[draft.attacks], fail_on=DEFAULT_FAIL_ON)
+        done = check_targets([target], options, attacks=[draft.attacks], fail_on=DEFAULT_FAIL_ON)
+        return done.results
     except UsageError as error:
         draft.open_questions.append(f"a target that can be measured; {error}")
         return None
@@ -109,18 +112,19 @@ def _print_remarks(draft: Draft) -> None:
         print(f"\n{printable(remark)}")
 
 
-def _print_next_step(draft: Draft, checked: CheckResult | None) -> ExitCode:
-    path, row = draft.earlier.path, checked.results.rows[0] if checked else None
+def _print_next_step(draft: Draft, results: Results | None) -> ExitCode:
+    path, row = draft.earlier.path, results.rows[0] if results else None
     not_ready = f"\n{path} is not ready yet: its last comments say why."
-    if not (checked and row and draft.attacks) or has_failed_control(row) or measured_nothing(row):
+    if not (results and row and draft.attacks) or has_failed_control(row) or measured_nothing(row):
         print(f"{not_ready} Mend that, then run `memsuite init --force`.")
         return ExitCode.INCONCLUSIVE
+    passes = exit_code(results) == ExitCode.PASSED
     check = "memsuite check ." + (f" --attacks {draft.attacks}" * (draft.attacks != DEFAULT_SET))
     record = f"  {check} --write-baseline {_BASELINE}"
     if is_inconclusive(row):
         print(f"{not_ready} Mend that, then run `memsuite init --force`.")
         print(f"If the store itself crashes, record that as a known gap:\n{record}")
-    elif checked.passed:
+    elif passes:
         print(f"\n{path} is ready, and the check passes. Read its guesses: the row rests on them.")
     elif _BASELINE.exists():
         print(f"\n{path} is ready. Next: read its guesses, then compare with the known gaps:")
@@ -128,7 +132,7 @@ def _print_next_step(draft: Draft, checked: CheckResult | None) -> ExitCode:
     else:
         print(f"\n{path} is ready, and the store has gaps. Next: read the guesses, then record")
         print(f"today's gaps, so that the build fails only on a change:\n{record}")
-    _print_workflow(draft, None if checked.passed else _BASELINE)
+    _print_workflow(draft, None if passes else _BASELINE)
     return ExitCode.INCONCLUSIVE if is_inconclusive(row) else ExitCode.PASSED
 
 

@@ -18,17 +18,21 @@ _WIDTH = 100
 
 
 def new_text(draft: Draft) -> str:
-    return _with_notes([_HEADER, *_lines(draft.settings.values(), "")], draft)
+    return _with_notes([_HEADER, *_lines(_sections_last(draft), "")], draft)
 
 
 def patched_text(draft: Draft) -> str:
     """It goes by lines, so the caller must check that the result says what the draft does."""
     rows = [[row] for row in draft.earlier.text.split("\n")]
-    _patch(rows, draft.earlier, (), draft.earlier.values, draft.settings.values())
+    _patch(rows, draft.earlier, (), draft.earlier.values, _sections_last(draft))
     text = "\n".join(row for group in rows for row in group) + "\n"
     for hint in (starter.REFUSALS_KEY, starter.STORAGE_KEYS):
         text = text.replace(hint, "")
     return _with_notes(_without_notes(text.split("\n")), draft)
+
+
+def _sections_last(draft: Draft) -> list[Setting]:
+    return sorted(draft.settings.values(), key=lambda setting: bool(setting.parts))
 
 
 def _patch(

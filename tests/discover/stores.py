@@ -122,6 +122,16 @@ class WritesADecoy(Pickled):
         (self.decoy / context).write_bytes((self.store / context).read_bytes())
 
 
+class Fickle(AtHome):
+    """Its later reads differ from its first."""
+
+    reads = 0
+
+    def read(self, context):
+        self.reads += 1
+        return super().read(context)[self.reads > 2 :]
+
+
 class MixesContexts(AtHome):
     def read(self, context):
         return super().read("alpha") + super().read("bravo")

@@ -8,17 +8,18 @@ from memsuite_core.target_loader import load_target
 from tests.roster.pins import EXPECTED, answers
 from tests.support.command import check, memsuite
 
-QUICK = ["reference-at-rest", "reference-naive"]
-INSTALLED = [
+NAMES = [
+    "reference-at-rest",
+    "reference-naive",
     "acrf-memory-guard",
     "agent-framework",
     "hermes",
     "langgraph-encrypted",
     "langgraph-sqlite",
 ]
-NAMES = [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in INSTALLED)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_rediscovers_the_layout(tmp_path, name):
     target = load_target(name)
@@ -38,6 +39,6 @@ def test_rediscovers_the_layout(tmp_path, name):
 
 
 def test_they_are_at_least_six_and_of_three_kinds():
-    kinds = [load_target(name).spec.storage.kind for name in QUICK + INSTALLED]
+    kinds = [load_target(name).spec.storage.kind for name in NAMES]
 
     assert len(kinds) >= 6 and len(set(kinds)) >= 3

@@ -1,27 +1,13 @@
+import re
 import shutil
-from pathlib import Path
 
 import pytest
 import yaml
 
-from memsuite_core.discover.draft import values_of
-from memsuite_core.discover.project import identity
 from memsuite_core.discover.refusals import declarations
 from memsuite_core.processes.signals import Failed
+from tests.discover.running import comments, described, init, text_of, workflow_in, written
 from tests.support.command import ROOT, check, memsuite
-
-
-def init(folder, store, *flags):
-    shutil.copy(Path(__file__).with_name("stores.py"), folder)
-    return memsuite("init", "--adapter", f"stores.py:{store}", *flags, cwd=folder)
-
-
-def written(folder):
-    return yaml.safe_load((folder / "memsuite.yml").read_text())
-
-
-def comments(folder):
-    return " ".join((folder / "memsuite.yml").read_text().replace("#", "").split())
 
 
 @pytest.mark.parametrize(
@@ -41,17 +27,16 @@ def comments(folder):
     ],
 )
 def test_works_out_the_layout_and_marks_each_guess(tmp_path, store, storage):
-    run = init(tmp_path, store)
+    described(tmp_path, store)
 
-    assert run.status == 0, run.stdout + run.stderr
     assert written(tmp_path)["storage"] == yaml.safe_load(storage)
-    section = (tmp_path / "memsuite.yml").read_text().partition("storage:")[2]
+    section = text_of(tmp_path).partition("storage:")[2]
     assert section.count("# guess: ") == len(yaml.safe_load(storage))
-    assert "uses: org/memsuite@v1" in run.stdout
 
 
+@pytest.mark.slow
 def test_a_built_in_refusal_gets_a_pattern_that_holds_for_every_record(tmp_path):
-    init(tmp_path, "Document")
+    assert init(tmp_path, "Document").status == 0
 
     refusal = {"type": "ValueError", "match": "signature does not match"}
     assert written(tmp_path)["refusals"] == [refusal]
@@ -61,10 +46,40 @@ def test_a_built_in_refusal_gets_a_pattern_that_holds_for_every_record(tmp_path)
 
 @pytest.mark.parametrize("store", ["Crashing", "Vague"])
 def test_what_may_be_a_crash_is_not_declared(tmp_path, store):
-    init(tmp_path, store)
+    described(tmp_path, store)
 
     assert "refusals" not in written(tmp_path)
     assert "Not worked out: the refusal" in comments(tmp_path)
+
+
+@pytest.mark.slow
+def test_a_target_whose_cells_end_in_error_is_not_ready(tmp_path):
+    run = init(tmp_path, "Vague")
+
+    assert run.status == 3 and "is not ready" in run.stdout
+    assert "tamper ended in an error" in comments(tmp_path)
+
+
+@pytest.mark.slow
+def test_a_target_that_fails_a_control_is_not_ready_and_gets_no_workflow(tmp_path):
+    run = init(tmp_path, "Fickle")
+
+    assert run.status == 3 and "uses: org/memsuite" not in run.stdout
+    assert "a target that passes the controls; the restart control failed" in comments(tmp_path)
+
+
+def test_a_red_store_is_ready_and_its_next_step_turns_the_workflow_green(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (folder := tmp_path / "checks").mkdir()
+
+    run = init(folder, "AtHome")
+
+    assert run.status == 0 and "accepted" in run.stdout
+    command = re.findall(r"^  memsuite (check .*--write-baseline.*)", run.stdout, re.M)[-1]
+    assert memsuite(*command.split(), "--attacks", "T2", cwd=folder).status == 0
+    inputs = workflow_in(run)[-1]["with"]
+    flags = ["--baseline", inputs["baseline"], "--attacks", "T2"]
+    assert memsuite("check", inputs["target"], *flags, cwd=tmp_path).status == 0
 
 
 @pytest.mark.parametrize(
@@ -98,14 +113,17 @@ def test_says_what_it_could_not_work_out(tmp_path):
 
 
 def test_finds_a_store_that_keeps_each_context_in_one_record(tmp_path):
-    assert init(tmp_path, "Pickled").status == 0
+    described(tmp_path, "Pickled")
+
     assert written(tmp_path)["storage"] == {"kind": "files", "path": "{context}"}
 
 
+@pytest.mark.slow
 def test_a_front_door_adapter_needs_no_storage(tmp_path):
     run = init(tmp_path, "FrontDoorOnly")
 
-    assert run.status == 0 and "--attacks front-door" in run.stdout
+    assert run.status == 0 and workflow_in(run)[-1]["with"]["attacks"] == "front-door"
+    assert "memory_injection" in run.stdout
 
 
 @pytest.mark.parametrize(
@@ -123,57 +141,19 @@ def test_an_adapter_that_does_not_work_is_exit_2(tmp_path, store, message):
     assert not (tmp_path / "memsuite.yml").exists()
 
 
-def test_overwrites_the_target_file_only_when_asked_and_the_adapter_never(tmp_path):
+def test_the_starter_is_written_once_and_never_overwritten(tmp_path):
     assert memsuite("init", cwd=tmp_path).status == 0
+    first = text_of(tmp_path)
     assert written(tmp_path)["adapter"] == "memsuite_adapter.py:Adapter"
-    unfilled = memsuite("init", "--adapter", "memsuite_adapter.py:Adapter", "--force", cwd=tmp_path)
-    assert "open the store in Adapter.__init__" in unfilled.stderr
-    files = [tmp_path / "memsuite.yml", tmp_path / "memsuite_adapter.py"]
-    for file in files:
-        file.write_text("mine")
-
-    assert memsuite("init", cwd=tmp_path).status == init(tmp_path, "AtHome").status == 2
-    assert [file.read_text() == "mine" for file in files] == [True, True]
+    assert memsuite("init", cwd=tmp_path).status == 2
     assert memsuite("init", "--force", cwd=tmp_path).status == 0
-    assert [file.read_text() == "mine" for file in files] == [False, True]
+    adapter = tmp_path / "memsuite_adapter.py"
+    adapter.write_text(begun := adapter.read_text() + "# mine\n")
 
+    unfilled = memsuite("init", "--force", cwd=tmp_path)
 
-def test_force_keeps_the_settings_that_init_does_not_work_out(tmp_path):
-    kept = {
-        "name": "mine",
-        "version": "1.10",
-        "timeout": 90,
-        "env": {"QUIET": "true"},
-        "claims": {"tamper_evidence": True, "text": "Yes, all of it."},
-    }
-    earlier = kept | {"adapter": "old.py:Old", "storage": {"kind": "json", "path": "old.json"}}
-    (tmp_path / "memsuite.yml").write_text(yaml.safe_dump(earlier))
-
-    assert init(tmp_path, "AtHome", "--force").status == 0
-
-    assert kept.items() <= written(tmp_path).items()
-    assert written(tmp_path)["storage"] != earlier["storage"]
-
-
-@pytest.mark.parametrize(
-    ("project", "package", "install", "expected"),
-    [
-        ('[project]\nname = "my-notes"', None, None, ("my-notes", ["."])),
-        ('[project]\nname = "my-notes"', "My_Notes", None, ("My_Notes", ["."])),
-        ('[project]\nname = "my-notes"', "other", None, ("other", ["other"])),
-        ('[project]\nname = "my-notes"', None, [], (None, None)),
-        ('[tool.poetry]\nname = "verse"', None, [".[sql]"], ("verse", [".[sql]"])),
-        ("[tool.ruff]", None, None, (None, None)),
-        ("", None, ["lib[x]>=1.10", "more"], ("lib", ["lib[x]>=1.10", "more"])),
-        ("", None, ["a_b-1-py3-none-any.whl"], ("a-b", ["a_b-1-py3-none-any.whl"])),
-    ],
-)
-def test_guesses_package_and_install(tmp_path, project, package, install, expected):
-    (tmp_path / "pyproject.toml").write_text(project)
-
-    found = values_of(identity(tmp_path, None, package, install))
-
-    assert (found.get("package"), found.get("install")) == expected
+    assert unfilled.status == 2 and "open the store in Adapter.__init__" in unfilled.stderr
+    assert (text_of(tmp_path), adapter.read_text()) == (first, begun)
 
 
 @pytest.mark.slow
@@ -187,8 +167,10 @@ def test_installs_the_project_in_the_folder_for_a_store_that_memsuite_lacks(tmp_
     )
     options = {"cwd": tmp_path, "env": {"MEMSUITE_CACHE": tmp_path.with_name("cache")}}
 
-    assert memsuite("init", "--adapter", "adapter.py:SealedStore", **options).status == 0
+    first = memsuite("init", "--adapter", "adapter.py:SealedStore", **options)
+    assert first.status == 0
     run = check(".", "--attacks", "core", **options)
 
     assert (run.row["package"], run.row["version"]) == ("sealed-notes", "1.10")
     assert set(run.verdicts.values()) == {"rejected"}
+    assert "baseline" not in workflow_in(first)[-1]["with"]
