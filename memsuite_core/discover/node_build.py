@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memsuite_core.discover.draft import Setting
 from memsuite_core.discover.node_project import NodeProject, Package
 from memsuite_core.discover.repository import relative, text_of, up_to_root
+from memsuite_core.target import node_range
 
 _SECONDS_TO_ANSWER = 10
 _PNPM_BY_LOCK_FORMAT = {"5": "7", "6": "8"}
@@ -54,8 +55,10 @@ def _node_versions(project: NodeProject | None, folder: Path) -> Iterator[Settin
                 version = f"^{found[1]}" if "." in found[1] else found[1]
                 yield Setting("node", version, f"from {name}")
     for package in packages:
-        if re.search(r"\d", wanted := package.text("engines", "node") or ""):
-            yield Setting("node", wanted.strip(), "from engines in package.json")
+        if re.search(r"\d", wanted := (package.text("engines", "node") or "").strip()):
+            with suppress(ValueError):
+                node_range.alternatives(wanted)
+                yield Setting("node", wanted, "from engines in package.json")
     with suppress(OSError, subprocess.SubprocessError):
         said = subprocess.check_output(["node", "--version"], text=True, timeout=_SECONDS_TO_ANSWER)
         if found := re.match(r"v(\d+)\.", said):

@@ -12,8 +12,9 @@ from typing import Any
 
 from packaging.utils import canonicalize_name
 
-from memsuite_core.discover.repository import folders_below, root_of, text_of
+from memsuite_core.discover.repository import folders_below, text_of
 from memsuite_core.environment.requirements import parse
+from memsuite_core.environment.roots import repository_of
 from memsuite_core.errors import UsageError
 
 _SETUP_NAMES = {"setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)", "setup.py": r"\bname=[\"']([\w.-]+)"}
@@ -61,7 +62,7 @@ def is_workspace(folder: Path) -> bool:
 def projects_around(folder: Path) -> list[Project]:
     """All those of the checkout, the folder's own first."""
     found = [project_in(folder)]
-    for other in folders_below(root_of(folder)):
+    for other in folders_below(repository_of(folder)):
         with suppress(UsageError):  # a template, or a test's broken fixture
             found.append(project_in(other))
     return list(dict.fromkeys(filter(None, found)))

@@ -1,4 +1,4 @@
-"""The checkout that `init` runs in: its top, its packages, and the adapter's source."""
+"""The checkout that `init` runs in: its packages, and the adapter's source."""
 
 import os
 import shlex
@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memsuite_core import limits
+from memsuite_core.environment.roots import repository_of
 from memsuite_core.errors import UsageError
 from memsuite_core.files.text import read_text
 
@@ -15,12 +16,8 @@ _MOST_FOLDERS = 5000
 _NOT_SOURCE = {"node_modules", "site-packages", "build", "dist", "target", "__pycache__"}
 
 
-def root_of(folder: Path) -> Path:
-    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
-
-
 def up_to_root(folder: Path) -> list[Path]:
-    root = root_of(folder)
+    root = repository_of(folder)
     return [each for each in (folder, *folder.parents) if each.is_relative_to(root)]
 
 

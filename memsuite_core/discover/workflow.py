@@ -4,7 +4,8 @@ from pathlib import Path
 
 from memsuite_core.attack_api.catalogue import DEFAULT_SET
 from memsuite_core.discover.project import installed_projects
-from memsuite_core.discover.repository import relative, root_of
+from memsuite_core.discover.repository import relative
+from memsuite_core.environment.roots import repository_of
 from memsuite_core.files.yaml_text import scalar
 from memsuite_core.target.target import Target
 
@@ -30,7 +31,7 @@ _STEP = """\
 
 def workflow(target: Target, file: Path, attacks: str, **files: Path | None) -> str:
     """`files` are further inputs. The Action's paths start at the top of the checkout."""
-    root = root_of(target.folder)
+    root = repository_of(target.folder)
     paths = {name: path for name, path in {"target": file, **files}.items() if path}
     inputs = {name: relative(target.folder / path, root) for name, path in paths.items()}
     if attacks != DEFAULT_SET:

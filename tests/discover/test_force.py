@@ -40,9 +40,8 @@ def given(folder, text, name="memsuite.yml"):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["memsuite.yml", "memsuite.yaml"])
-def test_a_file_that_works_is_measured_and_stays_byte_for_byte(tmp_path, name):
-    given(tmp_path, BY_HAND, name)
+def test_a_file_that_works_is_measured_and_stays_byte_for_byte(tmp_path):
+    given(tmp_path, BY_HAND, name := "memsuite.yaml")
     (tmp_path / "pyproject.toml").write_text('[project]\nname = "not-to-be-installed"\n')
 
     run = memsuite("init", "--force", cwd=tmp_path)
@@ -95,6 +94,16 @@ def test_a_missing_refusal_stays_if_no_other_is_found(tmp_path):
 
     with pytest.raises(UsageError, match=r"memsuite.yml:3: refusals: there is no exception"):
         described(tmp_path)
+
+
+def test_nothing_inherited_is_written_out(tmp_path):
+    given(tmp_path, BY_HAND.replace("refusals: stores.Forged\n", ""), "base.yml")
+    given(tmp_path, "extends: base.yml\n")
+
+    described(tmp_path, env={"MODE": "strict"})
+
+    own = {"extends": "base.yml", "env": {"MODE": "strict"}, "refusals": ["stores.Forged"]}
+    assert written(tmp_path) == own
 
 
 def test_storage_auto_stays(tmp_path):

@@ -68,6 +68,7 @@ def test_a_target_that_fails_a_control_is_not_ready_and_gets_no_workflow(tmp_pat
     assert "a target that passes the controls; the restart control failed" in comments(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_red_store_is_ready_and_its_next_step_turns_the_workflow_green(tmp_path):
     (tmp_path / ".git").mkdir()
     (folder := tmp_path / "checks").mkdir()

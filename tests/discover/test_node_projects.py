@@ -68,13 +68,18 @@ def test_the_build_follows_the_lock_file(tmp_path, manifest, lock, build):
         ("^20 || ^22", {}, "^20 || ^22"),
         (">=18", {".nvmrc": "v22.11.0\n"}, "^22.11.0"),
         (">=18", {".nvmrc": "lts/*\n", ".node-version": "24\n"}, "24"),
-        ("22.0.0-rc.1", {".node-version": "22\n"}, "22"),
     ],
 )
 def test_the_node_version_is_the_projects(tmp_path, engines, files, node):
     write(tmp_path, {"package.json": {"engines": {"node": engines}}, **files})
 
     assert drafted(tmp_path).values()["node"] == node
+
+
+def test_a_range_that_memsuite_cannot_read_is_not_taken_over(tmp_path):
+    write(tmp_path, {"package.json": {"engines": {"node": ">=22.0.0-rc.1"}}})
+
+    assert "rc" not in drafted(tmp_path).values().get("node", "")
 
 
 def test_flags_win_over_package_json(tmp_path):

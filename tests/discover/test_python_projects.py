@@ -65,7 +65,7 @@ def monorepo(tmp_path):
         (".", "a.py", "import acme.cli", {"install": ["libs/store"]}, ["libs/store"]),
         ("libs/store", "a.py", "import acme.store", {}, ["."]),
         ("libs/store", "../../a.py", "import acme.store", {}, ["."]),
-        ("templates/..", "libs/cli/a.py", "import acme.store", {}, ["libs/store"]),
+        (".", "libs/cli/a.py", "import acme.store", {}, ["libs/store"]),
         ("libs", "a.py", "import acme.store", {}, ["./store"]),
     ],
 )

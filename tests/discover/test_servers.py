@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.discover.running import drafted, text_of, written
+from tests.discover.running import described, drafted, text_of, written
 from tests.support.command import memsuite
 
 ON_REDIS = """
@@ -23,7 +23,7 @@ class Adapter:
 
 
 @pytest.mark.slow
-def test_starts_the_server_whose_address_the_adapter_reads_and_keeps_it(tmp_path):
+def test_starts_the_server_whose_address_the_adapter_reads(tmp_path):
     shutil.copy(Path(__file__).with_name("vector_store.py"), tmp_path)
 
     run = memsuite("init", "--adapter", "vector_store.py:Vectors", cwd=tmp_path)
@@ -35,8 +35,6 @@ def test_starts_the_server_whose_address_the_adapter_reads_and_keeps_it(tmp_path
         "postgres",
         ["vector"],
     )
-    first = text_of(tmp_path)
-    assert memsuite("init", "--force", cwd=tmp_path).status == 0 and text_of(tmp_path) == first
 
 
 @pytest.mark.slow
@@ -47,6 +45,9 @@ def test_finds_the_keys_of_a_store_that_takes_its_address_from_a_variable(tmp_pa
 
     assert run.status == 0, run.stdout + run.stderr
     assert written(tmp_path)["storage"] == {"kind": "redis", "path": "notes:{context}"}
+    first = text_of(tmp_path)
+    described(tmp_path)
+    assert text_of(tmp_path) == first and written(tmp_path)["server"] == "redis"
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,12 @@
 
 import pytest
 
-from tests.discover.running import STORES, comments, text_of, written
+from tests.discover.running import STORES, comments, drafted, text_of, written
 from tests.support.command import check, memsuite
 
 pytestmark = pytest.mark.slow
 
 WRAPPER = """
-import json
 from plain_notes import Document, Forged
 
 class Adapter(Document):
@@ -46,15 +45,8 @@ def test_package_is_left_out_where_a_local_file_raises_the_refusal(project, rais
     assert "No `package`" in comments(folder)
     assert ("Left out --package plain-notes" in run.stdout) == bool(flags)
     assert check(".", "--attacks", "tamper", **project).verdicts == {"tamper": "rejected"}
-
-
-def test_package_comes_back_once_the_library_refuses(project):
-    folder = project["cwd"]
-    memsuite("init", "--adapter", "adapter.py:Adapter", **project)
-    (folder / "adapter.py").write_text("from plain_notes import Refusing as Adapter\n")
-
-    assert memsuite("init", "--force", **project).status == 0
-    assert written(folder)["package"] == "plain-notes" and "No `package`" not in comments(folder)
+    # The next run asks again: by then the library may refuse by itself.
+    assert drafted(folder).values()["package"] == "plain-notes"
 
 
 def test_a_package_that_a_person_wrote_stays_and_the_target_is_not_ready(project):

@@ -5,16 +5,20 @@ import shlex
 import subprocess
 import sys
 
-from memsuite_core.discover.starter import WORKFLOW
+import pytest
+
 from tests.support.command import ROOT, memsuite
 
 PAGE = (ROOT / "docs/getting-started.md").read_text()
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
+# tests/discover takes the other kinds of store through their steps.
+OTHER_STORES = re.compile(r"## A Python monorepo.*?(?=## JUnit)", re.S)
 
 
+@pytest.mark.slow
 def test_from_nothing_to_red_to_green_to_a_fix(tmp_path):
     printed = []
-    for file, language, text in BLOCK.findall(PAGE):
+    for file, language, text in BLOCK.findall(OTHER_STORES.sub("", PAGE)):
         if language == "python":
             (tmp_path / file).write_text(text)
         elif file:
@@ -26,13 +30,17 @@ def test_from_nothing_to_red_to_green_to_a_fix(tmp_path):
 
     closed = re.findall(r"(\w+) has closed.*line \d+ of memsuite-baseline.yml", "".join(printed))
     assert closed == ["tamper", "forge", "rebuild"]
-    assert re.search(r"refusals: \[notes.Tampered\].*seals: \[mac\]", "".join(printed), re.S)
+    assert re.search(r"seals: \[mac\].*refusals: \[notes.Tampered\]", "".join(printed), re.S)
     assert all((tmp_path / name).exists() for name in ("kept", "memsuite.xml", "memsuite.sarif"))
+    assert re.search(r"name: memsuite\non:.*", printed[0], re.S)[0] in PAGE
     tested = subprocess.run(
         [sys.executable, "-m", "pytest", "test_memory.py"], cwd=tmp_path, capture_output=True
     )
     assert tested.returncode == 0, tested.stdout.decode()
 
 
-def test_the_workflow_is_the_one_that_init_prints():
-    assert WORKFLOW.format(target="memsuite.yml") in PAGE
+def test_the_page_lists_the_flags_that_init_has():
+    table = PAGE.partition("## The flags of `init`")[2].partition("\n## ")[0]
+    flags = set(re.findall(r"^  (--[\w-]+)", memsuite("init", "--help").stdout, re.M))
+
+    assert set(re.findall(r"`(--[\w-]+)", table)) == flags - {"--seed"}

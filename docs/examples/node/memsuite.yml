@@ -1,6 +1,6 @@
 name: node-notes
 command: [node, adapter.mjs]
-system_packages: [nodejs]
+node: ">=18"
 storage:
   kind: jsonl
   path: notes.jsonl
