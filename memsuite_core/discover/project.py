@@ -73,15 +73,15 @@ def _own_projects(
     if imported and not package:
         return imported, "the adapter imports it"
     here = project_in(folder)
-    if here and not is_workspace(folder) and not (package and here.name):
+    below = [each for each in projects if each != here and each.folder.is_relative_to(folder)]
+    # Among several projects, only an adapter can show which is the store.
+    is_open = is_workspace(folder) if adapter else bool(below)
+    if here and not is_open and not (package and here.name):
         return [here], "this folder is a Python project"
     if package:
         return [], ""
-    holding = [p for p in projects if adapter and adapter.is_relative_to(p.folder) and p != here]
-    if holding := [project for project in holding if project.folder.is_relative_to(folder)]:
-        return holding[-1:], "the adapter lies in it"
-    # The root of a workspace may have no code: only an import shows that it is the store.
-    return [], ""
+    holding = [each for each in below if adapter and adapter.is_relative_to(each.folder)]
+    return holding[-1:], "the adapter lies in it"
 
 
 def _local(folder: Path, requirement: str) -> Project | None:

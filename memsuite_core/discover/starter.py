@@ -111,13 +111,17 @@ class Starter:
     """For the target file, as comments."""
 
     def text(self, folder: Path, project: NodeProject | None) -> str:
-        entry, version = "./dist/index.js", "null"
+        entry = "./dist/index.js"
+        version = f"null; // for the row, such as: {_version_in('package.json')}"
         if project and (package := project.store):
             path = relative(package.entry, folder)
             entry = path if path.startswith("../") else f"./{path}"
-            manifest = json.dumps(relative(package.folder / MANIFEST, folder))
-            version = f"JSON.parse(readFileSync({manifest})).version"
+            version = _version_in(relative(package.folder / MANIFEST, folder))
         return self.template.replace("VERSION", version).replace("ENTRY", json.dumps(entry))
+
+
+def _version_in(manifest: str) -> str:
+    return f"JSON.parse(readFileSync({json.dumps(manifest)})).version"
 
 
 PYTHON = Starter(

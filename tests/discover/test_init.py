@@ -142,6 +142,7 @@ def test_an_adapter_that_does_not_work_is_exit_2(tmp_path, store, message):
     assert not (tmp_path / "memsuite.yml").exists()
 
 
+@pytest.mark.slow
 def test_the_starter_is_written_once_and_never_overwritten(tmp_path):
     assert memsuite("init", cwd=tmp_path).status == 0
     first = text_of(tmp_path)

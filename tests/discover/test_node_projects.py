@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.discover.running import comments, drafted, written
+from tests.discover.running import comments, described, drafted, written
 from tests.support.command import ROOT, check, memsuite
 from tests.support.repositories import typescript, write
 
@@ -17,6 +17,7 @@ FILLED_IN = {
     ),
     'throw new Error("save a text in `write`");': "store.add(context, text);",
     'throw new Error("return the texts in `read`");': "return store.list(context);",
+    "=> false;": "=> error instanceof Tampered;",
 }
 
 
@@ -137,9 +138,6 @@ def test_from_the_starter_to_a_row_for_a_typescript_store(tmp_path):
     options = {"cwd": folder, "env": {"MEMSUITE_CACHE": tmp_path / "cache"}}
     assert memsuite("init", **options).status == 0
     replace_in(folder / "memsuite-adapter.mjs", FILLED_IN)
-    assert memsuite("init", "--force", **options).status == 3
-    assert "isRefusal" in comments(folder)
-    replace_in(folder / "memsuite-adapter.mjs", {"=> false;": "=> error instanceof Tampered;"})
 
     run = memsuite("init", "--force", **options)
 
@@ -151,15 +149,26 @@ def test_from_the_starter_to_a_row_for_a_typescript_store(tmp_path):
 
 
 @pytest.mark.slow
-def test_rediscovers_the_example_and_pins_the_version_that_its_adapter_leaves_out(tmp_path):
+def test_describes_an_adapter_that_reports_no_version_and_no_refusal(tmp_path, monkeypatch):
+    monkeypatch.setenv("MEMSUITE_CACHE", str(tmp_path / "cache"))
     folder = shutil.copytree(ROOT / "docs/examples/node", tmp_path / "node")
     by_hand = written(folder)
     (folder / "memsuite.yml").unlink()
     write(folder, {"package.json": {"name": "notes", "version": "2.10"}})
-    replace_in(folder / "adapter.mjs", {"return { version: VERSION };": ""})
-    options = {"cwd": folder, "env": {"MEMSUITE_CACHE": tmp_path / "cache"}}
+    left_out = {"return { version: VERSION };": "", "error instanceof Tampered": "false"}
+    replace_in(folder / "adapter.mjs", left_out)
 
-    run = memsuite("init", "--command", "node adapter.mjs", **options)
+    described(folder, command="node adapter.mjs")
 
-    assert run.status == 0, run.stdout + run.stderr
     assert (written(folder)["storage"], written(folder)["version"]) == (by_hand["storage"], "2.10")
+    assert 'have the adapter answer {"refused"' in comments(folder)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [("node 'a.mjs", "cannot be split"), ("no-such-program", "not a program on the path")],
+)
+def test_a_bad_command_is_exit_2(tmp_path, command, message):
+    run = memsuite("init", "--command", command, cwd=tmp_path)
+
+    assert run.status == 2 and message in run.stderr and not list(tmp_path.iterdir())

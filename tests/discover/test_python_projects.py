@@ -87,6 +87,12 @@ def test_the_workflow_fetches_history_only_for_a_version_from_git(monorepo, memb
     assert ("fetch-depth: 0" in text) == needs_history
 
 
+def test_the_starter_does_not_take_the_root_of_several_projects_for_the_store(monorepo):
+    write(monorepo, {"pyproject.toml": project("everything")})
+
+    assert drafted(monorepo).values().keys() == {"name", "adapter"}
+
+
 def test_asks_for_the_member_where_no_import_shows_it(monorepo):
     (monorepo / "a.py").write_text("__import__('acme.store')")
 
