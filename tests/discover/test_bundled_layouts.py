@@ -5,8 +5,9 @@ import yaml
 
 from memsuite_core.results.model import Row
 from memsuite_core.target_loader import load_target
+from tests.discover.running import described
 from tests.roster.pins import EXPECTED, answers
-from tests.support.command import check, memsuite
+from tests.support.command import check
 
 NAMES = [
     "reference-at-rest",
@@ -24,13 +25,11 @@ NAMES = [
 def test_rediscovers_the_layout(tmp_path, name):
     target = load_target(name)
     spec = target.spec
-    flags = ["--name", name, "--contexts", ",".join(spec.contexts)]
-    flags += [f"--install={requirement}" for requirement in spec.install or ()]
-    flags += [f"--env={variable}={value}" for variable, value in spec.env.items()]
+    given = {"name": name, "contexts": list(spec.contexts), "env": dict(spec.env)}
+    given |= {"install": list(spec.install or ()), "adapter": str(target.folder / spec.adapter)}
 
-    run = memsuite("init", "--adapter", target.folder / spec.adapter, *flags, cwd=tmp_path)
+    described(tmp_path, **given)
 
-    assert run.status == 0, run.stdout + run.stderr
     written = yaml.safe_load((tmp_path / "memsuite.yml").read_text())
     assert (written["storage"]["kind"], written.get("package")) == (spec.storage.kind, spec.package)
     row = Row.model_validate(check(".", "--attacks", "core", cwd=tmp_path).row)

@@ -127,6 +127,25 @@ def test_a_front_door_adapter_needs_no_storage(tmp_path):
     assert "memory_injection" in run.stdout
 
 
+FRONT_DOOR_PROGRAM = """
+import json, pathlib, sys, stores
+for request in map(json.loads, sys.stdin):
+    if (op := request.pop("op")) == "open":
+        store = stores.FrontDoorOnly(pathlib.Path(request["store"]), None)
+        reply = {"result": None}
+    else:
+        method = getattr(store, op, None)
+        reply = {"result": method(**request)} if method else {"unsupported": op}
+    print(json.dumps(reply), flush=True)
+"""
+
+
+def test_a_command_is_asked_whether_it_has_only_a_front_door(tmp_path):
+    (tmp_path / "program.py").write_text(FRONT_DOOR_PROGRAM)
+
+    assert described(tmp_path, command="python program.py").attacks == "front-door"
+
+
 @pytest.mark.parametrize(
     ("store", "message"),
     [
