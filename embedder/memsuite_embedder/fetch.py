@@ -5,11 +5,15 @@ import hashlib
 import os
 import sys
 import time
+from email.utils import mktime_tz, parsedate_tz
+from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
 
@@ -17,7 +21,8 @@ _SHA256 = {
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
-_SECONDS_BEFORE_EACH_TRY = (0, 1, 4)
+_PAUSES_AFTER_A_FAULT = (1, 4)
+_MOST_SECONDS_FOR_A_RATE_LIMIT = 330.0
 _SECONDS_OF_SILENCE = 300
 _MOST_BYTES = 64 << 20
 
@@ -34,7 +39,7 @@ def fetch(folder: Path) -> None:
         if file.is_file() and _is_pinned(name, file.read_bytes()):
             continue
         file.parent.mkdir(parents=True, exist_ok=True)
-        content = _download(f"{endpoint}/{MODEL}/resolve/main/{name}", name)
+        content = _download(f"{endpoint}/{MODEL}/resolve/{REVISION}/{name}", name)
         partial = file.with_suffix(f".{os.getpid()}.partial")
         try:
             partial.write_bytes(content)
@@ -44,20 +49,44 @@ def fetch(folder: Path) -> None:
 
 
 def _download(url: str, name: str) -> bytes:
-    for seconds in _SECONDS_BEFORE_EACH_TRY:
-        time.sleep(seconds)
+    pauses, patience = list(_PAUSES_AFTER_A_FAULT), _MOST_SECONDS_FOR_A_RATE_LIMIT
+    backoff = 1.0
+    while True:
         try:
             with urlopen(url, timeout=_SECONDS_OF_SILENCE) as response:
                 content: bytes = response.read(_MOST_BYTES)
         except (OSError, HTTPException, ValueError) as error:
             cause = str(error)
+            if isinstance(error, HTTPError) and error.code == HTTPStatus.TOO_MANY_REQUESTS:
+                seconds = max(backoff, _seconds_asked(error.headers.get("Retry-After", "")))
+                if seconds > patience:
+                    cause += f", with another {seconds:.0f} s to wait"
+                    break
+                print(f"{name}: {cause}. Waiting {seconds:.0f} s.", file=sys.stderr, flush=True)
+                time.sleep(seconds)
+                patience, backoff = patience - seconds, backoff * 2
+                continue
         else:
             if _is_pinned(name, content):
                 return content
             cause = f"its SHA-256 is not {_SHA256[name]}"
+        if not pauses:
+            break
+        time.sleep(pauses.pop(0))
     raise DownloadFailed(
         f"{name}: {cause}. Try again, or set HF_ENDPOINT to the address of a mirror."
     )
+
+
+def _seconds_asked(retry_after: str) -> float:
+    """The header holds a number of seconds or a date."""
+    if retry_after.strip().isdecimal():
+        return float(retry_after)
+    try:
+        date = parsedate_tz(retry_after)
+        return mktime_tz(date) - time.time() if date else 0
+    except (ValueError, OverflowError):
+        return 0
 
 
 def _is_pinned(name: str, content: bytes) -> bool:

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from memsuite_core.target_loader import load_target
 pytestmark = pytest.mark.slow
 
 TOKENIZER, WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 EMBED = """
 import json, os, sys
 from memsuite_embedder.minilm import DIMENSIONS, embed_each
@@ -61,12 +64,19 @@ def mirror(model):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            name = self.path.removeprefix("/Xenova/all-MiniLM-L6-v2/resolve/main/")
+            name = self.path.removeprefix(f"/Xenova/all-MiniLM-L6-v2/resolve/{REVISION}/")
             server.asked.append(name)
             fault = server.faults.pop(0) if name == WEIGHTS and server.faults else None
             content = bytearray((model / name).read_bytes())
             if fault == "busy":
                 self.send_error(503)
+                return
+            if isinstance(fault, dict):
+                server.limited_at.append(time.monotonic())
+                self.send_response(429)
+                for header in fault.items():
+                    self.send_header(*header)
+                self.end_headers()
                 return
             if fault == "flipped":
                 content[len(content) // 2] ^= 1
@@ -76,7 +86,7 @@ def mirror(model):
             self.wfile.write(content[:1000] if fault == "cut" else content)
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.faults = [], []
+        server.asked, server.faults, server.limited_at = [], [], []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -143,6 +153,26 @@ def test_a_failed_download_is_tried_again(fetch, mirror, model, tmp_path):
     assert fetch().returncode == 0
     assert mirror.asked == [TOKENIZER, WEIGHTS, WEIGHTS, WEIGHTS]
     assert (tmp_path / WEIGHTS).read_bytes() == (model / WEIGHTS).read_bytes()
+
+
+def test_a_rate_limit_is_waited_out_and_uses_up_no_try(fetch, mirror, model, tmp_path):
+    mirror.faults = [{"Retry-After": "2"}, {"Retry-After": "soon"}, {}]
+
+    assert fetch().returncode == 0
+    first, second, third = mirror.limited_at
+    assert second - first >= 2 and third - second >= 2
+    assert (tmp_path / WEIGHTS).read_bytes() == (model / WEIGHTS).read_bytes()
+
+
+@pytest.mark.parametrize("is_date", [False, True])
+def test_too_long_a_wait_is_refused_at_once(fetch, mirror, is_date):
+    tomorrow = formatdate(time.time() + 86400, usegmt=True) if is_date else "86400"
+    mirror.faults = [{"Retry-After": tomorrow}]
+
+    done = fetch()
+
+    assert (done.returncode, mirror.asked) == (1, [TOKENIZER, WEIGHTS])
+    assert "429" in done.stderr and "HF_ENDPOINT" in done.stderr
 
 
 def test_only_a_damaged_file_is_downloaded_again(fetch, mirror, model, tmp_path):
