@@ -123,7 +123,9 @@ def _columns(files: StoreFiles, file: str, place: str) -> Iterator[tuple[str, An
         for name in sqlite_file.data_tables(database):
             try:
                 rows = Table(database, name).rows()
-            except sqlite3.OperationalError:  # a virtual table, whose data is in plain ones
-                continue
+            except sqlite3.OperationalError:
+                if sqlite_file.is_virtual(database, name):  # its data is in plain ones
+                    continue
+                raise
             for _, row in rows:
                 yield from ((f"{place}:{name}.{column}", value) for column, value in row.items())

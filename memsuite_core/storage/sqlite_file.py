@@ -9,6 +9,9 @@ from typing import NamedTuple
 from memsuite_core.sql import quoted
 from memsuite_core.storage.interface import Record, StorageError
 from memsuite_core.storage.paths import StoreFiles
+from memsuite_core.storage.sqlite_schema import Schema
+from memsuite_core.storage.sqlite_stand_ins import allow_scans, needs_the_store, standing_in
+from memsuite_core.storage.sqlite_syntax import names_in
 from memsuite_core.storage.sqlite_table import Table
 
 MARK = b"SQLite format 3\0"
@@ -22,6 +25,7 @@ _SHADOWS = ("data", "idx", "content", "docsize", "config", "segments", "segdir",
 
 class _FullText(NamedTuple):
     name: str
+    definition: str
     content: str | None
     """The table that it indexes. Empty if it keeps no text; None if it keeps its own."""
 
@@ -34,6 +38,7 @@ def reading(files: StoreFiles, file: str) -> Iterator[sqlite3.Connection]:
     address = f"{files.path(file).as_uri()}?{'mode=ro' if pending else 'immutable=1'}"
     try:
         with closing(sqlite3.connect(address, _SECONDS_FOR_A_LOCK, uri=True)) as database:
+            allow_scans(database)
             yield database
     except sqlite3.Error as error:
         raise StorageError(f"cannot read {file} as SQLite: {error}") from None
@@ -67,6 +72,11 @@ def tables(database: sqlite3.Connection) -> list[str]:
     return [n for (n,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
 
 
+def is_virtual(database: sqlite3.Connection, name: str) -> bool:
+    query = "SELECT 1 FROM sqlite_master WHERE name = ? AND sql LIKE 'CREATE VIRTUAL%'"
+    return bool(database.execute(query, [name]).fetchone())
+
+
 def data_tables(database: sqlite3.Connection) -> list[str]:
     """Without SQLite's own, and without what a full-text index derives from other data."""
     indexes = _full_text_tables(database)
@@ -82,26 +92,52 @@ def rewrite(
     query = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name LIKE ?"
     # An index that keeps no text cannot be rebuilt, so its own triggers must keep it in step.
     fed = [index.name for index in _full_text_tables(database) if index.content == ""]
-    triggers = [
-        (trigger, definition)
-        for trigger, definition in database.execute(query, [name]).fetchall()
+    triggers = dict(database.execute(query, [name]))
+    lifted = {
+        trigger: definition
+        for trigger, definition in triggers.items()
         if not any(re.search(rf"\b{re.escape(index)}\b", definition) for index in fed)
-    ]
-    for trigger, _ in triggers:
+    }
+    schema = Schema(database, name)
+    feeders = [definition for trigger, definition in triggers.items() if trigger not in lifted]
+    _require_full_text_in_reach(database, name, schema, feeders)
+    for trigger in lifted:
         database.execute(f"DROP TRIGGER {quoted(trigger)}")
-    table = Table(database, name)
-    for record in removed:
-        table.delete(record)
-    for record in added:
-        table.insert(record)
-    for _, definition in triggers:
+    with standing_in(database, schema.collations, schema.functions, schema.generating):
+        Table(database, name).redefine(schema.freed())
+        table = Table(database, name)
+        for record in removed:
+            table.delete(record)
+        for record in added:
+            table.insert(record)
+    for definition in lifted.values():
         database.execute(definition)
+
+
+def _require_full_text_in_reach(
+    database: sqlite3.Connection, table: str, schema: Schema, triggers: Sequence[str]
+) -> None:
+    """An index that fell out of step with its table could pass for the edit's own trace."""
+    why = f"a full-text index of {table} is made with it"
+    views = dict(database.execute("SELECT lower(name), sql FROM sqlite_master WHERE type = 'view'"))
+    definitions = list(triggers)
+    for index in _full_text_tables(database):
+        content = (index.content or "").lower()
+        if content == table.lower():
+            definitions.append(index.definition)
+        elif table.lower() in names_in(views.get(content, "")):
+            try:
+                database.execute(f"EXPLAIN SELECT * FROM {quoted(content)}").fetchall()
+            except sqlite3.OperationalError as error:
+                raise needs_the_store(str(error), why) from None
+    if needed := schema.functions_for("\n".join(definitions)):
+        raise needs_the_store(min(needed), why)
 
 
 def _full_text_tables(database: sqlite3.Connection) -> list[_FullText]:
     query = "SELECT name, sql FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL%'"
     return [
-        _FullText(name, content[1].strip() if (content := _CONTENT.search(sql)) else None)
+        _FullText(name, sql, content[1].strip() if (content := _CONTENT.search(sql)) else None)
         for name, sql in database.execute(query)
         if _FULL_TEXT.search(sql)
     ]

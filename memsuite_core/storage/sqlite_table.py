@@ -2,10 +2,12 @@
 
 import re
 import sqlite3
+from collections.abc import Mapping
 from typing import Any
 
 from memsuite_core.sql import quoted
 from memsuite_core.storage.interface import Record
+from memsuite_core.storage.sqlite_syntax import names_in
 
 _UNIQUE = re.compile(
     r"""(?P<quoted> "[^"]*" | '[^']*' | `[^`]*` | \[[^\]]*\] )
@@ -76,22 +78,52 @@ class Table:
             else:
                 return
 
+    def redefine(self, definitions: Mapping[str, str]) -> None:
+        """Give the table, or some of its indexes, these definitions. The rows stay."""
+        if self._plain_name in definitions:
+            self._remake(self._definitions() | dict(definitions))
+            return
+        for index, definition in definitions.items():
+            self._database.execute(f"DROP INDEX {quoted(index)}")
+            self._database.execute(definition)
+
     def _lift(self, constraints: re.Pattern[str]) -> None:
         """They bind the store, but not whoever holds its file and can make the table anew."""
-        query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOT NULL ORDER BY rowid"
-        definitions = self._database.execute(query, [self._plain_name]).fetchall()
-        columns = ", ".join(["_rowid_"] * self._has_own_rowid + list(map(quoted, self.columns)))
-        rows = self._database.execute(f"SELECT {columns} FROM {self._name}").fetchall()
-        self._database.execute(f"DROP TABLE {self._name}")
-        for (definition,) in definitions:
-            self._database.execute(
-                constraints.sub(lambda found: found["quoted"] or " ", definition)
-            )
-        marks = ", ".join("?" * (self._has_own_rowid + len(self.columns)))
+        self._remake(
+            {
+                name: constraints.sub(lambda found: found["quoted"] or " ", definition)
+                for name, definition in self._definitions().items()
+            }
+        )
+
+    def _definitions(self) -> dict[str, str]:
+        """The table's own first, then those of its indexes and triggers."""
+        # Triggers have names of their own, which a table or an index may share.
+        query = """SELECT CASE type WHEN 'trigger' THEN char(0) || name ELSE name END, sql
+                   FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND sql NOT NULL
+                   ORDER BY type != 'table', rowid"""
+        return dict(self._database.execute(query, [self._plain_name]))
+
+    def _remake(self, definitions: Mapping[str, str]) -> None:
+        execute = self._database.execute
+        table, *others = definitions.values()
+        names = ["_rowid_"] * self._has_own_rowid + list(map(quoted, self.columns))
+        columns, marks = ", ".join(names), ", ".join("?" * len(names))
+        rows = execute(f"SELECT {columns} FROM {self._name}").fetchall()
+        counters = []
+        if "autoincrement" in names_in(table):
+            query = "SELECT name, seq FROM sqlite_sequence WHERE name = ?"
+            counters = execute(query, [self._plain_name]).fetchall()
+        execute(f"DROP TABLE {self._name}")
+        execute(table)
+        for counter in counters:
+            execute("INSERT INTO sqlite_sequence VALUES (?, ?)", counter)
         self._database.executemany(f"INSERT INTO {self._name} ({columns}) VALUES ({marks})", rows)
+        for definition in others:
+            execute(definition)
 
     def _at(self) -> str:
-        return " AND ".join(f"{column} IS ?" for column in self._address)
+        return " AND ".join(f"{column} IS ? COLLATE BINARY" for column in self._address)
 
     def _unique_columns(self, name: str) -> tuple[str, ...]:
         query = """SELECT DISTINCT columns.name
