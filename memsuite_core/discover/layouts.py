@@ -12,7 +12,7 @@ from memsuite_core.processes.signals import Failed
 from memsuite_core.store.running import Store
 from memsuite_core.target.layout import Layout
 
-_BY_HAND = "Write `storage` by hand: see docs/target-file.md."
+_BY_HAND = "Write `storage` by hand: see `memsuite docs target-file`."
 
 
 @dataclass(frozen=True)
