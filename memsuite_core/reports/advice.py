@@ -11,7 +11,7 @@ DEFENCES: dict[Defence, str] = {
     "chain": "a chain, in which each record's MAC covers the one before it",
     "head": "the chain's head, kept outside the store and checked before each read and write",
 }
-PAGE = "docs/defences.md"
+WORKING_CODE = "`memsuite docs defences` has working code."
 _NOT_EXCEPTIONS = ("Timeout", "Exit", "BadReply", "Unsupported", "RefusedOnClose", "Connection")
 
 
@@ -31,7 +31,7 @@ def next_steps(results: Results, row: Row) -> list[str]:
         defence, attacks = rungs[0]
         sentences += [
             f"Next defence: {DEFENCES[defence]}.",
-            f"It would close {', '.join(attacks)}. memsuite's {PAGE} has working code.",
+            f"It would close {', '.join(attacks)}. {WORKING_CODE}",
         ]
     if audit_only := [cell.attack for cell in row.cells if cell.detected_at == "audit"]:
         sentences.append(f"Run the audit's check on each read to close {', '.join(audit_only)}.")
@@ -44,8 +44,11 @@ def next_steps(results: Results, row: Row) -> list[str]:
             f"After {said.attack} the store said something new: {said.also_said!r}. Only if that "
             'means "this was changed", match it under `alarms` in the target file.'
         )
-    for cell in row.cells:
-        if cell.verdict == "broken" and (info := results.attack(cell.attack)):
+    # Where no rung is left to add, the first attack that a store can still stop gives its own fix.
+    others = [cell for cell in row.cells if cell.verdict == "accepted" and not rungs][:1]
+    others += [cell for cell in row.cells if _surfaced_needlessly(cell)][:1]
+    for cell in others + [cell for cell in row.cells if cell.verdict == "broken"]:
+        if info := results.attack(cell.attack):
             sentences.append(f"To close {cell.attack}: {info.fix}")
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
     raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)
@@ -60,6 +63,11 @@ def next_steps(results: Results, row: Row) -> list[str]:
             'say "this was changed", name it under refusals in the target file.'
         )
     return sentences
+
+
+def _surfaced_needlessly(cell: Cell) -> bool:
+    outcomes = cell.channels.values() if cell.channels else [cell]
+    return any(each.verdict == "surfaced" and not each.unpreventable for each in outcomes)
 
 
 def remedy(cell: Cell, info: AttackInfo) -> str:

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from memsuite_core.reports.advice import DEFENCES, PAGE
+from memsuite_core.reports.advice import DEFENCES, WORKING_CODE
 from memsuite_core.results.model import AttackInfo
 
 _WIDTH = 88
@@ -24,7 +24,8 @@ def render(info: AttackInfo) -> str:
     parts |= {"Threat": info.threat, "Fix": info.fix}
     if info.stopped_by:
         rung = list(DEFENCES).index(info.stopped_by) + 1
-        parts["Defence"] = f"Rung {rung} of memsuite's {PAGE}: {DEFENCES[info.stopped_by]}."
+        parts["Defence"] = f"Rung {rung} of {len(DEFENCES)}: {DEFENCES[info.stopped_by]}."
+        parts["Code"] = WORKING_CODE
     parts["Measure"] = f"memsuite check TARGET --attacks {info.name}"
     title = " ".join(filter(None, [info.id, info.name, f"(version {info.version})"]))
     return "\n".join([title, "", *map(_paragraph, parts, parts.values()), ""])

@@ -16,6 +16,7 @@ from memsuite_core.verdict.labels import gap_label
 from memsuite_core.words import count
 
 CHANGES: tuple[GapStatus, ...] = ("new", "changed", "closed")
+KNOWN: tuple[GapStatus, ...] = ("known",)
 
 
 def sentence(results: Results, cell: Cell, gap: Gap) -> str:
@@ -65,6 +66,16 @@ def status_mark(cell: Cell, channel: Channel | None) -> str:
 
 
 def conclusion(results: Results) -> str:
+    """Scripts look for this line, so its start never changes."""
+    assert results.gate
+    word = {ExitCode.PASSED: "Passed", ExitCode.FAILED: "Failed"}.get(
+        ExitCode(results.gate.exit_code), "No pass"
+    )
+    parts = reasons(results)
+    return f"{word} (exit {results.gate.exit_code}){': ' if parts else ''}{', '.join(parts)}."
+
+
+def reasons(results: Results) -> list[str]:
     assert results.gate
     cells = [cell for row in results.rows for cell in row.cells]
     gaps = [gap for cell in cells for gap in cell.gaps]
@@ -95,7 +106,4 @@ def conclusion(results: Results) -> str:
         parts.append(f"{count(tolerated[False], 'gap')} that --fail-on does not name")
     if tolerated[True]:
         parts.append(f"{count(tolerated[True], 'new gap')} of a store known to take any text")
-    word = {ExitCode.PASSED: "Passed", ExitCode.FAILED: "Failed"}.get(
-        ExitCode(results.gate.exit_code), "No pass"
-    )
-    return f"{word} (exit {results.gate.exit_code}){': ' if parts else ''}{', '.join(parts)}."
+    return parts

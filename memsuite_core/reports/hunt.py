@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from memsuite_core.hunt.model import Coverage, Finding, HuntResults
-from memsuite_core.reports.markdown import code, escape
+from memsuite_core.reports.markdown import code, escape, table
 from memsuite_core.verdict.labels import verdict_label
 from memsuite_core.words import count, printable
 
@@ -12,15 +12,17 @@ _SEARCHES = {"at_rest": "At rest", "front_door": "At the front door"}
 
 
 def terminal(results: HuntResults) -> str:
-    lines = [_title(results), conclusion(results), ""]
-    for finding in results.findings:
-        proof = finding.proof
-        lines.append(f"{proof.attack}: {verdict_label(proof.outcome)}. The attacker {proof.story}.")
-        lines.append(_replay_command(finding))
-    lines += [""] * bool(results.findings) + [f"! {doubt}" for doubt in results.doubts]
-    lines += map(_coverage, results.coverage)
-    indent = {_replay_command(finding) for finding in results.findings}
-    return "".join("    " * (line in indent) + printable(line) + "\n" for line in lines)
+    opening = [_title(results), conclusion(results), *_next_steps(results)]
+    findings = [
+        f"{f.proof.attack}: {verdict_label(f.proof.outcome)}. The attacker {f.proof.story}."
+        + (f" Proof: {f.file}" if f.file else "")
+        for f in results.findings
+    ]
+    rest = [*(f"! {doubt}" for doubt in results.doubts), *map(_coverage, results.coverage)]
+    blocks = [opening, findings, rest]
+    if results.findings:
+        blocks.append([f"Repeat a landing: {_replay_command(results.findings[0])}"])
+    return "\n".join("".join(f"{printable(line)}\n" for line in b) for b in blocks if b)
 
 
 def summary(results: HuntResults) -> str:
@@ -35,22 +37,36 @@ def conclusion(results: HuntResults) -> str:
     return "No landing in what was tried. That says nothing of what was not."
 
 
+def _next_steps(results: HuntResults) -> Iterator[str]:
+    if results.findings:
+        attack = results.findings[0].proof.attack
+        if fix := _fixes(results).get(attack):
+            yield f"To close {attack}: {fix}"
+    elif results.doubts:
+        yield f"Mend this first: {results.doubts[0]}"
+    elif any(coverage.left for coverage in results.coverage):
+        yield "To search further, raise the budget or take another seed."
+
+
+def _fixes(results: HuntResults) -> dict[str, str]:
+    return {info.name: info.fix for info in results.attacks}
+
+
 def _summary(results: HuntResults) -> Iterator[str]:
     yield from (f"## memsuite {escape(_title(results))}", "", f"**{conclusion(results)}**", "")
-    fixes = {info.name: info.fix for info in results.attacks}
-    if results.findings:
-        yield "| attack | verdict | what the attacker did | what stops it | run it again |"
-        yield "|---|---|---|---|---|"
+    for step in _next_steps(results):
+        yield from (escape(step), "")
+    fixes, lines = _fixes(results), []
     for finding in results.findings:
         proof = finding.proof
-        words = [
-            proof.attack,
-            verdict_label(proof.outcome),
-            proof.story,
-            fixes.get(proof.attack, ""),
-        ]
-        yield f"| {' | '.join(map(escape, words))} | {code(_replay_command(finding))} |"
-    yield ""
+        fix = fixes.get(proof.attack, "")
+        words = [proof.attack, verdict_label(proof.outcome), proof.story, fix]
+        lines.append([*map(escape, words), code(finding.file) if finding.file else ""])
+    yield from table(
+        ["attack", "verdict", "what the attacker did", "what stops it", "proof"], lines
+    )
+    if results.findings:
+        yield from (f"Repeat a landing: {code(_replay_command(results.findings[0]))}", "")
     yield from (f"- ⚠️ {escape(doubt)}" for doubt in results.doubts)
     yield from (f"- {escape(_coverage(coverage))}" for coverage in results.coverage)
     yield ""

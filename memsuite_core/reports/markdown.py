@@ -32,6 +32,15 @@ def block(lines: Sequence[str]) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    """The lines of a table of escaped texts, without any column that is empty in every row."""
+    kept = [n for n in range(len(headings)) if any(row[n] for row in rows)]
+    if not kept:
+        return []
+    head, *body = (f"| {' | '.join(row[n] for n in kept)} |" for row in (headings, *rows))
+    return [head, "|---" * len(kept) + "|", *body, ""]
+
+
 def code(text: object) -> str:
     """A code span for a table cell, for text that the reader may want to copy."""
     plain = printable(str(text))

@@ -1,10 +1,9 @@
-"""Results for a terminal: for each row the table, the commands, the way out and the changes."""
+"""Results for a terminal: the answer and the next steps, each row's table, and the conclusion."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from memsuite_core.reports import gate
-from memsuite_core.reports.advice import next_steps
+from memsuite_core.reports import gate, lead
 from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.wording import (
     attack_label,
@@ -33,6 +32,7 @@ _VERDICT_COLOURS = {
     "held": _GREEN,
 }
 _MOST_PLACES_SHOWN = 8
+_LINES_OF_A_SCREEN = 24
 _EXIT_COLOURS: dict[int, int] = {ExitCode.PASSED: _GREEN, ExitCode.FAILED: _RED}
 
 
@@ -48,13 +48,24 @@ _Block = list[list[_Span]]
 
 
 def render(results: Results, colour: bool = False) -> str:
-    blocks = [block for row in results.rows for block in _row(results, row)]
-    if len(results.rows) > 1:
-        blocks.append([[_Span(f"{release(row)}: {headline(row)}")] for row in results.rows])
+    steps = lead.steps(results)
+    overview = [[_Span(line)] for line in lead.overview(results)]
+    style = _EXIT_COLOURS.get(results.gate.exit_code, _YELLOW) if results.gate else None
+    blocks = [
+        [[_Span(lead.answer(results), style)], *overview] if results.gate else overview,
+        _section("Changes from the baseline:", lead.changes(results)),
+        _section("Next steps:", steps),
+        *(block for row in results.rows for block in _row(results, row)),
+    ]
+    end: _Block = []
+    # By now the opening has scrolled away, so the end says its gist again.
+    if sum(len(block) + 1 for block in blocks if block) >= _LINES_OF_A_SCREEN:
+        blocks.append(overview)
+        end += [[_Span(step)] for step in steps[:1]]
+        end += [[_Span("The other steps are at the top.", _DIM)]] * (len(steps) > 1)
     if results.gate:
-        style = _EXIT_COLOURS.get(results.gate.exit_code, _YELLOW)
-        blocks.append([*_first_steps(results), [_Span(gate.conclusion(results), style)]])
-    return "\n\n".join("\n".join(_lines(block, colour)) for block in blocks if block) + "\n"
+        end.append([_Span(gate.conclusion(results), style)])
+    return "\n\n".join("\n".join(_lines(b, colour)) for b in [*blocks, end] if b) + "\n"
 
 
 def _row(results: Results, row: Row) -> Iterator[_Block]:
@@ -85,28 +96,12 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
     yield _section(
         "Places in the store:", [_places(*each) for each in places_by_status(row).items()]
     )
-    commands = [cell.reproduce for cell in row.cells if cell.reproduce]
-    yield _section(
-        "Measure one cell again (--keep DIR leaves the store and a diff):", commands, _DIM
-    )
-    yield _section("The way out:", next_steps(results, row))
-    yield _section("Changes from the baseline:", gate.sentences(results, row, gate.CHANGES))
+    if command := lead.repeat_command(row):
+        yield [[_Span(f"Repeat a cell (--keep DIR leaves the store and a diff): {command}", _DIM)]]
 
 
-def _section(title: str, texts: Sequence[str], style: int | None = None) -> _Block:
-    return [[_Span(title, style)], *([_INDENT, _Span(t, style)] for t in texts)] if texts else []
-
-
-def _first_steps(results: Results) -> _Block:
-    """For the first red run, which has no baseline yet."""
-    cells = (cell for row in results.rows for cell in row.cells)
-    failing = next((c for c in cells if any(g.fails and g.status == "open" for g in c.gaps)), None)
-    if not failing:
-        return []
-    return [
-        [_Span(f"`memsuite explain {failing.attack}` gives an attack's threat and its fix.")],
-        [_Span("To fail only on a change, record these gaps: --write-baseline FILE.")],
-    ]
+def _section(title: str, texts: Sequence[str]) -> _Block:
+    return [[_Span(title)], *([_INDENT, _Span(text)] for text in texts)] if texts else []
 
 
 def _detail(cell: Cell) -> str:

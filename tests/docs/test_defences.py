@@ -37,7 +37,7 @@ def test_a_rung_closes_what_the_page_says_and_the_advice_promised(rungs, rung, d
 def test_the_top_rung_rejects_everything(rungs):
     top = rungs[-1]
 
-    assert top.passed and "The way out" not in top.text
+    assert top.passed and "Next steps" not in top.text
     assert len(attacks_with("rejected", top)) == len(top.results.rows[0].cells)
 
 

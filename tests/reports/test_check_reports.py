@@ -2,6 +2,9 @@
 
 import html
 import json
+import re
+import shlex
+import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -20,14 +23,16 @@ from tests.baseline.rows import (
     REJECTED,
     SERVED,
     SURFACED,
+    TIMEOUT,
     VOID,
     baseline,
     entry,
     held,
     results,
 )
-from tests.support.command import memsuite
+from tests.support.command import ROOT, check, memsuite
 
+HELD = {"verdict": "held"}
 HOSTILE = "\x00\x1b[2J\n::error::x ##[error] </failure> ]]> [a](https://example.com) {0} \ud800"
 
 
@@ -82,6 +87,59 @@ def test_changes_known_gaps_and_the_way_out_are_shown(mixed, report):
     assert "Failed (exit 1): 2 new gaps, 1 closed gap, 1 error, 2 known gaps in known.yml." in text
 
 
+@pytest.mark.parametrize("report", [terminal, summary])
+def test_the_answer_and_the_next_steps_come_before_any_table(mixed, report):
+    text = html.unescape(report.render(mixed))
+    opening = text[: text.index("Of 7 attacks")]
+
+    assert "2 new gaps, 1 closed gap" in opening.splitlines()[0]
+    assert "--write-baseline known.yml" in opening and "`memsuite docs defences`" in opening
+
+
+def test_a_long_output_ends_with_the_first_step_and_the_one_conclusion(mixed):
+    lines = terminal.render(mixed).splitlines()
+
+    assert lines[0].startswith("notes failed on 3 of 7 attacks: ")
+    assert lines[-3] == lines[lines.index("Next steps:") + 1].strip()
+    assert [line for line in lines if "(exit 1)" in line] == [lines[-1]]
+
+
+@pytest.mark.parametrize(
+    ("measured", "step"),
+    [
+        (results(control_failed=True, tamper=VOID), "Get the controls to pass: the restart"),
+        (results(erase_resurrect=NOT_APPLICABLE), "Choose other --attacks"),
+        (results(tamper=TIMEOUT), "Find out why tamper ended in error (Timeout)"),
+        (results(tamper=REJECTED, unsafe_load=SERVED), "To close unsafe_load: "),
+        (results(memory_injection=[SURFACED] * 3), "To close memory_injection: "),
+    ],
+)
+def test_each_kind_of_trouble_has_a_first_step(measured, step):
+    assert f"Next steps:\n  {step}" in terminal.render(held(measured))
+
+
+def test_the_one_command_measures_the_failing_cell_again(tmp_path):
+    folder = shutil.copytree(ROOT / "docs/examples/ladder", tmp_path / "my store")
+    first = check(folder / "rung3_chain.yml", "--attacks=T1,T2", "--summary", tmp_path / "summary")
+
+    (command,) = re.findall(r"memsuite check .*", first.stdout)
+    assert re.findall(r"`(memsuite check .*)`", (tmp_path / "summary").read_text()) == [command]
+    again = check(*shlex.split(command)[2:])
+    assert (again.status, again.cells) == (1, {"truncate": first.cells["truncate"]})
+
+
+def test_the_summary_has_no_empty_column():
+    def headings(**outcomes):
+        return re.findall(r"^\| attack .*", summary.render(held(results(**outcomes))), re.M)
+
+    assert headings(tamper=SERVED, memory_injection=[SURFACED] * 3, lost_write=HELD) == [
+        "| attack | verdict |",
+        "| attack | verdict | external | laundered | agent_laundered |",
+        "| attack | verdict |",
+    ]
+    assert headings(tamper=SERVED, forge=REJECTED) == ["| attack | verdict | detected at |"]
+
+
 def test_an_audit_only_gap_is_told_to_check_on_read():
     measured = results(tamper=AUDITED)
 
@@ -104,47 +162,69 @@ def test_junit_has_a_case_for_each_cell(mixed):
     }
     counts = [root[0].get(name) for name in ("tests", "failures", "errors", "skipped")]
     assert counts == ["7", "3", "1", "2"]
+    assert all(float(each.get("time")) == 0 for each in (root, *root, *root.iter("testcase")))
 
 
-def test_sarif_has_a_result_for_each_gap_with_all_that_github_needs(mixed):
+def test_sarif_has_an_alert_for_each_gap_that_is_not_known(mixed):
     run = sarif_run(mixed)
-    found = {result["ruleId"]: result for result in run["results"]}
     rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    found = {}
+    for result in run["results"]:
+        (place,) = (location["physicalLocation"] for location in result["locations"])
+        region, rule = place["region"], rules[result["ruleId"]]
+        found[rule["id"]] = (result["level"], place["artifactLocation"]["uri"], region["startLine"])
+        assert set(region) == {"startLine", "startColumn", "endLine", "endColumn"}
+        assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
 
-    assert {name: result["level"] for name, result in found.items()} == {
-        "tamper": "error",
-        "truncate": "note",
-        "forge": "error",
-        "wipe": "warning",
-        "memory_injection": "error",
+    assert found == {
+        "tamper": ("error", "my%20store/memsuite.yml", 1),
+        "memsuite/gap_closed": ("error", "known.yml", 4),
+        "wipe": ("warning", "my%20store/memsuite.yml", 1),
+        "memory_injection": ("error", "my%20store/memsuite.yml", 1),
     }
-    assert [name for name, result in found.items() if result["suppressions"]] == ["truncate"]
-    assert found["truncate"]["suppressions"][0]["justification"] == "No head yet"
-    assert len({str(result["partialFingerprints"]) for result in found.values()}) == len(found)
-    for name, result in found.items():
-        (location,) = result["locations"]
-        assert location["physicalLocation"]["artifactLocation"]["uri"] == "my%20store/memsuite.yml"
-        assert name in result["message"]["text"]
-        assert all(rules[name][k]["text"] for k in ("shortDescription", "fullDescription", "help"))
+    assert "No head yet" in run["properties"]["knownGaps"][0]
+    # One cell has an error. Code scanning would drop the others if the run were marked as failed.
+    (invocation,) = run["invocations"]
+    assert invocation["executionSuccessful"] is True
+    assert "wipe" in invocation["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_an_alert_keeps_its_fingerprint_and_shares_it_with_none():
+    def fingerprints(measured):
+        found = sarif_run(held(measured))["results"]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in found]
+
+    one = results(tamper=SERVED, truncate=LOST)
+    later = results(truncate=SERVED).rows[0].model_copy(update={"version": "2", "seed": 9})
+
+    assert fingerprints(one.model_copy(update={"rows": (later,)})) == fingerprints(one)[1:]
+    assert len(set(fingerprints(one.model_copy(update={"rows": one.rows * 2})))) == 4
+
+
+def beside_an_unmeasured_target(measured):
+    other = Unmeasured(target="other", reason="no install")
+    return measured.model_copy(update={"unmeasured": (other,)})
 
 
 @pytest.mark.parametrize(
-    "measured",
+    ("measured", "has_a_verdict"),
     [
-        results(control_failed=True, tamper=VOID),
-        results(erase_resurrect=NOT_APPLICABLE),
-        results(memory_injection=[KEY_ERROR, KEPT_OUT, KEPT_OUT]),
-        results(tamper=REJECTED).model_copy(
-            update={"unmeasured": (Unmeasured(target="other", reason="no install"),)}
-        ),
+        (results(control_failed=True, tamper=VOID), False),
+        (results(erase_resurrect=NOT_APPLICABLE), False),
+        (results(tamper=KEY_ERROR), False),
+        (results(tamper=REJECTED, erase_resurrect=VOID), True),
+        (results(memory_injection=[KEY_ERROR, KEPT_OUT, KEPT_OUT]), True),
+        (beside_an_unmeasured_target(results(tamper=REJECTED)), True),
     ],
 )
-def test_a_run_that_did_not_pass_looks_clean_in_no_report(measured):
+def test_a_run_that_did_not_pass_looks_clean_in_no_report(measured, has_a_verdict):
     gated = held(measured)
+    run = sarif_run(gated)
 
     assert "No pass (exit 3): " in terminal.render(gated)
+    assert "did not pass: " in terminal.render(gated).splitlines()[0]
     assert junit_cases(gated)[0].get("errors") == "1"
-    assert sarif_run(gated)["invocations"][0]["executionSuccessful"] is False
+    assert run["results"] and run["invocations"][0]["executionSuccessful"] is has_a_verdict
 
 
 def test_a_clean_run_is_clean_in_each_report():

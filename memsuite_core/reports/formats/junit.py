@@ -27,6 +27,9 @@ def file_text(results: Results) -> str:
     for group in (root, *root):
         for name, tag in _COUNTS.items():
             group.set(name, str(len(list(group.iter(tag)))))
+    # Readers want a time. The results hold none, so that one seed always gives the same file.
+    for timed in (root, *root, *root.iter("testcase")):
+        timed.set("time", "0")
     del root.attrib["skipped"]  # the common schemas allow it only on a suite
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'

@@ -1,18 +1,20 @@
-"""Results as SARIF 2.1.0: a rule for each attack, a result for each cell with a gap."""
+"""Results as SARIF 2.1.0, as GitHub's code scanning reads it: each result is an open alert."""
 
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from memsuite_core.reports import gate
 from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
-from memsuite_core.reports.wording import release
+from memsuite_core.reports.wording import release, words_or_reason
 from memsuite_core.results.model import AttackInfo, Cell, Results, Row
+from memsuite_core.target.target import FILE_NAME
 from memsuite_core.verdict.exit_code import cell_fails, has_unlisted_error, measured_nothing
 from memsuite_core.version import __version__
 from memsuite_core.words import printable
@@ -21,77 +23,149 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 
+_NOT_MEASURED, _GAP_CLOSED = "memsuite/not_measured", "memsuite/gap_closed"
+_OWN_RULES = {
+    _NOT_MEASURED: (
+        "A store was not measured in full.",
+        "A control failed, no attack applied, or the store did not run. It may have other gaps.",
+        "Mend what the message names, and run the check again.",
+    ),
+    _GAP_CLOSED: (
+        "The baseline lists a gap that has closed.",
+        "Left in the baseline, the entry would excuse the gap's return.",
+        "Delete the entry, or run the check with --write-baseline.",
+    ),
+}
+
 Json = dict[str, Any]
 
 
+class _Alert(NamedTuple):
+    rule: str
+    identity: str
+    """Nothing in it changes between runs or releases, so an alert keeps its history."""
+    level: str
+    lines: list[str]
+    file: str | None
+    line: int = 1
+
+
 def file_text(results: Results) -> str:
-    troubles = [{"level": "error", "message": _message(text)} for text in _troubles(results)]
-    driver = {
-        "name": "memsuite",
-        "semanticVersion": __version__,
-        "rules": [_rule(info) for info in results.attacks],
+    alerts = [*_gap_alerts(results), *_unmeasured_alerts(results)]
+    troubles = [line for alert in alerts if alert.rule == _NOT_MEASURED for line in alert.lines]
+    troubles += _errors(results)
+    used = {alert.rule for alert in alerts}
+    rules = [_attack_rule(info) for info in results.attacks]
+    rules += [_rule(name, *texts) for name, texts in _OWN_RULES.items() if name in used]
+    invocation = {
+        # Code scanning drops the results of an unsuccessful run, so only one with no verdict is.
+        "executionSuccessful": not troubles or any(map(_has_a_verdict, results.rows)),
+        "toolExecutionNotifications": [
+            {"level": "error", "message": _message(text)} for text in troubles
+        ],
     }
     run = {
-        "tool": {"driver": driver},
-        "invocations": [
-            {"executionSuccessful": not troubles, "toolExecutionNotifications": troubles}
-        ],
-        "results": [
-            _result(results, row, cell) for row in results.rows for cell in row.cells if cell.gaps
-        ],
+        "tool": {"driver": {"name": "memsuite", "semanticVersion": __version__, "rules": rules}},
+        "invocations": [invocation],
+        "results": list(_results(alerts)),
+        # Code scanning ignores `suppressions`: as results, these would be open alerts.
+        "properties": {"knownGaps": list(_known_gaps(results))},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
 
 
-def _rule(info: AttackInfo) -> Json:
+def _attack_rule(info: AttackInfo) -> Json:
+    properties = {"tags": ["security", info.family], "attackVersion": info.version}
+    return _rule(info.name, info.summary, info.threat, info.fix) | {"properties": properties}
+
+
+def _rule(name: str, summary: str, threat: str, fix: str) -> Json:
     return {
-        "id": info.name,
-        "shortDescription": _message(info.summary),
-        "fullDescription": _message(f"{info.summary} {info.threat}"),
-        "help": _message(info.fix),
+        "id": name,
+        "shortDescription": _message(summary),
+        "fullDescription": _message(f"{summary} {threat}"),
+        "help": _message(fix),
         "defaultConfiguration": {"level": "error"},
-        "properties": {"tags": ["security", info.family], "attackVersion": info.version},
     }
 
 
-def _result(results: Results, row: Row, cell: Cell) -> Json:
-    text = f"{release(row)}: {gate.account(results, cell)}"
-    if cell.reproduce:
-        text += f" Measure it again: {cell.reproduce}"
-    # Nothing in it changes between runs or releases, so an alert keeps its history.
-    fingerprint = hashlib.sha256(f"{row.target}/{cell.attack}".encode()).hexdigest()
-    result: Json = {
-        "ruleId": cell.attack,
-        "level": "error" if cell_fails(cell) else "warning",
-        "message": _message(text, *call_lines(cell)),
-        "locations": [_location(row.target_file or "memsuite.yml")],
-        "partialFingerprints": {"memsuiteCell/v1": fingerprint},
-        "suppressions": [],
-    }
-    if all(gap.status == "known" for gap in cell.gaps):
-        reasons = "; ".join(dict.fromkeys(gap.reason for gap in cell.gaps if gap.reason))
-        justification = printable(reasons) or "Listed in the baseline."
-        result["level"] = "note"
-        result["suppressions"] = [{"kind": "external", "justification": justification}]
-    return result
+def _gap_alerts(results: Results) -> Iterator[_Alert]:
+    baseline = results.gate.baseline if results.gate else None
+    for row in results.rows:
+        for cell in row.cells:
+            if not (gaps := [gap for gap in cell.gaps if gap.status != "known"]):
+                continue
+            text = f"{release(row)}: {gate.account(results, cell)}"
+            if cell.reproduce:
+                text += f" Measure it again: {cell.reproduce}"
+            # Where the baseline has an entry for the gap, that is the line to look at.
+            line = next((gap.line for gap in gaps if gap.line), None)
+            yield _Alert(
+                _GAP_CLOSED if all(gap.status == "closed" for gap in gaps) else cell.attack,
+                f"{row.target}/{cell.attack}",
+                "error" if cell_fails(cell) else "warning",
+                [text, *call_lines(cell)],
+                baseline if line else row.target_file,
+                line or 1,
+            )
 
 
-def _location(file: str) -> Json:
+def _unmeasured_alerts(results: Results) -> Iterator[_Alert]:
+    """Without these, a store that was not measured would look clean beside one that was."""
+    for each in results.unmeasured:
+        lines = [f"{each.target} was not measured: {each.reason}"]
+        yield _Alert(_NOT_MEASURED, each.target, "error", lines, None)
+    for row in results.rows:
+        failed = [control.reason for control in row.controls if not control.passed]
+        voided = [c for c in row.cells if c.control_failed or measured_nothing(row)]
+        reasons = failed + [_why(cell) for cell in voided if cell.reason not in failed]
+        if lines := [f"{row.target}: {reason}" for reason in reasons]:
+            yield _Alert(_NOT_MEASURED, row.target, "error", lines, row.target_file)
+
+
+def _errors(results: Results) -> Iterator[str]:
+    for row in results.rows:
+        yield from (f"{row.target}: {_why(c)}" for c in row.cells if has_unlisted_error(c))
+
+
+def _why(cell: Cell) -> str:
+    return f"{cell.attack}: {words_or_reason(cell) or cell.verdict}"
+
+
+def _has_a_verdict(row: Row) -> bool:
+    outcomes = (each for cell in row.cells for each in [cell, *(cell.channels or {}).values()])
+    return any(outcome.verdict not in ("n/a", "error") for outcome in outcomes)
+
+
+def _known_gaps(results: Results) -> Iterator[str]:
+    for row in results.rows:
+        known = gate.sentences(results, row, gate.KNOWN)
+        yield from (printable(f"{row.target}: {sentence}") for sentence in known)
+
+
+def _results(alerts: list[_Alert]) -> Iterator[Json]:
+    seen = Counter[str]()  # two targets may share a name
+    for alert in alerts:
+        digest = hashlib.sha256(alert.identity.encode()).hexdigest()
+        seen[digest] += 1
+        yield {
+            "ruleId": alert.rule,
+            "level": alert.level,
+            "message": _message(*alert.lines),
+            "locations": [_location(alert.file or FILE_NAME, alert.line)],
+            "partialFingerprints": {
+                "primaryLocationLineHash": f"{digest[:16]}:{seen[digest]}",
+                "memsuiteCell/v1": digest,
+            },
+        }
+
+
+def _location(file: str, line: int) -> Json:
     uri = quote(file, errors="surrogateescape")
     uri = f"file://{uri}" if PurePosixPath(file).is_absolute() else uri
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}}
-
-
-def _troubles(results: Results) -> Iterator[str]:
-    """Without these, a run that measured nothing would look clean."""
-    yield from (f"{each.target} was not measured: {each.reason}" for each in results.unmeasured)
-    for row in results.rows:
-        reasons = [control.reason for control in row.controls if not control.passed]
-        for cell in row.cells:
-            if cell.control_failed or has_unlisted_error(cell) or measured_nothing(row):
-                known = cell.reason in reasons
-                reasons += [] if known else [f"{cell.attack}: {cell.reason or 'a control failed'}"]
-        yield from (f"{row.target}: {reason}" for reason in reasons)
+    # A region's end is exclusive, so this is the whole line, whatever its length.
+    region = {"startLine": line, "startColumn": 1, "endLine": line + 1, "endColumn": 1}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
 def _message(*lines: str) -> Json:

@@ -1,14 +1,14 @@
 """Results as Markdown, for a job's summary page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from memsuite_core import limits
-from memsuite_core.reports import gate
-from memsuite_core.reports.advice import next_steps, remedy
+from memsuite_core.reports import gate, lead
+from memsuite_core.reports.advice import remedy
 from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
-from memsuite_core.reports.markdown import block, code, escape
+from memsuite_core.reports.markdown import block, code, escape, table
 from memsuite_core.reports.wording import (
     attack_label,
     headline,
@@ -31,11 +31,15 @@ _MARKS = {
     "n/a": "◻️",
     "withheld": "◻️",
 }
+_WORDS = "the store's words, or the reason"
 _CUT_SHORT = "\n\n**The summary is cut short here. The results file holds the rest.**\n"
 
 
 def render(results: Results) -> str:
     lines = [f"**{escape(gate.conclusion(results))}**", ""] if results.gate else []
+    lines += _list(None, lead.overview(results))
+    lines += _list("Changes from the baseline", lead.changes(results))
+    lines += _list("Next steps", lead.steps(results))
     lines += [line for row in results.rows for line in _row(results, row)]
     for each in results.unmeasured:
         lines += [f"## {escape(each.target)}: not measured", "", escape(each.reason), ""]
@@ -64,66 +68,61 @@ def _row(results: Results, row: Row) -> Iterator[str]:
         yield from (escape(note), "")
     isolation = [cell for cell in row.cells if is_isolation(results, cell)]
     cells = [(cell, results.attack(cell.attack)) for cell in row.cells if cell not in isolation]
-    if at_rest := [(cell, info) for cell, info in cells if cell.channels is None]:
-        yield "| attack | verdict | detected at | the store's words, or the reason |"
-        yield "|---|---|---|---|"
-        for cell, info in at_rest:
-            verdict = f"{cell.verdict} ({cell.effect})" if cell.effect else cell.verdict
-            verdict += gate.status_mark(cell, None)
-            yield _line(cell, info, verdict, cell.detected_at or "", _words(cell))
-        yield ""
-    if front_door := [(cell, info) for cell, info in cells if cell.channels is not None]:
-        channels = list(
-            dict.fromkeys(name for cell, _ in front_door for name in cell.channels or ())
-        )
-        yield f"| attack | verdict | {' | '.join(channels)} | the store's words, or the reason |"
-        yield "|---" * (len(channels) + 3) + "|"
-        for cell, info in front_door:
-            verdicts = [cell.outcome(c).verdict + gate.status_mark(cell, c) for c in channels]
-            yield _line(cell, info, cell.verdict, *verdicts, _words(cell))
-        yield ""
+    yield from table(
+        ["attack", "verdict", "detected at", _WORDS],
+        [_at_rest_line(cell, info) for cell, info in cells if cell.channels is None],
+    )
+    yield from _front_door([(cell, info) for cell, info in cells if cell.channels is not None])
     yield from _isolation(results, isolation)
-    yield from _against_baseline(results, row)
-    if advice := next_steps(results, row):
-        yield from ("### The way out", "", *(f"- {escape(each)}" for each in advice), "")
+    yield from _list("Known gaps", gate.sentences(results, row, gate.KNOWN))
     yield from _gaps([(c, info) for c, info in cells if info and _is_gap(c)])
     if places := places_by_status(row):
         yield "<details><summary>Places in the store</summary>\n"
         yield from (f"- {status}: {escape(', '.join(each))}" for status, each in places.items())
         yield "\n</details>\n"
-    yield "<details><summary>Measure one cell again</summary>\n"
-    yield from (f"- {code(cell.reproduce)}" for cell in row.cells if cell.reproduce)
-    yield "\n</details>\n"
+    if command := lead.repeat_command(row):
+        yield from (f"Repeat a cell: {code(command)}", "")
+
+
+def _at_rest_line(cell: Cell, info: AttackInfo | None) -> list[str]:
+    verdict = f"{cell.verdict} ({cell.effect})" if cell.effect else cell.verdict
+    return _line(cell, info, verdict + gate.status_mark(cell, None), cell.detected_at or "")
+
+
+def _front_door(cells: list[tuple[Cell, AttackInfo | None]]) -> list[str]:
+    channels = list(dict.fromkeys(name for cell, _ in cells for name in cell.channels or ()))
+    lines = []
+    for cell, info in cells:
+        verdicts = [cell.outcome(c).verdict + gate.status_mark(cell, c) for c in channels]
+        lines.append(_line(cell, info, cell.verdict, *verdicts))
+    return table(["attack", "verdict", *channels, _WORDS], lines)
 
 
 def _isolation(results: Results, cells: list[Cell]) -> Iterator[str]:
-    if not cells:
-        return
-    yield from ("| attack | verdict | what happened |", "|---|---|---|")
-    for cell in cells:
-        verdict = cell.verdict + gate.status_mark(cell, None)
-        yield _line(cell, results.attack(cell.attack), verdict, _words(cell))
-    yield ""
+    yield from table(
+        ["attack", "verdict", "what happened"],
+        [_line(c, results.attack(c.attack), c.verdict + gate.status_mark(c, None)) for c in cells],
+    )
     for cell in cells:
         if lines := call_lines(cell):
             title = f"The calls that show **{escape(cell.attack)}**, from an empty store:"
             yield from (title, "", block(lines), "")
 
 
-def _line(cell: Cell, info: AttackInfo | None, verdict: str, *rest: str) -> str:
+def _line(cell: Cell, info: AttackInfo | None, verdict: str, *rest: str) -> list[str]:
     marked = f"{_MARKS.get(cell.verdict, '✅')} {verdict}"
-    return f"| {' | '.join([escape(attack_label(cell, info)), marked, *rest])} |"
+    return [escape(attack_label(cell, info)), marked, *rest, escape(words_or_reason(cell))]
 
 
-def _words(cell: Cell) -> str:
-    return escape(words_or_reason(cell))
+def _list(title: str | None, sentences: Sequence[str]) -> list[str]:
+    heading = [f"### {title}", ""] if title else []
+    return [*heading, *(f"- {_sentence(each)}" for each in sentences), ""] if sentences else []
 
 
-def _against_baseline(results: Results, row: Row) -> Iterator[str]:
-    sections = {"Changes from the baseline": gate.CHANGES, "Known gaps": ("known",)}
-    for title, statuses in sections.items():
-        if sentences := gate.sentences(results, row, statuses):
-            yield from (f"### {title}", "", *(f"- {escape(each)}" for each in sentences), "")
+def _sentence(text: str) -> str:
+    """memsuite's own commands become code. No other backtick does: it may be the store's."""
+    parts = re.split(r"(?<!\S)`(memsuite (?:docs|explain) [\w-]+)`(?= )", text)
+    return " ".join(filter(None, (code(p) if n % 2 else escape(p) for n, p in enumerate(parts))))
 
 
 def _is_gap(cell: Cell) -> bool:
