@@ -1,4 +1,4 @@
-"""Where the targets and attacks live: inside the package in a wheel, beside it in a checkout."""
+"""Where targets, attacks and docs live: inside the package in a wheel, beside it in a checkout."""
 
 from pathlib import Path
 
@@ -7,3 +7,5 @@ _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 
 ADAPTERS = _ROOT / "adapters"
 ATTACKS = _ROOT / "attacks"
+DOCS = _ROOT / "docs"
+EMBEDDER = _ROOT / "embedder"

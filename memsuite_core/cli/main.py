@@ -32,6 +32,7 @@ COMMANDS = {
     "schema": "write the JSON Schemas of the file formats",
     "sign": "add a detached signature to a results file",
     "verify": "check a results file's signature",
+    "docs": "print a page of the manual",
 }
 _USAGE_EXIT, _NO_VERDICT_EXIT = 2, 3
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000

@@ -1,17 +1,22 @@
 """The project installed outside its checkout, in the ways that the docs give."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
 from uv import find_uv_bin
 
 from memsuite_core.version import __version__
+from tests.docs.pointers import pages_named
+from tests.publishing.keys import private_pem
 from tests.publishing.runner import git
 from tests.support.command import ROOT, memsuite
+from tests.support.targets import write_target
 
 pytestmark = pytest.mark.slow
 
@@ -52,7 +57,9 @@ def test_the_wheel_has_one_top_level_module_and_every_file(repository, wheel):
     }
     plugins = git(repository, "ls-files", "adapters", "attacks", "embedder").splitlines()
     engine = git(repository, "ls-files", "memsuite_core").splitlines()
-    assert {*engine, *(f"memsuite_core/bundled/{name}" for name in plugins)} <= names
+    docs = git(repository, "ls-files", "docs", ":!docs/site", ":!docs/scorecard.md").splitlines()
+    carried = {f"memsuite_core/bundled/{name}" for name in plugins + docs}
+    assert {name for name in names if name.startswith("memsuite_core/")} == {*engine, *carried}
 
 
 @pytest.mark.parametrize("source", ["wheel", "repository"])
@@ -72,6 +79,50 @@ def test_an_install_runs_the_main_job(request, tmp_path, source):
     rows = json.loads((tmp_path / "r.json").read_text())["rows"]
     assert [{c["verdict"] for c in row["cells"]} for row in rows] == [{"rejected"}, {"accepted"}]
     assert run("list", "--names").stdout == memsuite("list", "--names").stdout
+
+    for page in pages_named():
+        assert run("docs", page).stdout == (ROOT / f"docs/{page}.md").read_text()
+    rung = run("docs", "--path", "examples/ladder/rung1_mac.yml").stdout.strip()
+    assert rung.startswith(str(tmp_path)) and run("check", rung, "--attacks=T1").returncode == 0
+
+
+def test_the_lowest_versions_that_are_allowed_run_the_main_jobs(repository, wheel, tmp_path):
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert all(">=" in each for each in needed)
+    uv("venv", "--python", sys.executable, tmp_path / "venv")
+    # Only what is named here counts as direct.
+    uv(
+        "pip",
+        "install",
+        "--python",
+        tmp_path / "venv",
+        "--resolution=lowest-direct",
+        wheel,
+        *needed,
+    )
+
+    def run(*arguments, status=0, cwd=tmp_path):
+        command = [tmp_path / "venv/bin/memsuite", *arguments]
+        env = os.environ | {"MEMSUITE_CACHE": str(tmp_path / "cache")}
+        done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+        assert done.returncode == status, done.stdout + done.stderr
+
+    def verdicts(target, attacks):
+        run("check", target, "--attacks", attacks, "--fail-on=none", "--json=r.json")
+        (row,) = json.loads((tmp_path / "r.json").read_text())["rows"]
+        return [cell["verdict"] for cell in row["cells"]]
+
+    assert verdicts("reference-at-rest", "T1,T2") == ["rejected"] * 2
+    # It is installed with the oldest uv, and its records are msgpack.
+    assert verdicts("langgraph-sqlite", "T1,unsafe_load") == ["accepted"] * 2
+    for server, store in {"postgres": "OnPostgres", "redis": "OnRedis"}.items():
+        target = write_target(tmp_path / server, None, server=server, storage="auto")
+        target.write_text(f"{target.read_text()}adapter: {ROOT}/tests/servers/stores.py:{store}\n")
+        assert verdicts(target, "T1,T9") == ["accepted"] * 2
+    (tmp_path / "key.pem").write_text(private_pem())
+    run("sign", "r.json", "--key=key.pem", "--public-key=public.pem")
+    run("verify", "r.json", "--key=public.pem")
+    run("render", "--check", cwd=repository)
 
 
 def test_scripts_run_works_in_a_new_clone_from_any_folder(repository, tmp_path):

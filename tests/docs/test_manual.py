@@ -1,0 +1,44 @@
+"""`memsuite docs`, and the messages that point to it."""
+
+import re
+
+import pytest
+
+from memsuite_core.cli.main import main
+from tests.docs.pointers import messages, pages_named
+from tests.support.command import ROOT
+
+PAGES = "|".join(re.escape(page.name) for page in ROOT.glob("docs/*.md"))
+FILE_OF_A_CHECKOUT = re.compile(rf"\b(docs/|examples/|{PAGES}|CONTRIBUTING|[Ss]ee (the )?README)")
+
+
+@pytest.fixture
+def docs(capsys, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *_: None)  # the test process keeps its handlers
+    return lambda *words: (main(["docs", *words]), "".join(capsys.readouterr()))
+
+
+def test_no_message_points_to_a_file_that_an_install_lacks(docs):
+    assert [each for each in messages() if FILE_OF_A_CHECKOUT.search(each[1])] == []
+    pages = pages_named()
+    assert "defences" in pages
+    for page in pages:
+        assert docs(page) == (0, (ROOT / f"docs/{page}.md").read_text())
+
+
+def test_what_a_page_links_to_is_printed_by_that_name(docs):
+    links = re.findall(r"\]\((.*?)\)", docs("defences")[1])
+
+    assert [docs(link)[0] for link in links] == [0] * len(links) != []
+    assert "examples/ladder/rung1_mac.py\n" in docs("examples/ladder")[1]
+    assert "class MacStore" in docs("examples/ladder/rung1_mac.py")[1]
+    assert docs("docs/verdicts.md#alarms") == docs("verdicts")
+    assert re.search(r"^  target-file +The target file$", docs()[1], re.M)
+
+
+def test_a_wrong_name_gets_the_nearest_and_no_other_file_is_printed(docs):
+    assert docs("defence") == (
+        2,
+        "memsuite: there is no page 'defence'. Did you mean 'defences'?\n",
+    )
+    assert docs("../pyproject.toml")[0] == docs(str(ROOT / "LICENSE"))[0] == 2
