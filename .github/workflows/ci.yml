@@ -29,7 +29,7 @@ jobs:
 
   self-test:
     name: The Action passes a sound store and fails a bad one
-    runs-on: ubuntu-24.04
+    runs-on: ubuntu-latest # as in the README's workflow: its Python and its Docker are the newest
     timeout-minutes: 15
     permissions:
       contents: read

@@ -117,7 +117,8 @@ def test_a_hunt_leaves_a_proof_that_replays_in_another_clone(tmp_path):
 
 def test_the_projects_own_self_test_passes(tmp_path):
     workflow = f"--workflows={ROOT / '.github/workflows/ci.yml'}"
-    done = act(copy_of_the_action(tmp_path / "project"), workflow, "--job=self-test")
+    runner = "--platform=ubuntu-latest=-self-hosted"
+    done = act(copy_of_the_action(tmp_path / "project"), workflow, runner, "--job=self-test")
 
     assert done.returncode == 0, done.stdout + done.stderr
     assert "success rejected; failure accepted 1" in done.stdout
