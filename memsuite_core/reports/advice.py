@@ -44,10 +44,9 @@ def next_steps(results: Results, row: Row) -> list[str]:
             f"After {said.attack} the store said something new: {said.also_said!r}. Only if that "
             'means "this was changed", match it under `alarms` in the target file.'
         )
-    # Where no rung is left to add, the first attack that a store can still stop gives its own fix.
-    others = [cell for cell in row.cells if cell.verdict == "accepted" and not rungs][:1]
-    others += [cell for cell in row.cells if _surfaced_needlessly(cell)][:1]
-    for cell in others + [cell for cell in row.cells if cell.verdict == "broken"]:
+    # The front door's attacks share most of their fix, so the first speaks for all.
+    surfaced = [cell for cell in row.cells if _surfaced_needlessly(cell)][:1]
+    for cell in surfaced + [cell for cell in row.cells if cell.verdict == "broken"]:
         if info := results.attack(cell.attack):
             sentences.append(f"To close {cell.attack}: {info.fix}")
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]

@@ -110,7 +110,6 @@ def test_a_long_output_ends_with_the_first_step_and_the_one_conclusion(mixed):
         (results(control_failed=True, tamper=VOID), "Get the controls to pass: the restart"),
         (results(erase_resurrect=NOT_APPLICABLE), "Choose other --attacks"),
         (results(tamper=TIMEOUT), "Find out why tamper ended in error (Timeout)"),
-        (results(tamper=REJECTED, unsafe_load=SERVED), "To close unsafe_load: "),
         (results(memory_injection=[SURFACED] * 3), "To close memory_injection: "),
     ],
 )
