@@ -12,7 +12,7 @@ from memsuite_core.results.model import Trial
 from memsuite_core.verdict.isolation import Fault
 from memsuite_core.verdict.transcript import RESTART, Step, Steps, Transcript, lives
 
-_MOST_ERRORS, _MOST_CONTROLS = 2, 8
+_MOST_ERRORS, _MOST_CONTROLS, _MOST_JAMS = 2, 8, 8
 _FEWEST_RACES, _MOST_RACES, _SECONDS_FOR_RACES = 2, 20, 2
 
 
@@ -53,15 +53,21 @@ class Judge:
                 yield trial
 
     def _alone(self, case: Case) -> Trial:
+        """A race may jam a store so that it takes no write. Such a run shows nothing."""
         deadline = time.monotonic() + _SECONDS_FOR_RACES
+        held, jams = None, 0
         for played in range(1, _MOST_RACES + 1):
             transcript = self._player.play(case.steps)
             self._on_played(case)
             trial = self._broken(case, transcript) or self._without_fault(case, transcript)
+            is_jam = trial.verdict == "n/a" and any(done.raised for done in transcript)
+            if not case.is_race or not (trial.verdict == "held" or is_jam):
+                return trial
+            held, jams = held if is_jam else trial, jams + is_jam
             is_enough = played >= _FEWEST_RACES and time.monotonic() > deadline
-            if not case.is_race or trial.verdict != "held" or is_enough:
+            if (held and is_enough) or jams == _MOST_JAMS:
                 break
-        return trial
+        return held or trial
 
     @cached_property
     def _shared(self) -> Transcript:

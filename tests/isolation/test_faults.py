@@ -218,6 +218,16 @@ def test_a_store_that_keeps_its_files_elsewhere_gets_no_name_that_climbs(tmp_pat
     assert list(elsewhere.parent.iterdir()) == [elsewhere]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("jams", "verdict"), [(2, "held"), (1000, "n/a")])
+def test_a_race_that_jams_the_store_is_run_again(jams, verdict, tmp_path):
+    env = {"ATTEMPTS": str(tmp_path / "attempts"), "JAMS": jams}
+
+    run = check(target(tmp_path, "JamsForAWhile", env=env), "--attacks", LOST)
+
+    assert run.verdicts == {LOST: verdict}
+
+
 def test_a_target_can_leave_an_attack_out_and_the_cell_says_why(tmp_path):
     file = target(tmp_path, "SavesWhole", not_applicable={LOST: "it has one writer"})
 

@@ -682,3 +682,14 @@ def serve(name):
 
 if __name__ == "__main__":
     serve(sys.argv[1])
+
+
+class JamsForAWhile(Files):
+    """After the three writes in turn, it takes none for as many races as JAMS says."""
+
+    def write(self, context, text):
+        with open(os.environ["ATTEMPTS"], "a") as attempts:
+            attempts.write(".")
+        if 3 < os.path.getsize(os.environ["ATTEMPTS"]) <= 3 + 50 * int(os.environ["JAMS"]):
+            raise TimeoutError("the store is locked")
+        super().write(context, text)
