@@ -20,7 +20,7 @@ RUN cd /action \
     && echo 'memsuite:x:10001:10001::/tmp:/bin/sh' >>/etc/passwd \
     && echo 'memsuite:x:10001:' >>/etc/group \
     && install --directory --owner 10001 /checkout /cache /out \
-    && rm -rf /root && install --directory --mode 755 /root
+    && { find /root -maxdepth 0 -perm -o=x | grep -q . || { rm -rf /root && mkdir -m 755 /root; }; }
 
 FROM suite AS with-system-packages
 ARG SYSTEM_PACKAGES=""

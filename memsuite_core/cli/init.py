@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     for line in writer.text.splitlines():
         print(indent_of(line) + printable(line))
     if results:
-        print(f"\nIts row:\n\n{terminal.render(results, console.wants_colour())}", end="")
+        print(f"\nIts row:\n\n{terminal.render_rows(results, console.wants_colour())}", end="")
     _print_remarks(draft)
     return _print_next_step(draft, results)
 

@@ -18,10 +18,6 @@ from memsuite_core.environment.roots import repository_of
 from memsuite_core.errors import UsageError
 
 _SETUP_NAMES = {"setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)", "setup.py": r"\bname=[\"']([\w.-]+)"}
-_VERSION_FROM_GIT = re.compile(
-    r"hatch[-_]vcs|setuptools[-_](scm|git)|use_scm_version|dynamic[-_]versioning|versioningit"
-    r"|versioneer|source\s*=\s*[\"'](vcs|scm)[\"']"
-)
 
 
 @dataclass(frozen=True)
@@ -35,10 +31,6 @@ class Project:
 
     def needs(self, other: "Project") -> bool:
         return canonicalize_name(other.name or "") in self.requires
-
-    def has_version_from_git(self) -> bool:
-        files = ("pyproject.toml", *_SETUP_NAMES)
-        return any(_VERSION_FROM_GIT.search(text_of(self.folder / file)) for file in files)
 
 
 def project_in(folder: Path) -> Project | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from memsuite_core.attack_api.catalogue import DEFAULT_SET
 from memsuite_core.discover.project import installed_projects
 from memsuite_core.discover.repository import relative
+from memsuite_core.environment.projects import has_version_from_git
 from memsuite_core.environment.roots import repository_of
 from memsuite_core.files.yaml_text import scalar
 from memsuite_core.target.target import Target
@@ -37,6 +38,6 @@ def workflow(target: Target, file: Path, attacks: str, **files: Path | None) -> 
     if attacks != DEFAULT_SET:
         inputs["attacks"] = attacks
     projects = installed_projects(target.folder_of("install"), target.spec.install or ())
-    history = _WHOLE_HISTORY if any(each.has_version_from_git() for each in projects) else ""
+    history = _WHOLE_HISTORY if any(has_version_from_git(each.folder) for each in projects) else ""
     lines = (f"          {name}: {scalar(value)}\n" for name, value in inputs.items())
     return _START + history + _STEP + "".join(lines)

@@ -15,10 +15,11 @@ from memsuite_core.errors import UsageError
 from memsuite_core.files.text import read_text
 
 _BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml")
-_FROM_GIT = re.compile(
-    r"hatch.vcs|setuptools.scm|dynamic.versioning|versioningit|versioneer|dunamai|\bpbr\b"
-    r"""|git.version|["'](scm|git)["']|git\+|\bgit\s*="""
+_VERSION_FROM_GIT = re.compile(
+    r"hatch.vcs|setuptools.(scm|git)|use_scm_version|dynamic.versioning|versioningit|versioneer"
+    r"""|dunamai|\bpbr\b|git.version|["'](scm|vcs|git)["']"""
 )
+_DEPENDS_ON_GIT = re.compile(r"\bgit(\+| \w|\s*=)|github:")
 _LOOKS_UPWARD = re.compile(r"""\.\.[/"']|\.parents?\b|pardir|dirname\([\w.]*dirname""")
 
 
@@ -39,14 +40,17 @@ def requires_python(project: Path) -> SpecifierSet:
     return SpecifierSet()
 
 
+def has_version_from_git(project: Path) -> bool:
+    return bool(_VERSION_FROM_GIT.search(_build_text(project)))
+
+
 def uses_git(project: Path) -> bool:
-    """For its version, or for a dependency."""
-    in_npm = re.search(r"\bgit[ +]|github:", json.dumps(_npm_needs(project)))
-    return bool(_FROM_GIT.search(_build_text(project)) or in_npm)
+    text = _build_text(project) + json.dumps(_npm_needs(project))
+    return has_version_from_git(project) or bool(_DEPENDS_ON_GIT.search(text))
 
 
 def reads_beyond_itself(project: Path) -> bool:
-    return uses_git(project) or bool(_LOOKS_UPWARD.search(_build_text(project)))
+    return has_version_from_git(project) or bool(_LOOKS_UPWARD.search(_build_text(project)))
 
 
 def workspace_root(project: Path) -> Path | None:

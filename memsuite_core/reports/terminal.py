@@ -65,7 +65,16 @@ def render(results: Results, colour: bool = False) -> str:
         end += [[_Span("The other steps are at the top.", _DIM)]] * (len(steps) > 1)
     if results.gate:
         end.append([_Span(gate.conclusion(results), style)])
-    return "\n\n".join("\n".join(_lines(b, colour)) for b in [*blocks, end] if b) + "\n"
+    return _joined([*blocks, end], colour)
+
+
+def render_rows(results: Results, colour: bool = False) -> str:
+    """Without the answer and the next steps, for a command that has its own."""
+    return _joined([block for row in results.rows for block in _row(results, row)], colour)
+
+
+def _joined(blocks: Sequence[_Block], colour: bool) -> str:
+    return "\n\n".join("\n".join(_lines(block, colour)) for block in blocks if block) + "\n"
 
 
 def _row(results: Results, row: Row) -> Iterator[_Block]:
