@@ -14,13 +14,16 @@ from memsuite_core import limits
 from memsuite_core.errors import UsageError
 from memsuite_core.files.text import read_text
 
-_BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml")
+_BUILD_FILES = (
+    *("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "hatch_build.py", "pdm_build.py"),
+    *("build.py", "Cargo.toml", "CMakeLists.txt", "meson.build"),
+)
 _VERSION_FROM_GIT = re.compile(
     r"hatch.vcs|setuptools.(scm|git)|use_scm_version|dynamic.versioning|versioningit|versioneer"
     r"""|dunamai|\bpbr\b|git.version|["'](scm|vcs|git)["']"""
 )
 _DEPENDS_ON_GIT = re.compile(r"\bgit(\+| \w|\s*=)|github:")
-_LOOKS_UPWARD = re.compile(r"""\.\.[/"']|\.parents?\b|pardir|dirname\([\w.]*dirname""")
+_LOOKS_UPWARD = re.compile(r"""\.\.[/"']|\.workspace\b|\.parents?\b|pardir|dirname\([\w.]*dirname""")
 
 
 def table(file: Path, *keys: str) -> dict[str, Any]:

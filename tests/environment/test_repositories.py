@@ -89,3 +89,17 @@ def test_a_projects_own_source_of_packages_still_counts(root):
     write_wheel(root / "wheels", "notes_only_here", "1.0", {"notes_only_here.py": ""})
 
     assert tamper(repository).verdicts == {"tamper": "rejected"}
+
+
+def test_a_build_that_takes_a_file_from_above_follows_it(root):
+    above = '[tool.hatch.build.targets.wheel.force-include]\n"../../core.py" = "notes/core.py"\n'
+    code = "from notes.core import ContentMac, Tampered\n"
+    repository = python_store(root, "libs/notes", project("notes") + HATCH + above, code)
+    repository.source = root / "core.py"
+    write(root, {"core.py": LADDER})
+    repositories.commit(root)
+    assert tamper(repository).verdicts == {"tamper": "rejected"}
+
+    repository.weaken()
+
+    assert tamper(repository).verdicts == {"tamper": "accepted"}
