@@ -23,7 +23,9 @@ _VERSION_FROM_GIT = re.compile(
     r"""|dunamai|\bpbr\b|git.version|["'](scm|vcs|git)["']"""
 )
 _DEPENDS_ON_GIT = re.compile(r"\bgit(\+| \w|\s*=)|github:")
-_LOOKS_UPWARD = re.compile(r"""\.\.[/"']|\.workspace\b|\.parents?\b|pardir|dirname\([\w.]*dirname""")
+_LOOKS_UPWARD = re.compile(
+    r"""\.\.[/"']|\.workspace\b|\.parents?\b|pardir|dirname\([\w.]*dirname"""
+)
 
 
 def table(file: Path, *keys: str) -> dict[str, Any]:
