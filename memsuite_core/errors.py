@@ -8,11 +8,15 @@ class UsageError(Exception):
     """Bad input or a failed install: exit 2. The message names the cause and the fix."""
 
 
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    close = get_close_matches(name.casefold(), by_folded, n=1)
+    return by_folded[close[0]] if close else None
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """The sentence that points from a wrong name to the nearest real one."""
-    by_folded = {candidate.casefold(): candidate for candidate in known}
-    if nearest := get_close_matches(name.casefold(), by_folded, n=1):
-        return f"Did you mean '{by_folded[nearest[0]]}'?"
-    if not by_folded:
-        return "There are none."
-    return f"Choose from: {', '.join(sorted(by_folded.values())[:40])}."
+    names = sorted(set(known))
+    if meant := nearest(name, names):
+        return f"Did you mean '{meant}'?"
+    return f"Choose from: {', '.join(names[:40])}." if names else "There are none."

@@ -40,7 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=comma_list,
         action=AccumulateOrNone,
         default=DEFAULT_FAIL_ON,
-        help="accepted, audit_only, surfaced, broken (the default), preventable, reported, or none",
+        help="any of accepted, audit_only, surfaced, broken, preventable and reported "
+        "(default: the first four), or none",
     )
     parser.add_argument(
         "--baseline", metavar="F", type=Path, help="fail only on a change from these known gaps"

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from memsuite_core.cli.console import say
-from memsuite_core.cli.repeats import Parser
+from memsuite_core.cli.parser import Parser, hint
 from memsuite_core.errors import UsageError
 from memsuite_core.version import __version__
 
@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if os.name != "posix":
             raise UsageError("memsuite runs on Linux and macOS. On Windows, use WSL.")
-        arguments = _parser(words[:1]).parse_args(words)
+        arguments = _parse(words)
         status = int(arguments.run(arguments))
         sys.stdout.flush()
     except UsageError as error:
@@ -83,21 +83,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
+def _parse(words: Sequence[str]) -> argparse.Namespace:
     """Only the chosen command's module is imported."""
     parser = Parser(
         prog="memsuite", description="The conformance suite for AI agents' memory stores."
     )
     parser.add_argument("--version", action="version", version=f"memsuite {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    chosen = parser
     for name, purpose in COMMANDS.items():
         description = f"{purpose[0].upper()}{purpose[1:]}."
         command = commands.add_parser(name, help=purpose, description=description)
-        if name in chosen:
+        if name in words[:1]:
             module = import_module(f"memsuite_core.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    return parser
+            chosen = command
+    is_unknown = chosen is parser and words and not words[0].startswith("-")
+    if is_unknown and (meant := hint(words[:1], list(COMMANDS))):
+        parser.error(f"there is no command '{words[0]}'{meant}")
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown:
+        chosen.refuse_unknown(unknown)
+    return arguments
 
 
 def _complain(message: str) -> None:

@@ -54,13 +54,5 @@ class AccumulateOrNone(LastCounts):
         return [*earlier, *later]
 
 
-class Parser(argparse.ArgumentParser):
-    """Its subcommands' parsers are of this class too, so no flag can be forgotten."""
-
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.register("action", None, LastCounts)
-
-
 def _shown(value: object) -> str:
     return f"'{','.join(map(str, value)) if isinstance(value, list) else value}'"
