@@ -9,7 +9,12 @@ from pathlib import Path
 from memsuite_core import bundled
 from memsuite_core.attack_api.catalogue import DEFAULT_SET
 from memsuite_core.baseline.compare import gated, todays_entries
-from memsuite_core.baseline.file import read_baseline, read_before_rewriting, write_baseline
+from memsuite_core.baseline.file import (
+    Baseline,
+    read_baseline,
+    read_before_rewriting,
+    write_baseline,
+)
 from memsuite_core.files.paths import from_working_folder
 from memsuite_core.measure import measure, require_rows
 from memsuite_core.options import Options, fresh_seed
@@ -99,7 +104,23 @@ def check_targets(
         entries = todays_entries(results, failing, replaced or held_to)
         written = write_baseline(new_baseline, entries)
         held_to = held_to or written
-    return CheckResult(gated(results, failing, held_to))
+    results = gated(results, failing, held_to)
+    if held_to:
+        _note_unlisted_targets(results, held_to, options)
+    return CheckResult(results)
+
+
+def _note_unlisted_targets(results: Results, baseline: Baseline, options: Options) -> None:
+    """After a change of name, every known gap would look new for no reason that shows."""
+    listed = {place[0] for place in baseline.entries}
+    others = sorted(listed - {row.target for row in results.rows})
+    for row in results.rows:
+        if others and row.target not in listed and any(cell.gaps for cell in row.cells):
+            options.progress(
+                row.target,
+                f"{from_working_folder(baseline.path)} has no entry for this name, but has some "
+                f"for {', '.join(others[:3])}. If the target was renamed, rename it there too.",
+            )
 
 
 def _as_names(names: str | Iterable[str]) -> list[str]:

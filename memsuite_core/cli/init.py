@@ -132,6 +132,9 @@ def _print_next_step(draft: Draft, results: Results | None) -> ExitCode:
     else:
         print(f"\n{path} is ready, and the store has gaps. Next: read the guesses, then record")
         print(f"today's gaps, so that the build fails only on a change:\n{record}")
+    if draft.attacks == DEFAULT_SET:
+        print(f"\nThat is the set {DEFAULT_SET}. For more edits, and for isolation and erasure,")
+        print("add --attacks extended,isolation; in the workflow, that is the input `attacks`.")
     _print_workflow(draft, None if passes else _BASELINE)
     return ExitCode.INCONCLUSIVE if is_inconclusive(row) else ExitCode.PASSED
 

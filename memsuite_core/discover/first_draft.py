@@ -112,10 +112,16 @@ def _guess_from_project(draft: Draft, given: Mapping[str, Any]) -> None:
             guesses.append(node_setting(project, draft.folder))
     wanted = [s for s in guesses if s and s.key not in values and s.key not in given]
     draft.put(*wanted)
-    if "name" not in values:
-        title = str((values | values_of(wanted)).get("package") or draft.folder.name)
-        name = re.sub(r"[^0-9A-Za-z._-]+", "-", title).strip("._-")
-        draft.put(Setting("name", name[:100] or "store"))
+    by_folder = _as_name(draft.folder.name)
+    # The starter of a monorepo is written before it is known which package is the store.
+    is_stopgap = starter.STORAGE_KEYS in earlier.text and values.get("name") == by_folder
+    if "name" not in values or (is_stopgap and "name" not in given):
+        title = (values | values_of(wanted)).get("package") or by_folder
+        draft.put(Setting("name", _as_name(str(title))))
+
+
+def _as_name(title: str) -> str:
+    return re.sub(r"[^0-9A-Za-z._-]+", "-", title).strip("._-")[:100] or "store"
 
 
 def _is_for_node(folder: Path, given: Mapping[str, Any]) -> bool:

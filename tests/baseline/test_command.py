@@ -116,3 +116,14 @@ def test_an_added_trial_costs_a_store_that_takes_any_text_nothing_more(tmp_path)
     )
     assert (open_store.status, defended.status) == (0, 1)
     assert "1 new gap of a store known to take any text" in open_store.stdout
+
+
+def test_a_renamed_target_is_told_why_its_gaps_are_new(tmp_path):
+    file = tmp_path / "known.yml"
+    assert "was renamed" not in check(*NAIVE, "--write-baseline", file).stderr
+    file.write_text(file.read_text().replace("reference-naive", "older-name"))
+
+    run = check(*NAIVE, "--baseline", file)
+
+    assert run.status == 1
+    assert "has some for older-name. If the target was renamed" in run.stderr
