@@ -75,13 +75,21 @@ class Tools:
             pattern, hint = _HINTS.get(key, ("", ""))
             if hint and re.search(pattern, said):
                 how += f". {hint}"
-            raise self._target.problem(key, f"the {key} step {how}. It said:\n{said}")
+            raise self._target.problem(
+                self._blamed(key, said), f"the {key} step {how}. It said:\n{said}"
+            )
         return output
 
     def answer(self, key: str, command: Sequence[str | Path]) -> str | None:
         """Its standard output, or None if it fails."""
         status, output, _ = self._attempt(key, command, None)
         return output if status == 0 else None
+
+    def _blamed(self, key: str, said: str) -> str:
+        """A file that extends another may choose the release for a step that it inherits."""
+        version = self._target.spec.version
+        is_chosen = version and version in said and self._target.is_nearer("version", than=key)
+        return "version" if is_chosen else key
 
     def _attempt(
         self, key: str, command: Sequence[str | Path], env: Mapping[str, str] | None

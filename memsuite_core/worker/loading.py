@@ -35,7 +35,7 @@ class Library:
         if package := settings["package"]:
             self._distribution = find_distribution(package)
             if self._distribution is None:
-                raise Problem("package", f"'{package}' is not installed. List it under install.")
+                raise Problem("package", f"'{package}' is not installed. {_how_to_get(package)}")
             self.version = self._distribution.version
 
     def methods(self) -> dict[str, list[str]]:
@@ -155,3 +155,12 @@ def _nearest(name: str, holder: object, base: type) -> str:
     classes = [n for n, v in vars(holder).items() if isinstance(v, type) and issubclass(v, base)]
     nearest = get_close_matches(name, classes, n=1, cutoff=0)
     return f"Did you mean '{nearest[0]}'?" if nearest else "Check its name, or add it."
+
+
+def _how_to_get(package: str) -> str:
+    from difflib import get_close_matches
+    from importlib import metadata
+
+    installed = filter(None, (each.name for each in metadata.distributions()))
+    close = get_close_matches(package, list(installed), n=1, cutoff=0.85)
+    return "List it under install." + (f" Or did you mean '{close[0]}'?" if close else "")

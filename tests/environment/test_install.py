@@ -200,3 +200,13 @@ def test_a_cache_that_cannot_be_written(project, tmp_path):
 
     assert run.status == 2
     assert "MEMSUITE_CACHE" in run.stderr
+
+
+def test_a_release_that_does_not_exist_is_blamed_on_the_file_that_asks_for_it(tmp_path):
+    (tmp_path / "memsuite.yml").write_text("extends: acrf-memory-guard\nversion: 0.0.77\n")
+    offered = {"UV_FIND_LINKS": tmp_path, "UV_NO_INDEX": "1"}
+
+    run = memsuite("install", ".", cwd=tmp_path, env=offered)
+
+    assert run.status == 2
+    assert "memsuite.yml:2: version: the install step failed" in run.stderr

@@ -135,6 +135,7 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(content, w
         ("Opn", {}, {}, "adapter: ladder.py has no class 'Opn'. Did you mean 'Open'?"),
         ("Open", {"refusals": "ladder.Tamperd"}, {}, "Did you mean 'Tampered'?"),
         ("Open", {"refusals": "ladder.Open"}, {}, "is not an exception class"),
+        ("Open", {"package": "pydantc"}, {}, "Or did you mean 'pydantic'?"),
         ("Open", {"package": "no-such-package"}, {}, "package: 'no-such-package' is not installed"),
         ("Open", {}, {"path": "note.db"}, "storage.path: no file in the store folder matches"),
         (
