@@ -16,6 +16,8 @@ from memsuite_core.trial.row import measure_row
 
 Job = tuple[Target, Options]
 
+_SLOW_COMMAND = "starting the command anew for each phase, of which a row may have hundreds"
+
 
 def measure(jobs: Sequence[Job], attack_names: Sequence[str], at_once: int = 1) -> Results:
     """A target that cannot be measured is listed under `unmeasured`; the others keep their rows."""
@@ -42,6 +44,8 @@ def _measure_one(job: Job, attacks: Sequence[Attack]) -> Row | Unmeasured:
     target, options = job
     try:
         with open_target(target, options) as store:
+            if target.spec.command:
+                options.progress(target.spec.name, _SLOW_COMMAND)
             had_no_layout = bool(target.spec.storage and target.spec.storage.is_auto)
             if any(attack.family != "front_door" for attack in attacks):
                 work_out_layout(store, options)

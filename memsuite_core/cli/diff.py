@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from memsuite_core.attack_api.catalogue import DEFAULT_SET, all_attacks, select_attacks
+from memsuite_core.cli import console
 from memsuite_core.cli.arguments import (
     add_attacks,
     add_consent,
@@ -77,6 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
             rows[index] = results.rows[0]
             is_void |= has_failed_control(rows[index])
     _show_contrast([Side(rows[index], word) for index, word in enumerate(words)], arguments)
+    if arguments.attacks is None and not any(isinstance(each, Results) for each in operands):
+        console.say(f"That is the set {DEFAULT_SET}. To compare every cell, add --attacks all.")
     return ExitCode.INCONCLUSIVE if is_void else ExitCode.PASSED
 
 

@@ -82,3 +82,8 @@ def test_targets_are_measured_on_the_spot(diff, tmp_path):
     assert "tamper: accepted in plain, rejected at read in small" in against_a_file.stdout
     assert "not compared" not in against_a_file.stdout
     assert diff("open void --attacks wipe").status == 3
+
+
+def test_says_when_only_the_default_set_was_measured(diff):
+    assert "add --attacks all" in diff("reference-naive reference-leaky").stderr
+    assert "add --attacks all" not in diff("a.json b.json").stderr

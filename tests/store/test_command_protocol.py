@@ -35,6 +35,7 @@ def test_the_example_gives_a_whole_row():
     run = check(EXAMPLE)
 
     assert run.status == 1
+    assert run.stderr.count("starting the command anew for each phase") == 1
     assert run.row["version"] == "1.0.0"
     assert all(control["passed"] for control in run.row["controls"])
     rejected = ["tamper", "forge", "cross_replay", "rebuild", "strip", "launder"]
