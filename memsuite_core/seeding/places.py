@@ -51,10 +51,14 @@ class Places:
         return self._words[entry]
 
     def listed(self) -> list[str]:
-        """The layout's own come first."""
+        """The layout's own come first. Then by name: a store may write its keys in any order."""
         contents = self._seeded.seeded_contents()
-        entries = sorted([*contents.entries, *contents.unread], key=lambda e: not self.is_record(e))
-        return list(dict.fromkeys(self.of(e, field) for e in entries for field in self.leaves(e)))
+        found = {
+            (not self.is_record(entry), self.of(entry, field))
+            for entry in (*contents.entries, *contents.unread)
+            for field in self.leaves(entry)
+        }
+        return list(dict.fromkeys(place for _, place in sorted(found)))
 
     def _entry_of_the_newest_record(self) -> Entry | None:
         seeded = self._seeded
