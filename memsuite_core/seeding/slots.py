@@ -1,5 +1,6 @@
 """Which fields of a copy or a companion stay in place when its record is moved."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -7,6 +8,10 @@ from typing import Any, NamedTuple
 from memsuite_core.seeding.watched import WATCHED_RECORDS, WatchedStore
 from memsuite_core.storage.medium import Entry
 from memsuite_core.storage.roles import value_of
+
+_WHOLE_SECOND = re.compile(
+    r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?)?|[12]\d{9}(?:\.0)?"
+)
 
 
 class Slot(NamedTuple):
@@ -40,6 +45,7 @@ def _slot(watched: WatchedStore, by_context: list[list[Entry]]) -> Slot:
         return {str(value_of(record, field)) for record in records for field in fields if field}
 
     orders, keys = stored(layout.order), stored(*watched.roles.slot())
+    contexts = stored(layout.context)
     is_shared = len(by_context) > 1 and by_context[0][0].container == newest.container
     found: dict[str, set[str]] = defaultdict(set)
     for field in places.leaves(newest):
@@ -49,7 +55,10 @@ def _slot(watched: WatchedStore, by_context: list[list[Entry]]) -> Slot:
         numbers: list[Any] = columns[-1]
         is_counter = all(type(n) is int for n in numbers) and numbers == sorted(set(numbers))
         if all(len(each) == 1 for each in kinds):
-            if len(everywhere) > 1:
+            # A clock may tick between one context's writes and the next's, by chance.
+            is_clock = all(map(_WHOLE_SECOND.fullmatch, everywhere))
+            is_name = not is_clock or field in newest.key_fields or everywhere <= contexts
+            if len(everywhere) > 1 and is_name:
                 found["context" if is_shared else "repeated"].add(field)
         elif everywhere and everywhere <= orders:
             found["order"].add(field)

@@ -176,3 +176,12 @@ def test_the_order_of_a_stores_keys_does_not_reach_the_row(tmp_path):
 
     assert listed[0] == listed[1]
     assert listed[0][0].startswith("notes.jsonl") and "about.json:b" in listed[0]
+
+
+@pytest.mark.parametrize("clock", ["epoch", "iso"])
+def test_a_second_that_passes_between_two_contexts_is_no_name(tmp_path, clock):
+    layout = {"metadata": None, "seals": None}
+    target = notes_target(tmp_path, "clocked.py:TicksBetweenContexts", layout, env={"CLOCK": clock})
+    cell = check(target, "--attacks", "cross_replay").cells["cross_replay"]
+
+    assert {t["variant"]: t["verdict"] for t in added(cell)}["with-companions:first"] == "accepted"
