@@ -30,7 +30,8 @@ _TIMES = (
     rf"{_DAY}, \d\d? {_MONTH} \d{{4}} {_CLOCK}",
     rf"{_DAY} {_MONTH} +\d\d? (?:\d{{4}} )?{_CLOCK}(?: \d{{4}})?",
     _CLOCK,
-    r"[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?",
+    # Ten digits alone count as an id: one of ten hexadecimal digits is now and then all digits.
+    r"[12]\d{9}(?:(?:\d{3}){1,3}(?:\.\d+)?|\.\d+)",
     r"(?<!\.)(?:\d+\.\d+(?:e-\d+)? ?(?:s|secs?|seconds)|\d+(?:\.\d+)? ?[mµn]s)",
 )
 

@@ -13,6 +13,7 @@ MASKED = {
     "[Errno 2] No such file: '/srv/x-1/y'": "[Errno 2] No such file: '<path>'",
     "entry 0b0e4b3c-9f1d-4c58-8a57-3d2f6c1e7a90 is bad": "entry <id> is bad",
     "rec_3fa9c01be2 after rec_40512873": "rec_<id> after rec_<id>",
+    "memory 1f40c2a9be, memory 1840529371": "memory <id>, memory <id>",
     "want sha256:" + "9f" * 32: "want sha256:<id>",
     "want deadbeef…, got 12345678…": "want <id>…, got <id>…",
     "id 01JFQ3M5ZK8W2X7V9T4R6N0PYB": "id <id>",
