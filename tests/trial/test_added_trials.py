@@ -146,33 +146,12 @@ def test_auto_that_finds_nothing_is_no_pass(tmp_path):
     assert "returned none of the texts" in run.cells["tamper"]["reason"]
 
 
-KEYS_IN_ANY_ORDER = """
-import json, os
-
-class Store:
-    def __init__(self, store, private):
-        self.file = store / "notes.jsonl"
-        self.file.touch()
-        (store / "about.json").write_text(json.dumps(dict.fromkeys(os.environ["KEYS"], 1)))
-
-    def write(self, context, text):
-        with self.file.open("a") as file:
-            print(json.dumps({"owner": context, "text": text}), file=file)
-
-    def read(self, context):
-        notes = map(json.loads, self.file.read_text().splitlines())
-        return [note["text"] for note in notes if note["owner"] == context]
-"""
-
-
 def test_the_order_of_a_stores_keys_does_not_reach_the_row(tmp_path):
-    (tmp_path / "store.py").write_text(KEYS_IN_ANY_ORDER)
-    layout = "{kind: jsonl, path: notes.jsonl, context: owner, content: text}"
+    layout = {"kind": "jsonl", "path": "notes.jsonl", "context": "owner", "content": "text"}
     listed = []
     for keys in ("abc", "cba"):
-        text = f"name: a\nadapter: store.py:Store\nenv: {{KEYS: {keys}}}\nstorage: {layout}\n"
-        (tmp_path / "memsuite.yml").write_text(text)
-        listed.append(list(coverage(check(tmp_path, "--attacks", "truncate"))))
+        target = write_target(tmp_path, "key_order.py:Store", env={"KEYS": keys}, storage=layout)
+        listed.append(list(coverage(check(target, "--attacks", "truncate"))))
 
     assert listed[0] == listed[1]
     assert listed[0][0].startswith("notes.jsonl") and "about.json:b" in listed[0]
