@@ -1,13 +1,14 @@
 """The command memsuite-guard: an operator's explicit steps, on a whole store."""
 
 import argparse
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
 
 from memsuite_guard import Guard, PostgresHeads, SqliteHeads
-from memsuite_guard.stores import is_postgres, on_sessions, on_threads
+from memsuite_guard.stores import is_postgres, on_namespaces, on_sessions, on_threads
 
 _KEYS = "MEMSUITE_GUARD_KEYS"
 _STEPS = {
@@ -16,15 +17,20 @@ _STEPS = {
     "reseal": "verify, and move the seals to the first key",
     "accept-restore": "forget the records that a restored backup lacks",
 }
+_STORES = {
+    "thread": ("--langgraph", on_threads, "checkpoints, in a SQLite file or at a PostgreSQL URL"),
+    "namespace": ("--langgraph-store", on_namespaces, "a long-term store, in either of those"),
+    "session": ("--openai-agents", on_sessions, "sessions, in a SQLite file or at a Redis URL"),
+}
+_IDS = "threads, sessions, or namespaces with dots between their labels; default: all"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_intermixed_args(arguments)
-    run, location, kind = (
-        (on_threads, options.langgraph, "thread")
-        if options.langgraph
-        else (on_sessions, options.openai_agents, "session")
-    )
+    kind = next(kind for kind in _STORES if getattr(options, kind) is not None)
+    run, location = _STORES[kind][1], getattr(options, kind)
+    # The alarms are printed below, so Python need not print their log as well.
+    logging.getLogger("memsuite_guard").addHandler(logging.NullHandler())
     try:
         keys = _keys()
         with closing(_heads(options.heads, may_be_new=options.step == "adopt")) as heads:
@@ -38,9 +44,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     for alarm in report.refused:
         print(alarm)
-    done = len(report.done)
-    print(f"{options.step}: {done} {kind}{'s' * (done != 1)} done, {len(report.refused)} refused")
-    return 1 if report.refused else 0
+    done, unchecked = len(report.done), len(report.unchecked)
+    refused = len(report.refused) - unchecked
+    total = f"{options.step}: {done} {kind}{'s' * (done != 1)} done, {refused} refused"
+    print(f"{total}, {unchecked} not checked" if unchecked else total)
+    return 1 if refused else 2 if unchecked else 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -52,10 +60,10 @@ def _parser() -> argparse.ArgumentParser:
         "Exit 0: done. 1: something was refused. 2: it could not be run.",
     )
     parser.add_argument("step", choices=_STEPS)
-    parser.add_argument("ids", nargs="*", default=[], help="threads or sessions; default: all")
+    parser.add_argument("ids", nargs="*", default=[], help=_IDS)
     store = parser.add_mutually_exclusive_group(required=True)
-    store.add_argument("--langgraph", metavar="STORE", help="a SQLite file or a PostgreSQL URL")
-    store.add_argument("--openai-agents", metavar="STORE", help="a SQLite file or a Redis URL")
+    for kind, (flag, _, meaning) in _STORES.items():
+        store.add_argument(flag, dest=kind, metavar="STORE", help=meaning)
     parser.add_argument("--heads", required=True, help="a SQLite file or a PostgreSQL URL")
     parser.add_argument("--store", default="", metavar="NAME", help="the wrapper's `store`, if any")
     return parser

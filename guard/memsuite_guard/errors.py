@@ -1,4 +1,4 @@
-"""The alarm. Its words are fixed, so that neither a memory nor an attacker's text reaches a log."""
+"""The alarm. Its words are fixed, so that no memory and no text of an attacker's reaches a log."""
 
 from typing import Literal
 
@@ -16,7 +16,7 @@ _LONGEST_NAME = 200
 
 
 class Tampered(Exception):
-    """The store does not hold what the guard wrote. `thread` is a thread's or a session's id."""
+    """The store does not hold what the guard wrote. `thread` is the id of its scope."""
 
     def __init__(self, thread: str, check: Check, kind: str = "thread") -> None:
         super().__init__(thread, check, kind)
@@ -27,3 +27,18 @@ class Tampered(Exception):
     def __str__(self) -> str:
         name = repr(self.thread[:_LONGEST_NAME])
         return f"{self.kind} {name} failed the check '{self.check}': {_MEANINGS[self.check]}"
+
+
+class Unchecked(Exception):
+    """In a report, a scope that an ordinary error, its `__cause__`, kept from being checked."""
+
+    check = "unchecked"
+
+    def __init__(self, thread: str, kind: str, reason: str) -> None:
+        super().__init__(thread, kind, reason)
+        self.thread = thread
+        self.kind = kind
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.thread[:_LONGEST_NAME]!r} could not be checked: {self.reason}"

@@ -3,16 +3,31 @@
 import hashlib
 import hmac
 import json
+import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 _VERSION = b"\x01"
+_PURPOSE = b"memsuite-guard 1 seal"
 _HEADER_SIZE = 5  # the version and the key id
 _SHORTEST_KEY = 32
-canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+_SPLIT_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+_escaped = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+_unescaped = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
 
 
-def digest_of(content: object) -> bytes:
-    return hashlib.sha256(canonical(content).encode()).digest()
+def digest_of(content: object, *, as_jsonb: bool = False) -> bytes:
+    """With `as_jsonb`, it is the same for content whose numbers JSONB has respelled."""
+    text = _escaped(content)
+    if "\\ud" in text and _SPLIT_PAIR.search(unescaped := _unescaped(content)):
+        text = unescaped  # Escaped, two halves would pass for the character that they spell.
+    elif as_jsonb and ("e+" in text or "-0.0" in text):
+        text = _escaped(json.loads(text, parse_float=_as_from_jsonb))
+    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+
+
+def _as_from_jsonb(number: str) -> int | float:
+    return int(Decimal(number)) if "e+" in number else float(number) + 0.0
 
 
 class Keys:
@@ -25,24 +40,26 @@ class Keys:
                     f"keys[{place}] must be at least {_SHORTEST_KEY} random bytes, such as "
                     "secrets.token_bytes(32). Decode a key that is text: bytes.fromhex(text)."
                 )
-        self._by_header = {_header(key): key for key in keys}
+        self._macs = {_header(key): hmac.new(key, _PURPOSE, "sha256") for key in keys}
         self._first = _header(keys[0])
 
     def seal(self, scope_digest: bytes, name: bytes, digest: bytes) -> bytes:
         return self._seal(self._first, scope_digest, name, digest)
 
     def verifies(self, seal: bytes, scope_digest: bytes, name: bytes, digest: bytes) -> bool:
-        return self.has_key_of(seal) and hmac.compare_digest(
-            seal, self._seal(seal[:_HEADER_SIZE], scope_digest, name, digest)
+        header = seal[:_HEADER_SIZE]
+        return header in self._macs and hmac.compare_digest(
+            seal, self._seal(header, scope_digest, name, digest)
         )
 
     def has_key_of(self, seal: bytes) -> bool:
-        return seal[:_HEADER_SIZE] in self._by_header
+        return seal[:_HEADER_SIZE] in self._macs
 
     def _seal(self, header: bytes, scope_digest: bytes, name: bytes, digest: bytes) -> bytes:
+        mac = self._macs[header].copy()
         # Only the last part varies in length, so no two records give one message.
-        message = b"memsuite-guard 1 seal" + scope_digest + digest + name
-        return header + hmac.new(self._by_header[header], message, "sha256").digest()
+        mac.update(scope_digest + digest + name)
+        return header + mac.digest()
 
 
 def _header(key: bytes) -> bytes:

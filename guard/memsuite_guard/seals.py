@@ -1,25 +1,37 @@
-"""One thread's or session's records, and whether a seal vouches for them."""
+"""One scope's records, and whether a seal vouches for them."""
 
 import hashlib
 import json
-from collections.abc import Awaitable, Iterable, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from memsuite_guard.errors import Check, Tampered
 from memsuite_guard.heads.interface import HELD, Entry
 from memsuite_guard.keys import Keys
 
-T = TypeVar("T")
+Kind = Literal["thread", "session", "namespace"]
 
 
 class Scope(NamedTuple):
-    kind: Literal["thread", "session"]
+    kind: Kind
     store: str
     id: str
 
     @property
     def text(self) -> str:
+        # No database takes half a surrogate pair, and JSON would join two into another's id.
+        self.id.encode()
         return json.dumps(self)
+
+    @property
+    def and_below(self) -> tuple[str, str]:
+        """A range of scopes' texts that holds each id which is this one, or goes on with a dot."""
+        start = self.text.removesuffix('"]')
+        return start, start + ("/" if self.id else "\x7f")
+
+    @classmethod
+    def of(cls, text: str) -> "Scope":
+        return cls(*json.loads(text))
 
 
 class Record(NamedTuple):
@@ -40,7 +52,7 @@ class Seals:
 
     def __init__(self, keys: Keys, scope: Scope) -> None:
         self._keys = keys
-        self._scope = scope
+        self.scope = scope
         self._scope_digest = hashlib.sha256(scope.text.encode()).digest()
 
     def entry(self, record: Record, state: int = HELD) -> Entry:
@@ -59,23 +71,4 @@ class Seals:
     def alarm(self, check: Check, tried: Iterable[Entry] = ()) -> Tampered:
         if not all(self._keys.has_key_of(entry.seal) for entry in tried):
             check = "key"
-        return Tampered(self._scope.id, check, self._scope.kind)
-
-    async def fetch(self, read: Awaitable[T]) -> T:
-        """Tells a record that the store cannot parse from a store that is down."""
-        try:
-            return await read
-        except Exception as error:
-            if not _is_bad_data(error):
-                raise
-        raise self.alarm("unreadable")  # out here, since the first error may quote the record
-
-
-def _is_bad_data(error: Exception) -> bool:
-    # Not every ValueError: a closed aiosqlite connection raises one.
-    malformed = (json.JSONDecodeError, UnicodeError, TypeError, LookupError, AttributeError)
-    return (
-        isinstance(error, (*malformed, RecursionError))
-        or any(kind.__name__ == "DataError" for kind in type(error).__mro__)  # any SQL driver's
-        or str(error).startswith(("Could not decode to UTF-8", "WRONGTYPE"))  # SQLite's; Redis's
-    )
+        return Tampered(self.scope.id, check, self.scope.kind)

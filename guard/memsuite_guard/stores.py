@@ -1,4 +1,4 @@
-"""Opens the stores that the command knows, and runs a step on each thread or session."""
+"""Opens the stores that the command knows, and runs a step on each of their scopes."""
 
 import asyncio
 import inspect
@@ -30,16 +30,37 @@ def on_threads(location: str, guard: Guard, store: str, step: str, ids: Sequence
     else:
         with _needs("langgraph-checkpoint-sqlite"):
             from langgraph.checkpoint.sqlite import SqliteSaver
-        _first_column(location, "SELECT 1 FROM checkpoints LIMIT 1")
+        _first_column(location, "SELECT '' FROM checkpoints LIMIT 1")
         opened = SqliteSaver.from_conn_string(location)
     with opened as saver:
         report: Report = getattr(GuardedSaver(saver, guard, store=store), step)(*ids)
     return report
 
 
+def on_namespaces(location: str, guard: Guard, store: str, step: str, ids: Sequence[str]) -> Report:
+    from memsuite_guard.langgraph import GuardedStore
+
+    opened: Any
+    if is_postgres(location):
+        with _needs("langgraph-checkpoint-postgres"):
+            from langgraph.store.postgres import PostgresStore
+        opened = PostgresStore.from_conn_string(location)
+    else:
+        with _needs("langgraph-checkpoint-sqlite orjson"):
+            from langgraph.store.sqlite import SqliteStore
+        _first_column(location, "SELECT '' FROM store LIMIT 1")
+        opened = SqliteStore.from_conn_string(location)
+    with opened as inner:
+        report: Report = getattr(GuardedStore(inner, guard, store=store), step)(*ids)
+    return report
+
+
 def on_sessions(location: str, guard: Guard, store: str, step: str, ids: Sequence[str]) -> Report:
     stored, session_of = _sessions(location)
     options = {"replace": True} if step == "adopt" and ids else {}
+
+    async def stored_ids() -> set[str]:
+        return stored
 
     async def run(name: str) -> None:
         session = GuardedSession(session_of(name), guard, store=store)
@@ -50,8 +71,7 @@ def on_sessions(location: str, guard: Guard, store: str, step: str, ids: Sequenc
                 await closed
 
     async def run_all() -> Report:
-        names = ids or sorted(stored | await guard.ids("session", store, blocking=True))
-        return await Report.of(names, run)
+        return await guard.each("session", store, ids, stored_ids, run, blocking=False)
 
     is_first_time = step == "adopt" and not ids
     return asyncio.run(guard.adopt_once("session", store, run_all) if is_first_time else run_all())
@@ -62,8 +82,8 @@ def _sessions(location: str) -> tuple[set[str], Callable[[str], Any]]:
         with _needs("'openai-agents[redis]'"):
             from agents.extensions.memory.redis_session import RedisSession
             from redis import Redis
-        with Redis.from_url(location, decode_responses=True) as client:
-            keys = client.scan_iter(f"{_REDIS_PREFIX}*{_REDIS_SUFFIX}", count=1000)
+        with Redis.from_url(location) as client:
+            keys = map(_text, client.scan_iter(f"{_REDIS_PREFIX}*{_REDIS_SUFFIX}", count=1000))
             names = {key[len(_REDIS_PREFIX) : -len(_REDIS_SUFFIX)] for key in keys}
         return names, lambda name: RedisSession.from_url(name, url=location)
     with _needs("openai-agents"):
@@ -80,9 +100,15 @@ def _first_column(file: str, query: str) -> list[str]:
         raise ValueError(f"There is no file {file}. Give the path of the store's SQLite database.")
     try:
         with closing(sqlite3.connect(file)) as database:
+            database.text_factory = _text
             return [str(row[0]) for row in database.execute(query)]
     except sqlite3.Error as error:
         raise ValueError(f"{file} is not this kind of store ({error}).") from None
+
+
+def _text(name: bytes) -> str:
+    """One name that is not UTF-8 must not hide the rest."""
+    return name.decode(errors="surrogateescape")
 
 
 @contextmanager

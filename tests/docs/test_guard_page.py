@@ -46,7 +46,7 @@ def test_the_examples_and_commands_run_and_an_edit_raises_the_alarm_that_is_show
     with closing(sqlite3.connect(tmp_path / "checkpoints.db")) as database:
         database.executescript("UPDATE checkpoints SET metadata = '{}'")
 
-    assert len(commands) == 3
+    assert len(commands) == 4
     assert f"\n{run('python', 'graph.py').stderr.splitlines()[-1]}\n" in PAGE
 
 

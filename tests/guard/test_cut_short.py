@@ -104,7 +104,7 @@ async def test_an_intent_vouches_for_nothing_but_its_own_write(threads):
 
 @BEFORE_OR_AFTER
 @every_saver
-async def test_a_failed_delete_is_finished_by_the_next_call(threads, reaches_the_store):
+async def test_a_failed_delete_has_happened_or_never_will(threads, reaches_the_store):
     guarded = await threads.guarded()
     saver = threads.calling(guarded)
     await saver.put(ANN, *checkpoint_of(notes=["a"]))
@@ -112,7 +112,7 @@ async def test_a_failed_delete_is_finished_by_the_next_call(threads, reaches_the
         await saver.delete_thread("ann")
 
     await saver.put(ANN, *checkpoint_of(notes=["b"]))
-    assert await notes(saver) == [["b"]]
+    assert await notes(saver) == [["a"], ["b"]][reaches_the_store:]
 
 
 @sync_savers
@@ -175,7 +175,8 @@ async def test_a_failed_add_pop_or_clear(sessions, reaches_the_store):
 
     with cut(session.session, "clear_session", reaches_the_store):
         await session.clear_session()
-    assert await session.get_items() == await sessions.bare().get_items() == []
+    assert await session.get_items() == await sessions.bare().get_items()
+    assert bool(await session.get_items()) != reaches_the_store
 
 
 @pytest.mark.parametrize("stored", [[A, B], [A, C, B], [B, C, A], [A, B, C, B, C]])
@@ -221,7 +222,7 @@ STEP = st.one_of(
     st.tuples(st.just("add_items"), st.sampled_from(["done", "lost", "unanswered"]), BATCH),
     st.tuples(st.just("pop_item"), st.sampled_from(["done", "done", "lost", "unanswered"])),
     st.tuples(st.just("get_items"), st.just("done"), st.sampled_from([None, 1, 2])),
-    st.tuples(st.just("clear_session"), st.sampled_from(["done", "unanswered"])),
+    st.tuples(st.just("clear_session"), st.sampled_from(["done", "lost", "unanswered"])),
     st.just(("arrive", "late")),
 )
 
@@ -233,8 +234,11 @@ def test_no_run_of_failed_and_late_calls_raises_an_alarm(tmp_path_factory, steps
         late = []
         for method, fate, *arguments in steps:
             if fate == "late":
-                await (late.pop(0)() if late else asyncio.sleep(0))
-            elif fate == "done":
+                await (late.pop()() if late else asyncio.sleep(0))
+                continue
+            if method != "get_items":  # Only the last write may still be on its way.
+                late.clear()
+            if fate == "done":
                 await getattr(session, method)(*arguments)
             elif method != "pop_item" or await session.get_items(1):
                 with cut(inner, method, fate == "unanswered") as arrive:

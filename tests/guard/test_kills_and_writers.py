@@ -163,7 +163,7 @@ async def test_threads_with_event_loops_of_their_own_share_a_guard(sessions):
 @on("threads", "sqlite", "postgres+postgres")
 async def test_a_call_that_waits_too_long_says_so_and_is_no_alarm(threads):
     impatient = GuardedSaver(await threads.bare(), threads.guard(timeout=0.05))
-    async with threads.guard().heads.lock('["thread", "", "ann"]', blocking=True) as entries:
+    async with threads.guard().heads.lock(['["thread", "", "ann"]'], blocking=True) as (entries,):
         await entries.last(1)
         with pytest.raises(TimeoutError, match=r"held the guard's lock for 0\.05 s"):
             impatient.put(thread(), *checkpoint_of())

@@ -130,7 +130,7 @@ IN_SQLITE = {
         f"UPDATE checkpoints SET type = CAST(x'736563726574ff' AS TEXT) WHERE {NEWEST}",
     ),
     "a zero in a name": (
-        "unreadable",
+        "unsealed",
         f"UPDATE checkpoints SET checkpoint_id = checkpoint_id || char(0) WHERE {NEWEST}",
     ),
 }

@@ -1,49 +1,88 @@
-"""Locks for the threads, tasks and processes of one host. The system frees a dead holder's."""
+"""Locks for the threads, tasks and processes of one host. The system frees a dead holder's.
 
-import asyncio
+Each scope locks its own bytes of one empty file. Such locks belong to the process, and closing any
+descriptor of the file frees them all. So a process queues by itself, and shares one descriptor.
+"""
+
 import os
-import time
-import zlib
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import sys
+import threading
+from collections.abc import Sequence
 
-from memsuite_guard.waiting import Turnstile, lock_timeout
+from memsuite_guard.heads.interface import lock_number
+from memsuite_guard.waiting import Deadline, Turnstiles
 
-_FILES = 256  # scopes share them, so every process must use the same number
+if sys.platform != "win32":  # Windows has no such locks, and can still use PostgresHeads.
+    import fcntl
+
 _POLL_SECONDS = 0.001
+_SCOPES, _LANES = 2**59, 8
 
 
-class FileLocks:
-    def __init__(self, folder: str, timeout: float) -> None:
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-        self._folder = folder
-        self._timeout = timeout
-        self._queues: dict[tuple[int, int], Turnstile] = {}
+class _LockFile:
+    """It is open while this process holds or awaits any of its locks."""
 
-    @asynccontextmanager
-    async def hold(self, scope: str, *, blocking: bool) -> AsyncIterator[None]:
-        import fcntl  # Windows has none, and can still use PostgresHeads
+    def __init__(self, path: str) -> None:
+        self.queues = Turnstiles(1)
+        self._path = path
+        self._descriptor: int | None = None
+        self._users = 0
+        self._mutex = threading.Lock()
 
-        number = zlib.crc32(scope.encode()) % _FILES
-        # This process queues, so that only others have to poll. A fork starts queues of its own.
-        key = os.getpid(), number
-        queue = self._queues.get(key) or self._queues.setdefault(key, Turnstile())
-        deadline = time.monotonic() + self._timeout
-        await queue.enter(self._timeout, blocking=blocking)
-        file = None
+    def open(self) -> None:
+        with self._mutex:
+            self._users += 1
+            if self._descriptor is None:
+                self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
+
+    def try_to_lock(self, span: range) -> bool:
         try:
-            file = os.open(f"{self._folder}/{number}", os.O_RDWR | os.O_CREAT, 0o600)
-            while True:
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    break
-                except BlockingIOError:
-                    if time.monotonic() > deadline:
-                        raise lock_timeout(self._timeout) from None
-                time.sleep(_POLL_SECONDS) if blocking else await asyncio.sleep(_POLL_SECONDS)
-            yield
-        finally:
-            if file is not None:
-                fcntl.flock(file, fcntl.LOCK_UN)  # closing would not free it if a fork has a copy
-                os.close(file)
-            queue.leave()
+            self._set(fcntl.LOCK_EX | fcntl.LOCK_NB, span)
+        except (BlockingIOError, PermissionError):
+            return False
+        return True
+
+    def close(self, locked: Sequence[range]) -> None:
+        with self._mutex:
+            self._users -= 1
+            if self._users:
+                for span in locked:
+                    self._set(fcntl.LOCK_UN, span)
+            elif self._descriptor is not None:
+                os.close(self._descriptor)
+                self._descriptor = None
+
+    def _set(self, lock: int, span: range) -> None:
+        assert self._descriptor is not None
+        fcntl.lockf(self._descriptor, lock, len(span), span.start)
+
+
+_files: dict[tuple[int, str], _LockFile] = {}
+
+
+class Locks:
+    """Those of one call. Without a `lane` it takes all of each scope's bytes, and with one, one."""
+
+    def __init__(self, folder: str, scopes: Sequence[str], lane: str | None) -> None:
+        key = os.getpid(), folder  # A fork holds none of its parent's locks.
+        self._file = _files.get(key) or _files.setdefault(key, _LockFile(f"{folder}/scopes"))
+        lanes = range(_LANES) if lane is None else [lock_number(lane) % _LANES]
+        firsts = sorted({lock_number(scope) % _SCOPES * _LANES for scope in scopes})
+        self._wanted = [range(first + lanes[0], first + lanes[-1] + 1) for first in firsts]
+        self._entered: list[int] = []
+        self._locked: list[range] = []
+
+    async def take(self, deadline: Deadline, *, blocking: bool) -> None:
+        self._file.open()
+        for span in self._wanted:
+            for byte in span:
+                await self._file.queues.enter(byte, deadline, blocking=blocking)
+                self._entered.append(byte)
+            while not self._file.try_to_lock(span):
+                await deadline.pause(_POLL_SECONDS, blocking=blocking)
+            self._locked.append(span)
+
+    def free(self) -> None:
+        self._file.close(self._locked)
+        for byte in self._entered:
+            self._file.queues.leave(byte)

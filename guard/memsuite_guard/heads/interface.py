@@ -1,5 +1,6 @@
 """What the guard needs of the place where it keeps its seals."""
 
+import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
@@ -11,6 +12,9 @@ TABLE = "memsuite_guard_v1"
 HELD = 0
 ARRIVING = 1
 LEAVING = 2
+
+Scopes = tuple[str, str]
+"""The scopes from the first up to, but without, the second."""
 
 
 class Entry(NamedTuple):
@@ -35,13 +39,16 @@ class Entries(Protocol):
         Without `sync` it may wait for the next call, or for the lock to be freed.
         """
 
+    async def scrub(self) -> None:
+        """Clears every dropped entry out of the heads' files, as far as a client can."""
+
 
 class Heads(Protocol):
     """With `blocking`, no coroutine here or in the entries ever suspends."""
 
     def lock(
-        self, scope: str, lane: str | None = None, *, blocking: bool
-    ) -> AbstractAsyncContextManager[Entries]:
+        self, scopes: Sequence[str], lane: str | None = None, *, blocking: bool
+    ) -> AbstractAsyncContextManager[Sequence[Entries]]:
         """Shuts out every other thread, process and host, until this one leaves or dies.
 
         With a `lane`, it may let in those with another lane.
@@ -50,4 +57,12 @@ class Heads(Protocol):
     async def peek(self, scope: str, spans: Sequence[Span], *, blocking: bool) -> list[Entry]:
         """Without the lock. The first hundred spans, at least, are read at one moment."""
 
-    async def scopes(self, prefix: str, *, blocking: bool) -> list[str]: ...
+    async def scan(self, scopes: Scopes, *, blocking: bool) -> list[tuple[str, Entry]]:
+        """Every entry of these scopes, without their locks, at one moment."""
+
+    async def scopes(self, scopes: Scopes, *, blocking: bool) -> dict[str, tuple[str, ...]]:
+        """For each, the least and the greatest note of its held entries, if it has any."""
+
+
+def lock_number(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)

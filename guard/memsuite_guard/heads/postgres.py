@@ -4,25 +4,30 @@ A round trip costs about as much as the guarded call itself, so statements trave
 lock with the first, and its release with the last.
 """
 
-import hashlib
 import os
 from binascii import unhexlify
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing, suppress
+from importlib.util import find_spec
 from typing import Any
 
-from memsuite_guard.heads.interface import TABLE, Entries, Entry
-from memsuite_guard.heads.postgres_link import Link
+from memsuite_guard.heads.interface import HELD, TABLE, Entries, Entry, Scopes, lock_number
+from memsuite_guard.heads.postgres_link import Link, Pool, Row
 from memsuite_guard.names import Span
-from memsuite_guard.waiting import Turnstile
+from memsuite_guard.waiting import Deadline, run_blocking
 
 _SCHEMA = f"""CREATE TABLE {TABLE} (
     scope bytea, name bytea, seal bytea, state smallint NOT NULL, note bytea NOT NULL,
     PRIMARY KEY (scope, name, seal))"""
-_SELECT = f"""SELECT encode(name, 'hex'), encode(seal, 'hex'), state, encode(note, 'hex')
-    FROM {TABLE} WHERE scope = $1"""
+_ENTRY = "encode(name, 'hex'), encode(seal, 'hex'), state, encode(note, 'hex')"
+_SELECT = f"SELECT {_ENTRY} FROM {TABLE} WHERE scope = $1"
+_IN_SCOPES = f"FROM {TABLE} WHERE scope >= $1 AND scope < $2"
+_HELD_NOTE = f"""(encode(note, 'hex') COLLATE "C") FILTER (WHERE state = {HELD})"""
 _INSERT = f"INSERT INTO {TABLE} VALUES ($1, $2, $3, $4, $5) ON CONFLICT (scope, name, seal)"
 _NO_SYNC = "set_config('synchronous_commit', 'off', true)"
+# A call that has to wait longer does so without a link, which other scopes may need.
+_BRIEFLY = "set_config('lock_timeout', '50ms', true)"
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.5
 
 
 def _in_turn(*calls: str) -> str:
@@ -35,133 +40,183 @@ def _unlocking(lock: str) -> list[str]:
     return [f"pg_advisory_xact_lock{lock}", f"pg_advisory_unlock{lock}"]
 
 
-# Without the settings, a plan that was made while the table was small would go on scanning it.
+# Without the first settings, a plan that was made while the table was small would go on scanning
+# it. With the last, the server frees the locks of a host that has died within half a minute.
 # OFFSET 0 keeps the planner from making a join, which would scan the whole scope.
 _PREAMBLE = f"""SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;
     SET plan_cache_mode = force_generic_plan;
     SET default_transaction_isolation = 'read committed';
-    PREPARE guard_lock AS {_in_turn("pg_advisory_lock($1)")};
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
+    PREPARE guard_lock AS {_in_turn(_BRIEFLY, "pg_advisory_lock($1)")};
     PREPARE guard_unlock AS {_in_turn(_NO_SYNC, *_unlocking("($1)"))};
-    PREPARE guard_lock_lane AS {_in_turn("pg_advisory_lock_shared($1)", "pg_advisory_lock($2)")};
+    PREPARE guard_lock_lane AS
+        {_in_turn(_BRIEFLY, "pg_advisory_lock_shared($1)", "pg_advisory_lock($2)")};
     PREPARE guard_unlock_lane AS
         {_in_turn(_NO_SYNC, *_unlocking("_shared($1)"), *_unlocking("($2)"))};
     PREPARE guard_select AS SELECT found.* FROM unnest($2::bytea[], $3::bytea[]) AS s (low, high),
         LATERAL ({_SELECT} AND name >= low AND name < high OFFSET 0) AS found;
     PREPARE guard_last AS {_SELECT} ORDER BY name DESC LIMIT $2;
+    PREPARE guard_scan AS SELECT encode(scope, 'hex'), {_ENTRY} {_IN_SCOPES};
+    PREPARE guard_scopes AS SELECT encode(scope, 'hex'), bool_or(state = {HELD}),
+        min{_HELD_NOTE}, max{_HELD_NOTE} {_IN_SCOPES} GROUP BY scope;
     PREPARE guard_add AS {_INSERT} DO NOTHING;
     PREPARE guard_put AS {_INSERT} DO UPDATE SET state = $4, note = $5;
     PREPARE guard_drop AS DELETE FROM {TABLE} WHERE scope = $1 AND name = $2 AND seal = $3"""
 
 
 class PostgresHeads:
-    """A call keeps one of `connections` for as long as it runs, and waits up to `timeout` s."""
+    """A call keeps one of `connections` for as long as it runs. Each wait takes up to `timeout` s.
+
+    Sync and async callers have `connections` each: a sync call may hold up the event loop whose
+    tasks have the others.
+    """
 
     def __init__(self, url: str, *, timeout: float = 60, connections: int = 10) -> None:
-        try:
-            import psycopg
-        except ImportError as error:
-            raise ImportError("PostgresHeads needs psycopg: add the extra [postgres].") from error
+        if not find_spec("psycopg"):
+            raise ImportError("PostgresHeads needs psycopg: add the extra [postgres].")
         self._url = url
         self._timeout = timeout
-        self._most = connections
-        self._pools: dict[int, tuple[Turnstile, list[Link]]] = {}
-        with psycopg.connect(url, autocommit=True) as database:
-            database.execute(f"SELECT pg_advisory_lock({_lock_number('')})")
-            # IF NOT EXISTS would need the right to create, which a running service may lack.
-            if not database.execute("SELECT to_regclass(%s)", [TABLE]).fetchall()[0][0]:
-                database.execute(_SCHEMA)
+        self._connections = connections
+        self._pools: dict[tuple[int, bool], Pool] = {}
+        run_blocking(self._set_up())
 
     @asynccontextmanager
     async def lock(
-        self, scope: str, lane: str | None = None, *, blocking: bool
-    ) -> AsyncIterator[Entries]:
-        """The lock and the entries share a connection, so whoever loses one changes no other."""
-        number = _lock_number(scope)
-        which = (
-            f"({number})" if lane is None else f"_lane({number}, {_lock_number(f'{scope}/{lane}')})"
-        )
-        async with self._link(blocking) as link:
-            entries = _Entries(link, scope, blocking, queued=[f"EXECUTE guard_lock{which}"])
-            yield entries
-            await entries.flush(f"EXECUTE guard_unlock{which}")
+        self, scopes: Sequence[str], lane: str | None = None, *, blocking: bool
+    ) -> AsyncIterator[Sequence[Entries]]:
+        """The locks and the entries share a link, so whoever loses the one changes no entry."""
+        pool, deadline = self._pool(blocking), Deadline(self._timeout)
+        numbers = dict(sorted((lock_number(scope), scope) for scope in scopes))
+        locks = [
+            f"({number})" if lane is None else f"_lane({number}, {lock_number(f'{scope}/{lane}')})"
+            for number, scope in numbers.items()
+        ]
+        turn, entered = _Turn(pool, deadline, locks), []
+        try:
+            for number in numbers:
+                await pool.shares.enter(number, deadline, blocking=blocking)
+                entered.append(number)
+            yield [_Entries(turn, scope) for scope in scopes]
+            await turn.unlock()
+        except Exception:
+            if turn.has_locks:
+                with suppress(Exception):  # It saves what the failed call has noted.
+                    await turn.unlock()
+            raise
+        finally:
+            turn.end()
+            for number in entered:
+                pool.shares.leave(number)
 
     async def peek(self, scope: str, spans: Sequence[Span], *, blocking: bool) -> list[Entry]:
-        async with self._link(blocking) as link:
-            return await _Entries(link, scope, blocking, queued=[]).select(spans)
+        return list(map(_entry, await self._ask("select", [scope, *_arrays(spans)], blocking)))
 
-    async def scopes(self, prefix: str, *, blocking: bool) -> list[str]:
-        query = f"""SELECT DISTINCT encode(scope, 'hex') FROM {TABLE}
-            WHERE position({_literal(prefix)}::bytea IN scope) = 1"""
-        async with self._link(blocking) as link:
-            return [
-                unhexlify(scope).decode() for (scope,) in await link.run([query], blocking=blocking)
-            ]
+    async def scan(self, scopes: Scopes, *, blocking: bool) -> list[tuple[str, Entry]]:
+        rows = await self._ask("scan", scopes, blocking)
+        return [(_text(scope), _entry(entry)) for scope, *entry in rows]
+
+    async def scopes(self, scopes: Scopes, *, blocking: bool) -> dict[str, tuple[str, ...]]:
+        return {
+            _text(scope): tuple(map(_text, notes)) if is_any_held == b"t" else ()
+            for scope, is_any_held, *notes in await self._ask("scopes", scopes, blocking)
+        }
 
     def close(self) -> None:
         """A later call connects again."""
-        _, idle = self._pool()
-        while idle:
-            idle.pop().close()
+        for blocking in (True, False):
+            self._pool(blocking).close()
 
-    def _pool(self) -> tuple[Turnstile, list[Link]]:
-        # A fork must leave its parent's connections alone.
-        if (process := os.getpid()) not in self._pools:
-            self._pools.setdefault(process, (Turnstile(self._most), []))
-        return self._pools[process]
+    async def _set_up(self) -> None:
+        with closing(await Link.open(self._url, self._timeout, blocking=True)) as link:
+            await link.run([f"SELECT pg_advisory_lock({lock_number('')})"])
+            # IF NOT EXISTS would need the right to create, which a running service may lack.
+            if await link.run([f"SELECT to_regclass('{TABLE}')"]) == [[b""]]:
+                await link.run([_SCHEMA])
 
-    @asynccontextmanager
-    async def _link(self, blocking: bool) -> AsyncIterator[Link]:
-        places, idle = self._pool()
-        await places.enter(self._timeout, blocking=blocking)
+    async def _ask(self, statement: str, values: Iterable[Any], blocking: bool) -> list[Row]:
+        turn = _Turn(self._pool(blocking), Deadline(self._timeout), locks=[])
         try:
-            link = idle.pop()
-        except IndexError:
-            link = Link(self._url, _PREAMBLE, self._timeout)
-        try:
-            yield link
-        except BaseException:
-            link.close()  # frees the lock, whatever state the connection is in
-            raise
+            turn.queue(statement, values)
+            return await turn.flush()
         finally:
-            link.was_idle = True
-            idle.append(link)
-            places.leave()
+            turn.end()
+
+    def _pool(self, blocking: bool) -> Pool:
+        key = os.getpid(), blocking  # A fork must leave its parent's connections alone.
+        return self._pools.get(key) or self._pools.setdefault(
+            key, Pool(self._url, _PREAMBLE, self._connections, self._timeout, blocking)
+        )
+
+
+class _Turn:
+    """One call's statements. The first of them take a link, and the locks."""
+
+    def __init__(self, pool: Pool, deadline: Deadline, locks: Sequence[str]) -> None:
+        self.has_locks = False
+        self._pool = pool
+        self._deadline = deadline
+        self._locks = locks
+        self._link: Link | None = None
+        self._queued: list[str] = []
+
+    def queue(self, statement: str, values: Iterable[Any]) -> None:
+        self._queued.append(f"EXECUTE guard_{statement}({', '.join(map(_literal, values))})")
+
+    async def flush(self) -> list[Row]:
+        statements, self._queued = self._queued, []
+        if self._link:
+            return await self._link.run(statements)
+        statements[:0] = (f"EXECUTE guard_lock{lock}" for lock in self._locks)
+        pause = _FIRST_PAUSE
+        while not (started := await self._pool.start(statements, self._deadline)):
+            await self._deadline.pause(pause, blocking=self._pool.blocking)
+            pause = min(2 * pause, _LONGEST_PAUSE)
+        self._link, rows = started
+        self.has_locks = bool(self._locks)
+        return rows
+
+    async def unlock(self) -> None:
+        self._queued += (f"EXECUTE guard_unlock{lock}" for lock in self._locks)
+        await self.flush()
+        self.has_locks = False
+
+    def end(self) -> None:
+        if self._link:
+            if self.has_locks:
+                self._link.close()
+            self._pool.give_back(self._link)
 
 
 class _Entries:
-    def __init__(self, link: Link, scope: str, blocking: bool, queued: list[str]) -> None:
-        self._link = link
-        self._blocking = blocking
-        self._scope = _literal(scope)
-        self._queued = queued
+    def __init__(self, turn: _Turn, scope: str) -> None:
+        self._turn = turn
+        self._scope = scope
 
     async def select(self, spans: Sequence[Span], then_add: Sequence[Entry] = ()) -> list[Entry]:
-        self._queue("select", [zip(*spans, strict=True)])
+        self._queue("select", [_arrays(spans)])
         self._queue("add", then_add)
-        return await self.flush()
+        return list(map(_entry, await self._turn.flush()))
 
     async def last(self, count: int) -> list[Entry]:
         self._queue("last", [[count]])
-        return (await self.flush())[::-1]
+        return list(map(_entry, reversed(await self._turn.flush())))
 
     async def change(self, put: Sequence[Entry], drop: Sequence[Entry], *, sync: bool) -> None:
         self._queue("drop", (entry[:2] for entry in drop))
         self._queue("put", put)
         if sync:
-            await self.flush()
+            await self._turn.flush()
+
+    async def scrub(self) -> None:
+        """Only the server's own vacuum and recycling of its log can do that."""
 
     def _queue(self, statement: str, rows: Iterable[Iterable[Any]]) -> None:
         for row in rows:
-            values = ", ".join(map(_literal, row))
-            self._queued.append(f"EXECUTE guard_{statement}({self._scope}, {values})")
+            self._turn.queue(statement, [self._scope, *row])
 
-    async def flush(self, *last: str) -> list[Entry]:
-        statements, self._queued = [*self._queued, *last], []
-        rows = await self._link.run(statements, blocking=self._blocking)
-        return [
-            Entry(unhexlify(name), unhexlify(seal), int(state), unhexlify(note).decode())
-            for name, seal, state, note in rows
-        ]
+
+def _arrays(spans: Sequence[Span]) -> list[tuple[bytes, ...]]:
+    return list(zip(*spans, strict=True))
 
 
 def _literal(value: int | str | bytes | tuple[bytes, ...]) -> str:
@@ -173,5 +228,10 @@ def _literal(value: int | str | bytes | tuple[bytes, ...]) -> str:
     return rf"E'\\x{(value.encode() if isinstance(value, str) else value).hex()}'"
 
 
-def _lock_number(scope: str) -> int:
-    return int.from_bytes(hashlib.sha256(scope.encode()).digest()[:8], signed=True)
+def _entry(row: Row) -> Entry:
+    name, seal, state, note = row
+    return Entry(unhexlify(name), unhexlify(seal), int(state), _text(note))
+
+
+def _text(digits: bytes) -> str:
+    return unhexlify(digits).decode()

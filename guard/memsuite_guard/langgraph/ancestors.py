@@ -1,48 +1,58 @@
 """A DeltaChannel is rebuilt from a checkpoint's ancestors, each of which must be verified."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple, get_checkpoint_id
+from langgraph.checkpoint.base import DeltaChannelHistory
+from langgraph.checkpoint.serde.base import SerializerProtocol
 
+from memsuite_guard.langgraph.encoded import Encoded, decoded
 from memsuite_guard.langgraph.records import Served
 from memsuite_guard.langgraph.thread import Thread
 from memsuite_guard.langgraph.verify import Range
 
-_FIRST_PAGE, _LARGEST_PAGE = 4, 256
+DELTA_COUNTERS = "counters_since_delta_snapshot"
+_FIRST_PAGE, _LARGEST_PAGE = 4, 512
 
 
-class Ancestors(BaseCheckpointSaver[Any]):
-    """Inherits LangGraph's own walk, and feeds it from pages in place of a read for each step."""
-
-    def __init__(self, thread: Thread, decode: Callable[[Served], CheckpointTuple]) -> None:
-        self._thread = thread
-        self._decode = decode
-        self._page: dict[str | None, Served] = {}
-        self._size = _FIRST_PAGE
-        self._child: str | None = None
-
-    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        namespace = config["configurable"].get("checkpoint_ns", "")
-        wanted = get_checkpoint_id(config) or None
-        if self._child and wanted not in self._page:
-            page = await self._thread.read(Range(namespace, before=self._child, limit=self._size))
-            self._page = {each.place.id: each for each in page}
-            self._size = min(2 * self._size, _LARGEST_PAGE)
-        found = self._page.get(wanted) or await self._thread.get(namespace, wanted)
-        if not found:
-            return None
-        if not self._child:
-            self._size = min(_steps_to_a_snapshot(found.metadata), _LARGEST_PAGE)
-        self._child = found.place.id
-        return self._decode(found)
+async def delta_history(
+    thread: Thread,
+    namespace: str,
+    checkpoint_id: str | None,
+    channels: Sequence[str],
+    serde: SerializerProtocol,
+) -> Mapping[str, DeltaChannelHistory]:
+    """For each DeltaChannel, its nearest stored value and the writes since, oldest first."""
+    histories = {channel: DeltaChannelHistory(writes=[]) for channel in channels}
+    unseeded = set(channels)
+    child = await thread.get(namespace, checkpoint_id) if channels else None
+    size = _steps_to_a_snapshot(child.metadata) if child else 0
+    page: dict[str, Served] = {}
+    while child and child.parent and unseeded:
+        if child.parent not in page:
+            wanted = Range(namespace, before=child.place.id, limit=min(size, _LARGEST_PAGE))
+            page = {each.place.id: each for each in await thread.read(wanted)}
+            size *= 2
+        if not (child := page.get(child.parent) or await thread.get(namespace, child.parent)):
+            break
+        for task, channel, value, _ in reversed(child.writes):
+            if channel in unseeded:
+                histories[channel]["writes"].append((task, channel, decoded(value, serde)))
+        stored: Any = child.checkpoint
+        is_one_value = isinstance(stored, Encoded)
+        values = (decoded(stored, serde) if is_one_value else stored)["channel_values"]
+        for channel in unseeded & values.keys():
+            seed = values[channel]
+            histories[channel]["seed"] = seed if is_one_value else decoded(seed, serde)
+            unseeded.remove(channel)
+    for history in histories.values():
+        history["writes"].reverse()
+    return histories
 
 
 def _steps_to_a_snapshot(metadata: Any) -> int:
     """LangGraph's own count, which is in beta. A wrong one only costs time."""
     try:
-        counts = metadata["counters_since_delta_snapshot"].values()
-        return max(1, *(int(steps) for _, steps in counts))
+        return max(1, *(int(steps) for _, steps in metadata[DELTA_COUNTERS].values()))
     except (LookupError, TypeError, ValueError, AttributeError):
         return _FIRST_PAGE

@@ -3,18 +3,20 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from langgraph.checkpoint.serde.base import SerializerProtocol
+from langgraph.checkpoint.serde.types import _TranscriptRef
 
-from memsuite_guard.keys import canonical
+Blob = tuple[str, str]
+"""A channel and its version."""
 
 _JSON = "guard-json"
 _SENDS = "guard-sends"
+_POINTER = "guard-transcript"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Encoded:
     type: str
     data: bytes
@@ -53,7 +55,7 @@ class Undecoded:
             # On reading a checkpoint older than version 4, PostgreSQL's saver bundles its sends.
             return _SENDS, json.dumps([(each.type, each.data.hex()) for each in obj]).encode()
         if self._uses_json:
-            return _JSON, json.dumps(obj).encode()
+            return _POINTER if isinstance(obj, _TranscriptRef) else _JSON, json.dumps(obj).encode()
         return self.original.dumps_typed(obj)
 
     def loads_typed(self, data: tuple[str, bytes]) -> Any:
@@ -62,6 +64,8 @@ class Undecoded:
             return [Encoded(each, bytes.fromhex(text)) for each, text in json.loads(payload)]
         if kind == _JSON and self._uses_json:
             return json.loads(payload)
+        if kind == _POINTER and self._uses_json:
+            return _TranscriptRef(*json.loads(payload))
         return Encoded(kind, payload)
 
 
@@ -76,15 +80,3 @@ def decoded(value: Any, serde: SerializerProtocol) -> Any:
     if isinstance(value, dict):
         return {key: decoded(each, serde) for key, each in value.items()}
     return [decoded(each, serde) for each in value] if isinstance(value, list) else value
-
-
-def content_digest(content: object) -> bytes:
-    """The same for content that has been through JSONB, which respells some numbers."""
-    text = canonical(content)
-    if "e+" in text or "-0.0" in text:
-        text = canonical(json.loads(text, parse_float=_as_from_jsonb))
-    return hashlib.sha256(text.encode()).digest()
-
-
-def _as_from_jsonb(number: str) -> int | float:
-    return int(Decimal(number)) if "e+" in number else float(number) + 0.0

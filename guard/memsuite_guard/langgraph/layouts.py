@@ -6,16 +6,20 @@ import json
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from langgraph.checkpoint.base import ChannelVersions
+from langgraph.checkpoint.base import BaseCheckpointSaver, ChannelVersions
 from langgraph.checkpoint.serde.base import SerializerProtocol
-from langgraph.checkpoint.serde.types import TASKS
+from langgraph.checkpoint.serde.types import (
+    TASKS,
+    _TranscriptEntry,
+    _TranscriptRef,
+    _TranscriptWrite,
+)
 
+from memsuite_guard.keys import digest_of
 from memsuite_guard.langgraph import filters
-from memsuite_guard.langgraph.encoded import Encoded, Preencoded, is_snapshot
+from memsuite_guard.langgraph.encoded import Blob, Encoded, Preencoded, is_snapshot
 
 Json = dict[str, Any]
-Blob = tuple[str, str]
-"""A channel and its version."""
 
 
 class Stored(NamedTuple):
@@ -36,9 +40,9 @@ class Packed(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """`pack` is told which of `blobs` the store has already: as a rule, the `unchanged`."""
+    """`pack` is told which `blobs` the store has, as a rule the `unchanged`, and which it may."""
 
-    pack: Callable[[Collection[Blob]], Packed]
+    pack: Callable[[Collection[Blob], Collection[Blob]], Packed]
     blobs: Collection[Blob] = ()
     unchanged: frozenset[Blob] = frozenset()
 
@@ -52,28 +56,71 @@ class Layout:
     unkept_metadata: Collection[str] = ()
     matches = staticmethod(filters.equals)
 
+    def __init__(self, *, keeps_transcripts: bool = False) -> None:
+        self.keeps_transcripts = keeps_transcripts
+
     def draft(self, checkpoint: Json, changed: Collection[str], serde: SerializerProtocol) -> Draft:
-        whole = Encoded.of(checkpoint, serde)
-        text = json.dumps([whole.type, base64.b64encode(whole.data).decode()])
+        given = checkpoint["channel_values"] if self.keeps_transcripts else {}
+        pointers, writes, digests = _transcripts(given, serde)
+        values = {**checkpoint["channel_values"], **pointers}
+        whole = Encoded.of({**checkpoint, "channel_values": values}, serde)
+        text = json.dumps([whole.type, base64.b64encode(whole.data).decode(), *digests])
+        handed: Json = {"checkpoint": text}
         versions: ChannelVersions = {"checkpoint": hashlib.sha256(text.encode()).hexdigest()}
+        new_versions = dict(versions)
+        for channel, write in writes.items():
+            handed[key := f"transcript:{channel}"] = write
+            versions[key] = checkpoint["channel_versions"].get(channel, "")
+            if channel in changed:
+                new_versions[key] = versions[key]
         envelope = {
             "v": 4,
             "id": checkpoint["id"],
             "ts": checkpoint.get("ts"),
-            "channel_values": {"checkpoint": text},
+            "channel_values": handed,
             "channel_versions": versions,
             "versions_seen": {},
         }
-        return Draft(lambda _: Packed(envelope, whole.summary, {}, versions))
+        body = [*whole.summary, *digests]
+        return Draft(lambda *_: Packed(envelope, body, _stand_ins(digests), new_versions))
 
     def parse(self, checkpoint: Any) -> Stored:
-        text = checkpoint["channel_values"]["checkpoint"]
-        try:
-            kind, data = json.loads(text)
-            whole = Encoded(kind, base64.b64decode(data, validate=True))
-        except ValueError:
-            raise TypeError("not an envelope") from None
-        return Stored(whole.summary, {}, whole)
+        kind, data, *digests = json.loads(checkpoint["channel_values"]["checkpoint"])
+        whole = Encoded(kind, base64.b64decode(data, validate=True))
+        return Stored([*whole.summary, *digests], _stand_ins(digests), whole)
+
+
+def _transcripts(values: Json, serde: SerializerProtocol) -> tuple[Json, Json, list[list[str]]]:
+    """By channel, what the checkpoint keeps and what the saver is handed. Then the digests.
+
+    Each digest has a transcript's id and a message's number, or else the place where it forks.
+    """
+    pointers, handed, digests = {}, {}, []
+    for channel, value in values.items():
+        if isinstance(value, _TranscriptWrite):
+            entries = [e._replace(value=Encoded.of(e.value, serde)) for e in value.entries]
+            value = value._replace(entries=entries)
+            digests += [[value.transcript_id, str(e.seq), message_digest(e)] for e in entries]
+            if value.parent_transcript_id is not None:
+                fork = json.dumps([value.parent_transcript_id, value.fork_seq])
+                digests.append([value.transcript_id, fork, ""])
+        if isinstance(value, _TranscriptWrite | _TranscriptRef):
+            pointers[channel] = _TranscriptRef(value.transcript_id, value.head)
+            handed[channel] = value
+    return pointers, handed, digests
+
+
+def message_digest(entry: _TranscriptEntry) -> str:
+    return digest_of([entry.message_id, entry.value.summary]).hex()
+
+
+def stand_in(digest: str) -> Encoded:
+    """A message's digest is sealed as a blob, so that it is held when its checkpoint is."""
+    return Encoded("digest", bytes.fromhex(digest))
+
+
+def _stand_ins(digests: list[list[str]]) -> dict[Blob, Encoded]:
+    return {(transcript, number): stand_in(digest) for transcript, number, digest in digests}
 
 
 class Sqlite(Layout):
@@ -83,7 +130,7 @@ class Sqlite(Layout):
     def draft(self, checkpoint: Json, changed: Collection[str], serde: SerializerProtocol) -> Draft:
         fixed = Preencoded(checkpoint)
         fixed.encoded = Encoded.of(checkpoint, serde)
-        return Draft(lambda _: Packed(fixed, fixed.encoded.summary, {}, {}))
+        return Draft(lambda *_: Packed(fixed, fixed.encoded.summary, {}, {}))
 
     def parse(self, checkpoint: Any) -> Stored:
         return Stored(checkpoint.summary, {}, checkpoint)
@@ -107,16 +154,20 @@ class Postgres(Layout):
         }
         encoded = {channel: Encoded.of(large[channel], serde) for channel in large.keys() & changed}
 
-        def pack(present: Collection[Blob]) -> Packed:
-            handed = dict(frame["channel_values"])
+        def pack(present: Collection[Blob], unsettled: Collection[Blob]) -> Packed:
+            handed, inline = dict(frame["channel_values"]), dict(frame["channel_values"])
             new: dict[Blob, Encoded] = {}
             for channel, value in large.items():
-                if (blob := places[channel]) not in present:
+                # A blob under a version that never had one would change each older checkpoint
+                # with that version. So only a changed value is written, as by the bare saver.
+                blob = places[channel]
+                if blob not in present and (channel in encoded or blob in unsettled):
                     new[blob] = encoded.get(channel) or Encoded.of(value, serde)
-                fixed = new.get(blob, _NOT_WRITTEN)
-                # The saver marks a snapshot in the checkpoint's row.
-                handed[channel] = type(value)(fixed) if is_snapshot(value) else fixed
-            body = _body(frame, {channel for channel, _ in present} | large.keys())
+                handed[channel] = new.get(blob, _NOT_WRITTEN)
+                if is_snapshot(value):  # The saver marks it in the checkpoint's row.
+                    handed[channel], inline[channel] = type(value)(handed[channel]), True
+            apart = {channel for channel, _ in (*present, *new)}
+            body = _body({**frame, "channel_values": inline}, apart)
             versions = {channel: frame["channel_versions"][channel] for channel, _ in new}
             return Packed({**frame, "channel_values": handed}, body, new, versions)
 
@@ -167,4 +218,12 @@ def layout_of(saver: object) -> Layout:
         raise ValueError("This saver is guarded already. Wrap the one inside it.")
     if kinds & {"SqliteSaver", "AsyncSqliteSaver"}:
         return Sqlite()
-    return Postgres() if is_postgres else Layout()
+    return Postgres() if is_postgres else Layout(keeps_transcripts=offers(saver, "get_transcript"))
+
+
+def offers(saver: object, method: str) -> bool:
+    """True if the saver has a method of its own by this name, sync or async."""
+    return any(
+        getattr(type(saver), name, None) not in (None, getattr(BaseCheckpointSaver, name))
+        for name in (method, f"a{method}")
+    )

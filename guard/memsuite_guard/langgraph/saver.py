@@ -7,12 +7,13 @@ from collections.abc import (
     Awaitable,
     Callable,
     Coroutine,
+    Iterable,
     Iterator,
     Mapping,
     Sequence,
 )
 from functools import partial
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
@@ -22,24 +23,34 @@ from langgraph.checkpoint.base import (
     CheckpointMetadata,
     CheckpointTuple,
     DeltaChannelHistory,
-    get_checkpoint_id,
     get_checkpoint_metadata,
 )
 
 from memsuite_guard.errors import Tampered
 from memsuite_guard.guard import Guard
 from memsuite_guard.langgraph import upkeep
-from memsuite_guard.langgraph.ancestors import Ancestors
+from memsuite_guard.langgraph.ancestors import delta_history
+from memsuite_guard.langgraph.capabilities import with_capabilities
 from memsuite_guard.langgraph.encoded import Encoded, Undecoded, decoded
+from memsuite_guard.langgraph.inner import Inner
 from memsuite_guard.langgraph.layouts import layout_of
-from memsuite_guard.langgraph.records import Place, Served, Write, config_of
-from memsuite_guard.langgraph.thread import Inner, Thread
+from memsuite_guard.langgraph.records import (
+    Place,
+    Served,
+    Write,
+    address_of,
+    checkpoint_id_of,
+    config_of,
+)
+from memsuite_guard.langgraph.thread import Thread
+from memsuite_guard.langgraph.unverified import Unverified
 from memsuite_guard.langgraph.verify import WHOLE, Range
+from memsuite_guard.names import is_text
 from memsuite_guard.report import Report
 from memsuite_guard.seals import Scope
 from memsuite_guard.waiting import run_blocking
 
-Listed = list[tuple[str, Served]]
+T = TypeVar("T")
 
 
 class GuardedSaver(BaseCheckpointSaver[Any]):
@@ -58,6 +69,7 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
         self._awaiting = Inner(saver, self._layout, blocking=False)
         self._guard = guard
         self._store = store
+        self.__class__ = with_capabilities(type(self), self._blocking)
 
     @property
     def config_specs(self) -> builtins.list[Any]:
@@ -84,8 +96,7 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
         before: RunnableConfig | None = None,
         limit: int | None = None,
     ) -> Iterator[CheckpointTuple]:
-        for found in run_blocking(self._list(self._blocking, config, filter, before, limit)):
-            yield self._decoded(*found)
+        yield from run_blocking(self._list(self._blocking, config, filter, before, limit))
 
     async def alist(
         self,
@@ -96,7 +107,7 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
         limit: int | None = None,
     ) -> AsyncIterator[CheckpointTuple]:
         for found in await self._list(self._awaiting, config, filter, before, limit):
-            yield self._decoded(*found)
+            yield found
 
     def put(
         self,
@@ -171,10 +182,14 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
         )
 
     async def _get(self, inner: Inner, config: RunnableConfig) -> CheckpointTuple | None:
-        thread_id, namespace = _address(config)
+        thread_id, namespace = address_of(config)
         thread = self._thread(inner, thread_id)
-        found = await thread.get(namespace, get_checkpoint_id(config) or None)
-        return self._decoded(thread.id, found) if found else None
+
+        async def read() -> CheckpointTuple | None:
+            found = await thread.get(namespace, checkpoint_id_of(config))
+            return self._decoded(thread.id, found) if found else None
+
+        return await self._watch(inner, read(), lambda bare: bare.aget_tuple(config))
 
     async def _list(
         self,
@@ -183,25 +198,31 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
         filter: dict[str, Any] | None,
         before: RunnableConfig | None,
         limit: int | None,
-    ) -> Listed:
+    ) -> Iterable[CheckpointTuple]:
         if limit == 0:
             return []
-        limit = limit if limit and limit > 0 else None
-        address = config["configurable"] if config else {}
+        most = limit if limit and limit > 0 else None
+        namespace = config["configurable"].get("checkpoint_ns") if config else None
         wanted = Range(
-            address.get("checkpoint_ns"),
-            address.get("checkpoint_id") or None,
-            (get_checkpoint_id(before) or None) if before else None,
-            None if filter else limit,
+            None if namespace is None else str(namespace),
+            checkpoint_id_of(config),
+            checkpoint_id_of(before),
+            None if filter else most,
         )
-        found: Listed = []
-        for name in [str(address["thread_id"])] if config else await self._thread_ids(inner):
-            found += [
-                (name, each)
-                for each in await self._thread(inner, name).read(wanted)
-                if not filter or self._layout.matches(each.metadata, filter)
-            ]
-        return sorted(found, key=lambda pair: pair[1].place.id, reverse=True)[:limit]
+
+        async def read() -> Iterable[CheckpointTuple]:
+            found: builtins.list[tuple[str, Served]] = []
+            for name in [str(address_of(config)[0])] if config else await self._thread_ids(inner):
+                found += [
+                    (name, each)
+                    for each in await self._thread(inner, name).read(wanted)
+                    if not filter or self._layout.matches(each.metadata, filter)
+                ]
+            found.sort(key=lambda pair: pair[1].place.id, reverse=True)
+            return (self._decoded(*each) for each in found[:most])
+
+        options = {"filter": filter, "before": before, "limit": limit}
+        return await self._watch(inner, read(), lambda bare: bare.listed(config, **options))
 
     def _put(
         self,
@@ -212,15 +233,16 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
         new_versions: ChannelVersions,
     ) -> Coroutine[Any, Any, RunnableConfig]:
         """Serialises before any wait, since the graph runs on and may change its state."""
-        thread_id, namespace = _address(config)
-        place, parent = Place(namespace, checkpoint["id"]), get_checkpoint_id(config) or None
+        thread_id, namespace = address_of(config)
+        place, parent = Place(namespace, checkpoint["id"]), checkpoint_id_of(config)
         draft = self._layout.draft(dict(checkpoint), new_versions.keys(), self.serde)
         labels = get_checkpoint_metadata(config, metadata).items()
         kept = {key: value for key, value in labels if key not in self._layout.unkept_metadata}
         fixed = json.loads(json.dumps(kept, ensure_ascii=False).encode(errors="ignore"))
 
         async def write() -> RunnableConfig:
-            await self._thread(inner, thread_id).put(place, parent, draft, fixed)
+            put = self._thread(inner, thread_id).put(place, parent, draft, fixed)
+            await self._guard.watch_write(put, blocking=inner.blocking)
             return config_of(thread_id, *place)
 
         return write()
@@ -233,19 +255,28 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
         task: str,
         path: str,
     ) -> Coroutine[Any, Any, None]:
-        thread_id, namespace = _address(config)
+        thread_id, namespace = address_of(config)
         place = Place(namespace, str(config["configurable"]["checkpoint_id"]))
         fixed = [
             Write.of(task, channel, Encoded.of(value, self.serde)) for channel, value in writes
         ]
-        return self._thread(inner, thread_id).put_writes(place, fixed, task, path)
+        put = self._thread(inner, thread_id).put_writes(place, fixed, task, path)
+        return self._guard.watch_write(put, blocking=inner.blocking)
 
     async def _delta_history(
         self, inner: Inner, config: RunnableConfig, channels: Sequence[str]
     ) -> Mapping[str, DeltaChannelHistory]:
-        thread = self._thread(inner, _address(config)[0])
-        ancestors = Ancestors(thread, partial(self._decoded, thread.id))
-        return await ancestors.aget_delta_channel_history(config=config, channels=channels)
+        thread_id, namespace = address_of(config)
+        thread, start = self._thread(inner, thread_id), checkpoint_id_of(config)
+        read = delta_history(thread, namespace, start, channels, self.serde)
+        return await self._watch(inner, read, lambda bare: bare.history(config, channels))
+
+    def _watch(
+        self, inner: Inner, read: Awaitable[T], otherwise: Callable[[Unverified], Awaitable[T]]
+    ) -> Awaitable[T]:
+        return self._guard.watch(
+            read, lambda: otherwise(Unverified(inner, self.serde)), blocking=inner.blocking
+        )
 
     def _decoded(self, thread_id: str, found: Served) -> CheckpointTuple:
         return CheckpointTuple(
@@ -259,18 +290,27 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
     async def _each(
         self, thread_ids: Sequence[str], work: Callable[[Thread], Awaitable[object]]
     ) -> Report:
-        names = [str(name) for name in thread_ids] or await self._thread_ids(self._blocking)
-        return await Report.of(names, lambda name: work(self._thread(self._blocking, name)))
+        return await self._guard.each(
+            "thread",
+            self._store,
+            [str(name) for name in thread_ids],
+            partial(upkeep.stored_thread_ids, self._blocking),
+            lambda name: work(self._thread(self._blocking, name)),
+            blocking=True,
+        )
 
     async def _thread_ids(self, inner: Inner) -> builtins.list[str]:
         sealed = await self._guard.ids("thread", self._store, blocking=inner.blocking)
-        nameless = self._guard.seals(Scope("thread", self._store, ""))
         try:
-            return sorted(sealed | await nameless.fetch(upkeep.stored_thread_ids(inner)))
+            stored = await upkeep.stored_thread_ids(inner)
         except Tampered:
-            for name in sealed:  # to say which one it is
+            for name in sealed:  # One of these alarms may say which thread it is.
                 await self._thread(inner, name).read(WHOLE)
             raise
+        for name in stored:
+            if not is_text(name):
+                raise Tampered(name, "unreadable")
+        return sorted(sealed | stored)
 
     def _tables(self) -> upkeep.Tables:
         if tables := upkeep.tables_of(self.saver):
@@ -282,7 +322,3 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
 
     def _thread(self, inner: Inner, thread_id: object) -> Thread:
         return Thread(self._guard, Scope("thread", self._store, str(thread_id)), inner)
-
-
-def _address(config: RunnableConfig) -> tuple[Any, str]:
-    return config["configurable"]["thread_id"], config["configurable"].get("checkpoint_ns", "")

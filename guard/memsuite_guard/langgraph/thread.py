@@ -1,85 +1,87 @@
 """One thread's reads and writes, each a step of the protocol under the thread's lock."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+import secrets
+from collections.abc import Collection, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
-from functools import partial
-from typing import Any, NamedTuple
 
 from langgraph.checkpoint.base import WRITES_IDX_MAP
 
 from memsuite_guard.errors import Tampered
-from memsuite_guard.guard import Guard
-from memsuite_guard.langgraph.layouts import Draft, Layout, Packed, Sqlite
+from memsuite_guard.fetching import fetch
+from memsuite_guard.guard import Guard, Intent
+from memsuite_guard.heads.interface import HELD
+from memsuite_guard.langgraph.inner import Inner
+from memsuite_guard.langgraph.layouts import Draft, Packed
 from memsuite_guard.langgraph.records import Place, Served, Write, config_of
-from memsuite_guard.langgraph.verify import WHOLE, Range, spans_for, verified
-from memsuite_guard.ledger import Ledger, by_name, is_held
+from memsuite_guard.langgraph.verify import (
+    WHOLE,
+    Range,
+    Verified,
+    harmless,
+    reached,
+    spans_for,
+    verified,
+)
+from memsuite_guard.ledger import Ledger, by_name, erase, is_held
 from memsuite_guard.seals import Record, Scope
-from memsuite_guard.waiting import with_grace
-
-Fetch = Callable[[], Awaitable[list[Served]]]
-
-
-class Inner(NamedTuple):
-    """The wrapped saver, through its sync methods or their async twins."""
-
-    saver: object
-    layout: Layout
-    blocking: bool
-
-    async def call(self, method: str, /, *arguments: Any, **options: Any) -> Any:
-        if self.blocking:
-            answer = getattr(self.saver, method)(*arguments, **options)
-            return list(answer) if method == "list" else answer
-        answer = getattr(self.saver, f"a{method}")(*arguments, **options)
-        if method == "list":
-            return [each async for each in answer]
-        # Cut off before its commit, aiosqlite would show a later read a write that it may yet lose.
-        return await (with_grace(answer) if isinstance(self.layout, Sqlite) else answer)
 
 
 class Thread:
     def __init__(self, guard: Guard, scope: Scope, inner: Inner) -> None:
         self.id = scope.id
+        self.scope = scope
+        self.inner = inner
         self._guard = guard
-        self._scope = scope
-        self._inner = inner
         self._layout = inner.layout
 
     def locked(
         self, lane: str | None = None, writing: Sequence[Record] = (), also: Collection[bytes] = ()
-    ) -> AbstractAsyncContextManager[Ledger]:
+    ) -> AbstractAsyncContextManager[list[Ledger]]:
         """Writes that could have a name in common must have the same lane."""
-        return self._guard.ledger(
-            self._scope,
-            partial(self._inner.call, "delete_thread", self.id),
-            blocking=self._inner.blocking,
-            writing=writing,
-            also=also,
-            lane=lane,
-        )
+        intent = Intent(self, writing, also)
+        return self._guard.ledgers([intent], blocking=self.inner.blocking, lane=lane)
 
     async def get(self, namespace: str, checkpoint_id: str | None) -> Served | None:
-        async def fetch() -> list[Served]:
-            saved = await self._inner.call(
-                "get_tuple", config_of(self.id, namespace, checkpoint_id)
-            )
-            return [Served.of(saved, self._layout)] if saved else []
-
-        return next(iter(await self._read(Range(namespace, checkpoint_id, limit=1), fetch)), None)
+        found = await self._read(Range(namespace, checkpoint_id, limit=1), "get_tuple")
+        return found[0] if found else None
 
     async def read(self, wanted: Range) -> list[Served]:
         asked = wanted if self._layout.is_known else wanted._replace(limit=None)
-        return (await self._read(asked, partial(self.unverified, asked)))[: wanted.limit]
+        return (await self._read(asked, "list"))[: wanted.limit]
+
+    async def whole(self, ledger: Ledger, *, final: bool = True, reseal: bool = False) -> Verified:
+        served, entries = await self.unverified(WHOLE), await ledger.everything()
+        found = verified(ledger, WHOLE, served, by_name(entries), is_sorted=self._layout.is_known)
+        met = reached(WHOLE, found, entries)
+        spared = set() if final else harmless(found, met)
+        await ledger.settle(found.matches, set(met) - spared, final=True, reseal=reseal)
+        if spared:
+            await ledger.doubt()
+        return found._replace(entries=[entry._replace(state=HELD) for entry in found.entries])
+
+    async def review(self, ledger: Ledger, *, final: bool) -> None:
+        await self.whole(ledger, final=final)
 
     async def reseal(self) -> None:
-        async with self.locked() as ledger:
-            await self._read_locked(ledger, WHOLE, self.unverified, reseal=True)
+        async with self.locked() as (ledger,):
+            await self.whole(ledger, reseal=True)
 
-    async def unverified(self, wanted: Range = WHOLE) -> list[Served]:
-        config = config_of(self.id, wanted.namespace, wanted.id)
-        before = config_of(self.id, wanted.namespace, wanted.before) if wanted.before else None
-        listed = await self._inner.call("list", config, before=before, limit=wanted.limit)
-        return [Served.of(saved, self._layout) for saved in listed]
+    async def is_empty(self) -> bool:
+        with suppress(Tampered):
+            return not await self.unverified(Range(limit=1))
+        return False
+
+    async def unverified(self, wanted: Range, method: str = "list") -> list[Served]:
+        async def read(thread_id: str) -> list[Served]:
+            config = config_of(thread_id, wanted.namespace, wanted.id)
+            if method == "get_tuple":
+                listed = filter(None, [await self.inner.read(method, config)])
+            else:
+                before = wanted.before and config_of(thread_id, wanted.namespace, wanted.before)
+                listed = await self.inner.read(method, config, before=before, limit=wanted.limit)
+            return [Served.of(saved, self._layout) for saved in listed]
+
+        return await fetch(self.scope, read(self.id), lambda: read(self.id + secrets.token_hex(8)))
 
     async def put(self, place: Place, parent: str | None, draft: Draft, metadata: object) -> None:
         def records_of(packed: Packed) -> list[Record]:
@@ -88,25 +90,27 @@ class Thread:
 
         names = {blob: place.blob_name(blob) for blob in draft.blobs}
         # A guess, which saves asking the heads first.
-        packed = draft.pack(draft.unchanged)
+        packed = draft.pack(draft.unchanged, ())
         guess = draft.unchanged, parent
-        async with self.locked(place.namespace, records_of(packed), names.values()) as ledger:
-            known = ledger.known
-            present = frozenset(b for b, name in names.items() if is_held(known.get(name, ())))
-            if self._layout.keeps_first_parent and place.name in known:
-                parent = known[place.name][0].note or None
+        async with self.locked(place.namespace, records_of(packed), names.values()) as (ledger,):
+            known = {
+                blob: ledger.known[name] for blob, name in names.items() if name in ledger.known
+            }
+            present = frozenset(blob for blob, entries in known.items() if is_held(entries))
+            if self._layout.keeps_first_parent and place.name in ledger.known:
+                parent = ledger.known[place.name][0].note or None
             if (present, parent) != guess:
                 await ledger.withdraw()
-                packed = draft.pack(present)
+                packed = draft.pack(present, known.keys())
                 await ledger.intend(records_of(packed))
             config = config_of(self.id, place.namespace, parent)
-            await self._inner.call("put", config, packed.checkpoint, metadata, packed.new_versions)
+            await self.inner.write("put", config, packed.checkpoint, metadata, packed.new_versions)
             await ledger.commit()
 
     async def put_writes(self, place: Place, writes: Sequence[Write], task: str, path: str) -> None:
         replaces = all(write.channel in WRITES_IDX_MAP for write in writes)
         slots: dict[bytes, Record] = {}
-        rivals = []  # savers differ on which of these stands
+        rivals = []  # Savers differ on which of these stands.
         for position, write in enumerate(writes):
             record = place.write_record(write, WRITES_IDX_MAP.get(write.channel, position), path)
             if replaces:
@@ -116,34 +120,28 @@ class Thread:
             else:
                 slots.setdefault(record.name, record._replace(if_taken="ignore"))
         handed = [(write.channel, write.value) for write in writes]
-        async with self.locked(task, [*slots.values(), *rivals]) as ledger:
-            await self._inner.call("put_writes", config_of(self.id, *place), handed, task, path)
+        async with self.locked(task, [*slots.values(), *rivals]) as (ledger,):
+            await self.inner.write("put_writes", config_of(self.id, *place), handed, task, path)
             await ledger.commit()
 
     async def erase(self) -> None:
-        async with self.locked() as ledger:
-            await ledger.erase(lambda: self._read_locked(ledger, WHOLE, self.unverified))
+        async with self.locked() as ledgers:
+            await erase(ledgers, lambda: self.inner.write("delete_thread", self.id))
 
-    async def _read(self, wanted: Range, fetch: Fetch) -> list[Served]:
+    async def _read(self, wanted: Range, method: str) -> list[Served]:
         """An answer that agrees with seals at rest is right. Any other may have met a writer."""
-        seals, blocking = self._guard.seals(self._scope), self._inner.blocking
+        is_sorted, blocking = self._layout.is_known, self.inner.blocking
         with suppress(Tampered):
-            served = await seals.fetch(fetch())
-            entries = await self._guard.peek(
-                self._scope, spans_for(wanted, served), blocking=blocking
-            )
+            served = await self.unverified(wanted, method)
+            spans = spans_for(wanted, served)
+            entries = await self._guard.peek(self.scope, spans, blocking=blocking)
             if entries is not None:
-                return verified(
-                    seals, wanted, served, by_name(entries), is_sorted=self._layout.is_known
-                )[0]
-        async with self.locked() as ledger:
-            return await self._read_locked(ledger, wanted, fetch)
-
-    async def _read_locked(
-        self, ledger: Ledger, wanted: Range, fetch: Fetch, reseal: bool = False
-    ) -> list[Served]:
-        served = await ledger.fetch(fetch())
-        known = by_name(await ledger.entries.select(spans_for(wanted, served)))
-        found, matches = verified(ledger, wanted, served, known, is_sorted=self._layout.is_known)
-        await ledger.settle(matches, known, reseal=reseal)
-        return found
+                seals = self._guard.seals(self.scope)
+                return verified(seals, wanted, served, by_name(entries), is_sorted=is_sorted).served
+        async with self.locked() as (ledger,):
+            await ledger.review_if_overdue()
+            served = await self.unverified(wanted, method)
+            entries = await ledger.entries.select(spans_for(wanted, served))
+            found = verified(ledger, wanted, served, by_name(entries), is_sorted=is_sorted)
+            await ledger.settle(found.matches, reached(wanted, found, entries))
+            return found.served

@@ -1,26 +1,32 @@
 """Sealing a thread from what the store holds. Only an operator's explicit call comes here."""
 
+import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
+from memsuite_guard.fetching import fetch
 from memsuite_guard.langgraph.encoded import Encoded
-from memsuite_guard.langgraph.records import Place, Write
-from memsuite_guard.langgraph.thread import Inner, Thread
+from memsuite_guard.langgraph.inner import Inner
+from memsuite_guard.langgraph.records import Place, Write, config_of
+from memsuite_guard.langgraph.thread import Thread
+from memsuite_guard.langgraph.verify import WHOLE
 from memsuite_guard.ledger import by_name
-from memsuite_guard.seals import Record
+from memsuite_guard.seals import Record, Scope
 
 
 class Tables(NamedTuple):
     """Plain SQL: a saver omits a write's index and path, and lists threads by loading them."""
 
     cursor: Callable[[], AbstractContextManager[Any]]
+    ids_query: str
     writes_query: str
     value_column: str
 
     def thread_ids(self) -> set[str]:
-        rows = self._rows("SELECT DISTINCT thread_id FROM checkpoints")
-        return {str(row["thread_id"]) for row in rows}
+        """They come as bytes, so that one which is not UTF-8 does not hide the rest."""
+        rows = self._rows(self.ids_query)
+        return {(row["id"] or b"").decode(errors="surrogateescape") for row in rows}
 
     def writes(self, thread_id: str) -> list[Record]:
         return [
@@ -44,29 +50,35 @@ class Tables(NamedTuple):
 def tables_of(saver: Any) -> Tables | None:
     kinds = {kind.__name__ for kind in type(saver).__mro__}
     if "SqliteSaver" in kinds:
-        return Tables(saver.cursor, "SELECT * FROM writes WHERE thread_id = ?", "value")
+        ids = "SELECT DISTINCT CAST(thread_id AS BLOB) AS id FROM checkpoints"
+        return Tables(saver.cursor, ids, "SELECT * FROM writes WHERE thread_id = ?", "value")
     if "PostgresSaver" in kinds:
-        return Tables(saver._cursor, "SELECT * FROM checkpoint_writes WHERE thread_id = %s", "blob")
+        ids = "SELECT DISTINCT convert_to(thread_id, 'UTF8') AS id FROM checkpoints"
+        writes = "SELECT * FROM checkpoint_writes WHERE thread_id = %s"
+        return Tables(saver._cursor, ids, writes, "blob")
     return None
 
 
 async def stored_thread_ids(inner: Inner) -> set[str]:
-    if tables := tables_of(inner.saver):
-        return tables.thread_ids()
-    listed = await inner.call("list", None)
-    return {str(saved.config["configurable"]["thread_id"]) for saved in listed}
+    async def read() -> set[str]:
+        if tables := tables_of(inner.saver):
+            return tables.thread_ids()
+        listed = await inner.read("list", None)
+        return {str(saved.config["configurable"]["thread_id"]) for saved in listed}
+
+    nowhere = config_of(secrets.token_hex(8), None, None)
+    return await fetch(Scope("thread", "", ""), read(), lambda: inner.read("list", nowhere))
 
 
 async def adopt(tables: Tables, thread: Thread, *, replace: bool) -> None:
-    async with thread.locked() as ledger:
-        if replace or not await ledger.entries.last(1):
-            await ledger.replace_all(await ledger.fetch(_records(tables, thread)))
+    async with thread.locked() as (ledger,):
+        if replace or not await ledger.has_seals():
+            await ledger.replace_all(await _records(tables, thread))
 
 
 async def accept_restore(tables: Tables, thread: Thread) -> None:
-    async with thread.locked() as ledger:
-        known = by_name(await ledger.everything())
-        records = await ledger.fetch(_records(tables, thread))
+    async with thread.locked() as (ledger,):
+        known, records = by_name(await ledger.everything()), await _records(tables, thread)
         matches = [ledger.match(known.get(record.name, ()), record.digest) for record in records]
         await ledger.replace_all(
             Record(entry.name, digest, entry.note) for entry, digest in matches
@@ -74,5 +86,11 @@ async def accept_restore(tables: Tables, thread: Thread) -> None:
 
 
 async def _records(tables: Tables, thread: Thread) -> list[Record]:
-    served = await thread.unverified()
-    return [r for each in served for r in (each.record, *each.blobs)] + tables.writes(thread.id)
+    async def writes(thread_id: str) -> list[Record]:
+        return tables.writes(thread_id)
+
+    served = await thread.unverified(WHOLE)
+    records = [record for each in served for record in (each.record, *each.blobs)]
+    return records + await fetch(
+        thread.scope, writes(thread.id), lambda: writes(secrets.token_hex(8))
+    )

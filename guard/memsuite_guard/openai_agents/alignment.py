@@ -1,18 +1,11 @@
-"""Finds the seal of each item that a session returned, with unacknowledged calls allowed for."""
+"""Finds the seal of each item that a session returned, with failed calls allowed for."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
-from memsuite_guard.heads.interface import ARRIVING, LEAVING, Entry
+from memsuite_guard.heads.interface import ARRIVING, HELD, LEAVING, Entry
 
-
-class _Step(NamedTuple):
-    item: int
-    """How many items have a seal so far."""
-    passed: int
-    """How many of the sealed sequence lie behind."""
-    arrived: frozenset[str] = frozenset()
+_Trail = tuple["_Trail", Sequence[Entry]] | None
 
 
 def align(
@@ -24,48 +17,33 @@ def align(
 ) -> list[Entry] | None:
     """An entry for each item, or None if no honest run leaves these items.
 
-    A search, since a late batch may repeat its neighbours' texts. Without one it is a plain walk.
+    It follows every outcome that fits so far, since a failed batch may repeat its neighbours.
     """
-    sequence = [entry for entry in entries if entry.state != ARRIVING]
-    batches = defaultdict(list)
-    for entry in entries:
-        if entry.state == ARRIVING:
-            batches[entry.note].append(entry)
+    trails: dict[int, _Trail] = {0: None}  # By the number of items that each accounts for.
+    for outcomes in _outcomes(entries):
+        if may_end_early and len(digests) in trails:
+            break
+        trails = {
+            start + len(run): (trail, run)
+            for start, trail in trails.items()
+            for run in outcomes
+            if start + len(run) <= len(digests)
+            and all(map(vouches, run, digests[start : start + len(run)]))
+        }
+    if len(digests) not in trails:
+        return None
+    runs, trail = [], trails[len(digests)]
+    while trail:
+        trail, run = trail
+        runs.append(run)
+    return [entry for run in reversed(runs) for entry in run]
 
-    def fits(run: Sequence[Entry], item: int) -> bool:
-        part = digests[item : item + len(run)]
-        return len(part) == len(run) and all(map(vouches, run, part))
 
-    def moves(step: _Step) -> list[tuple[_Step, list[Entry]]]:
-        """The likeliest last."""
-        item, passed, arrived = step
-        following = sequence[passed : passed + 1]
-        found = {}
-        for key, batch in batches.items():
-            # Batches that fit at one place and have one length are alike, so one is enough.
-            is_due = not following or batch[0].name < following[0].name
-            if is_due and key not in arrived and len(batch) not in found and fits(batch, item):
-                found[len(batch)] = _Step(item + len(batch), passed, arrived | {key}), batch
-        options = list(found.values())
-        if following and following[0].state == LEAVING:
-            options.append((_Step(item, passed + 1, arrived), []))
-        if following and fits(following, item):
-            options.append((_Step(item + 1, passed + 1, arrived), following))
-        return options
-
-    start = _Step(0, 0)
-    came_from: dict[_Step, tuple[_Step, list[Entry]]] = {start: (start, [])}
-    stack = [start]
-    while stack:
-        step = stack.pop()
-        if step.item == len(digests) and (may_end_early or step.passed == len(sequence)):
-            runs = []
-            while step != start:
-                step, run = came_from[step]
-                runs.append(run)
-            return [entry for run in reversed(runs) for entry in run]
-        for following, run in moves(step):
-            if following not in came_from:
-                came_from[following] = step, run
-                stack.append(following)
-    return None
+def _outcomes(entries: Sequence[Entry]) -> Iterator[list[list[Entry]]]:
+    """In order, what the store may have: a held item, or those before or after a failed call."""
+    for _, group in groupby(entries, lambda e: e.note if e.state != HELD and e.note else e.name):
+        run = list(group)
+        if run[0].state == HELD:
+            yield [run]
+        else:
+            yield [[e for e in run if e.state == state] for state in (LEAVING, ARRIVING)]

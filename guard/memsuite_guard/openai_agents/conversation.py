@@ -1,128 +1,176 @@
-"""One session's reads and writes, each a step of the protocol. The session's lock is held."""
+"""One session's reads and writes, each a step of the protocol under the session's lock."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+import json
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from memsuite_guard.errors import Tampered
+from memsuite_guard.fetching import fetch
+from memsuite_guard.guard import Guard, Intent
 from memsuite_guard.heads.interface import ARRIVING, HELD, LEAVING, Entry
 from memsuite_guard.keys import digest_of
-from memsuite_guard.ledger import Ledger
+from memsuite_guard.ledger import MARKS, Ledger, erase
 from memsuite_guard.names import name_of, parts_of
 from memsuite_guard.openai_agents.alignment import align
-from memsuite_guard.seals import Record
+from memsuite_guard.seals import Match, Record, Scope
 
 if TYPE_CHECKING:
     from agents.memory import Session
 
+T = TypeVar("T")
 Items = list[Any]
 
-_ALL = 2**31 - 1  # None would mean the session's own limit
-_POP_TRIES = 3
+_ALL = 2**31 - 1  # None would mean the session's own limit.
+
+
+def fixed(items: Items) -> Items:
+    """A copy as the store will return it. The caller may change its own meanwhile."""
+    copy: Items = json.loads(json.dumps(items))
+    return copy
+
+
+class Verified(NamedTuple):
+    items: Items
+    entries: list[Entry]
+    """The seal of each item."""
 
 
 class Conversation:
-    def __init__(self, ledger: Ledger, session: "Session") -> None:
-        self._ledger = ledger
+    def __init__(self, guard: Guard, scope: Scope, session: "Session") -> None:
+        self.scope = scope
+        self._guard = guard
         self._session = session
 
-    async def latest(self, count: int) -> Items:
-        entries = await self._ledger.entries.last(count)
-        if all(entry.state == HELD for entry in entries):
+    async def run(
+        self,
+        work: Callable[[Ledger], Awaitable[T]],
+        otherwise: Callable[[], Awaitable[T]] | None = None,
+    ) -> T:
+        """`work` has the session's lock. `otherwise` follows an alarm that is not enforced."""
+
+        async def locked() -> T:
+            async with self._guard.ledgers([Intent(self)], blocking=False) as (ledger,):
+                return await work(ledger)
+
+        return await self._guard.watch(locked(), otherwise, blocking=False)
+
+    async def latest(self, ledger: Ledger, count: int) -> Verified:
+        entries = await ledger.entries.last(count)
+        if not ledger.is_in_doubt and all(entry.state == HELD for entry in entries):
             items, digests = await self._fetch(count)
-            if len(items) == len(entries) and all(map(self._ledger.vouches, entries, digests)):
-                return items
-        return (await self.whole())[-count:]
+            if len(items) == len(entries) and all(map(ledger.vouches, entries, digests)):
+                return Verified(items, entries)
+        items, entries = await self.whole(ledger)
+        return Verified(items[-count:], entries[-count:])
 
-    async def whole(self, *, reseal: bool = False) -> Items:
-        items, digests = await self._fetch(_ALL)
-        entries = await self._ledger.everything()
-        await self._settle(entries, self._aligned(entries, digests), digests, reseal)
-        return items
+    async def whole(self, ledger: Ledger) -> Verified:
+        await ledger.review_if_overdue()
+        return await self._settled(ledger, final=False)
 
-    async def add(self, items: Items) -> None:
-        first = await self._next_serial()
-        records = _records(map(digest_of, items), first)
-        arriving = [self._ledger.entry(r._replace(note=str(first)), ARRIVING) for r in records]
-        await self._ledger.change(arriving, sync=True)
+    async def review(self, ledger: Ledger, *, final: bool) -> None:
+        """Always final, since a late batch would come after the later ones."""
+        await self._settled(ledger, final=True)
+
+    async def reseal(self, ledger: Ledger) -> None:
+        await self._settled(ledger, final=True, reseal=True)
+
+    async def is_empty(self) -> bool:
+        with suppress(Tampered):
+            return not (await self._fetch(1))[0]
+        return False
+
+    async def add(self, ledger: Ledger, items: Items) -> None:
+        first = await self._next_serial(ledger)
+        await ledger.intend(_records(map(digest_of, items), first, str(first)))
         await self._session.add_items(items)
-        await self._ledger.change(entry._replace(state=HELD, note="") for entry in arriving)
+        await ledger.commit()
 
-    async def pop(self) -> Any:
-        for _ in range(_POP_TRIES):
-            if not await self.latest(1):
-                return None
-            entry = await self._last_present()
-            await self._ledger.change([entry._replace(state=LEAVING)], sync=True)
-            item = await self._ledger.fetch(self._session.pop_item())
-            if self._ledger.vouches(entry, digest_of(item)):
-                await self._ledger.change([], [entry])
-                return item
-            # Something arrived after the check. Put it back for the next check to judge.
-            await self._ledger.change([entry._replace(state=HELD)])
-            if item is not None:
-                await self._session.add_items([item])
-        raise self._ledger.alarm("changed")
+    async def pop(
+        self, ledger: Ledger, validate: Callable[[Any], None] | None, popped: Items
+    ) -> None:
+        """What the store gives goes into `popped`, even if an alarm follows."""
+        items, entries = await self.latest(ledger, 1)
+        if not items:
+            return
+        if validate:
+            validate(items[0])
+        await ledger.leave([entries[0]._replace(note="")])
+        popped.append(await fetch(self.scope, self._session.pop_item(), self._control))
+        ledger.match(entries, digest_of(popped[0]))
+        await ledger.commit()
 
-    async def clear(self) -> None:
-        await self._ledger.erase(self.whole)
+    async def replace(
+        self,
+        ledger: Ledger,
+        old: Sequence[Entry],
+        new: Items,
+        in_the_store: Callable[[], Awaitable[bool]],
+        expired: Sequence[Entry] = (),
+    ) -> bool:
+        """In one step of the store's, `new` takes the place of the last items, and `expired` go."""
+        first = await self._next_serial(ledger)
+        going = [entry._replace(note=f"before {first}") for entry in expired]
+        going += [entry._replace(note=str(first)) for entry in old]
+        await ledger.leave(going, _records(map(digest_of, new), first, str(first)))
+        is_replaced = await in_the_store()
+        await (ledger.commit() if is_replaced else ledger.withdraw())
+        return is_replaced
 
-    async def adopt(self, *, replace: bool) -> None:
-        if replace or not await self._ledger.entries.last(1):
-            await self._ledger.replace_all(_records((await self._fetch(_ALL))[1], 0))
+    async def clear(self, ledger: Ledger) -> None:
+        await erase([ledger], self._session.clear_session)
 
-    async def accept_restore(self) -> None:
+    async def adopt(self, ledger: Ledger, *, replace: bool) -> None:
+        if replace or not await ledger.has_seals():
+            await ledger.replace_all(_records((await self._fetch(_ALL))[1], 0))
+
+    async def accept_restore(self, ledger: Ledger) -> None:
         digests = (await self._fetch(_ALL))[1]
-        self._aligned(await self._ledger.everything(), digests, may_end_early=True)
-        await self._ledger.replace_all(_records(digests, 0))
+        _aligned(ledger, await ledger.everything(), digests, may_end_early=True)
+        await ledger.replace_all(_records(digests, 0))
+
+    async def _settled(self, ledger: Ledger, *, final: bool, reseal: bool = False) -> Verified:
+        (items, digests), entries = await self._fetch(_ALL), await ledger.everything()
+        found = _aligned(ledger, entries, digests)
+        # The first look decides a removal, and with it the items that were to replace the removed.
+        final |= any(entry.state == LEAVING for entry in entries)
+        await ledger.settle(map(Match, found, digests), entries, final=final, reseal=reseal)
+        return Verified(items, [entry._replace(state=HELD) for entry in found])
 
     async def _fetch(self, count: int) -> tuple[Items, list[bytes]]:
         async def read() -> tuple[Items, list[bytes]]:
             items = await self._session.get_items(count)
             return items, [digest_of(item) for item in items]
 
-        return await self._ledger.fetch(read())
+        return await fetch(self.scope, read(), self._control)
 
-    async def _next_serial(self) -> int:
-        last = await self._ledger.entries.last(1)
+    async def _control(self) -> None:
+        # A session that takes zero for no limit meets the same record, and fails in the same way.
+        with suppress(json.JSONDecodeError):
+            await self._session.get_items(0)
+
+    async def _next_serial(self, ledger: Ledger) -> int:
+        """It also notes whether the last call was killed."""
+        last = [entry for entry in await ledger.entries.last(1) if entry.name != MARKS]
+        if last and last[0].state != HELD:
+            await ledger.doubt()
         return int(parts_of(last[0].name)[1]) + 1 if last else 0
 
-    async def _last_present(self) -> Entry:
-        (last,) = await self._ledger.entries.last(1)
-        if last.state != ARRIVING:
-            return last
-        return [entry for entry in await self._ledger.everything() if entry.state != ARRIVING][-1]
 
-    def _aligned(
-        self, entries: Sequence[Entry], digests: Sequence[bytes], may_end_early: bool = False
-    ) -> list[Entry]:
-        found = align(entries, digests, self._ledger.vouches, may_end_early=may_end_early)
-        if found is None:
-            raise self._alarm([entry for entry in entries if entry.state != ARRIVING], len(digests))
+def _aligned(
+    ledger: Ledger, entries: Sequence[Entry], digests: Sequence[bytes], may_end_early: bool = False
+) -> list[Entry]:
+    found = align(entries, digests, ledger.vouches, may_end_early=may_end_early)
+    if found is not None:
         return found
-
-    def _alarm(self, sealed: Sequence[Entry], served: int) -> Tampered:
-        if served == len(sealed):
-            return self._ledger.alarm("changed", sealed)
-        return self._ledger.alarm("missing" if served < len(sealed) else "unsealed", sealed)
-
-    async def _settle(
-        self, entries: Sequence[Entry], found: list[Entry], digests: list[bytes], reseal: bool
-    ) -> None:
-        """Holds what was served. From the first item that came late, it is numbered anew."""
-        kept = next((n for n in range(1, len(found)) if found[n] < found[n - 1]), len(found))
-        records = [Record(e.name, digest) for e, digest in zip(found[:kept], digests, strict=False)]
-        if kept < len(found):
-            records += _records(digests[kept:], await self._next_serial())
-        put, served = [], set(found)
-        drop = [entry for entry in entries if entry.state == LEAVING and entry not in served]
-        for place, (entry, record) in enumerate(zip(found, records, strict=True)):
-            may_yet_leave = entry.state == LEAVING and place == len(found) - 1
-            state = LEAVING if may_yet_leave else HELD
-            if reseal or entry.state != state or entry.name != record.name:
-                put.append(self._ledger.entry(record, state))
-                drop.append(entry)
-        await self._ledger.change(put, drop)
+    sealed = [entry for entry in entries if entry.state != ARRIVING]
+    if len(digests) == len(sealed):
+        raise ledger.alarm("changed", sealed)
+    raise ledger.alarm("missing" if len(digests) < len(sealed) else "unsealed", sealed)
 
 
-def _records(digests: Iterable[bytes], first: int) -> list[Record]:
-    return [Record(name_of("i", f"{n:016}"), digest) for n, digest in enumerate(digests, first)]
+def _records(digests: Iterable[bytes], first: int, note: str = "") -> list[Record]:
+    return [
+        Record(name_of("i", f"{serial:016}"), digest, note)
+        for serial, digest in enumerate(digests, first)
+    ]

@@ -46,7 +46,9 @@ _SETTINGS = {
 
 
 class PostgresServer(Server):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, syncs: bool = False) -> None:
+        """With `syncs`, a commit waits for the disk, as a benchmark needs it to."""
+        self._settings = _SETTINGS | ({"fsync": "on", "synchronous_commit": "on"} if syncs else {})
         self._host = Host(workspace, "PostgreSQL", as_nobody=os.geteuid() == 0)
         self._password = secrets.token_hex(24)
         self._admin: Connection | None = None
@@ -57,7 +59,7 @@ class PostgresServer(Server):
     def start(self, extensions: Sequence[str] = ()) -> None:
         programs = find_programs(extensions)
         data = make_cluster(self._host, programs, self._password)
-        settings = [f"--{name}={value}" for name, value in _SETTINGS.items()]
+        settings = [f"--{name}={value}" for name, value in self._settings.items()]
         self._port = self._host.serve(
             lambda port: [programs / "postgres", "-D", data, "-p", str(port), *settings],
             "ready to accept connections",

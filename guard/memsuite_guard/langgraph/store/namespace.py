@@ -1,0 +1,194 @@
+"""One namespace of a long-term store, and whether its seals vouch for what the store returned."""
+
+import secrets
+from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from langgraph.store.base import GetOp, Item, Op, SearchOp
+
+from memsuite_guard.fetching import fetch
+from memsuite_guard.heads.interface import HELD, Entry
+from memsuite_guard.keys import digest_of
+from memsuite_guard.langgraph.store.backends import Backend
+from memsuite_guard.langgraph.store.notes import Note
+from memsuite_guard.ledger import Ledger, by_name, is_held
+from memsuite_guard.names import name_of, only, parts_of
+from memsuite_guard.seals import Match, Scope, Seals
+
+ALL = 2**31 - 1
+
+
+def name_of_item(key: str) -> bytes:
+    return name_of("k", key)
+
+
+class Served(NamedTuple):
+    """An item as the store returned it."""
+
+    item: Item
+    namespace: str
+    name: bytes
+    created: str
+    updated: str
+
+    @classmethod
+    def of(cls, item: Item) -> "Served":
+        if not isinstance(item.value, dict):
+            raise TypeError("a value must be an object")
+        digest_of(item.value)  # It raises here if it ever will.
+        times = item.created_at.isoformat(), item.updated_at.isoformat()
+        return cls(item, ".".join(item.namespace), name_of_item(item.key), *times)
+
+
+class Found(NamedTuple):
+    """An item that has been verified."""
+
+    item: Item
+    note: Note
+
+
+class Inner(NamedTuple):
+    """The wrapped store, through its sync method or the async one."""
+
+    backend: Backend
+    name: str
+    blocking: bool
+
+    def scope(self, namespace: str) -> Scope:
+        return Scope("namespace", self.name, namespace)
+
+    async def batch(self, ops: Sequence[Op]) -> list[Any]:
+        store = self.backend.store
+        answers: list[Any] = store.batch(ops) if self.blocking else await store.abatch(ops)
+        return answers
+
+    async def get(self, ops: Sequence[GetOp]) -> list[Served]:
+        async def read(root: tuple[str, ...]) -> list[Served]:
+            items = await self.batch([GetOp(root + op.namespace, op.key, False) for op in ops])
+            return [Served.of(item) for item in items if item]
+
+        if not (ops := list({op[:2]: op for op in ops}.values())):
+            return []
+        common = ".".join(_common_start([op.namespace for op in ops]))
+        return await fetch(self.scope(common), read(()), lambda: read(_nowhere()))
+
+    async def search(self, op: SearchOp) -> list[Served]:
+        async def read(root: tuple[str, ...]) -> list[Served]:
+            prefix = root + op.namespace_prefix
+            (items,) = await self.batch([op._replace(namespace_prefix=prefix, refresh_ttl=False)])
+            return list(map(Served.of, items))
+
+        scope = self.scope(".".join(op.namespace_prefix))
+        return await fetch(scope, read(()), lambda: read(_nowhere()))
+
+    async def under(self, prefix: tuple[str, ...]) -> list[Served]:
+        return await self.search(SearchOp(prefix, limit=ALL))
+
+
+class Namespace:
+    def __init__(self, inner: Inner, name: str, *, enforce: bool) -> None:
+        self.scope = inner.scope(name)
+        self.labels = tuple(name.split(".")) if name else ()
+        self._inner = inner
+        self._backend = inner.backend
+        self._omits_expired = inner.backend.omits_expired
+        self._hides_expired = self._omits_expired and enforce
+
+    def digest(self, value: object, stamp: int) -> bytes:
+        return digest_of([value, stamp], as_jsonb=self._backend.is_jsonb)
+
+    def match(self, seals: Seals, served: Served, candidates: Sequence[Entry]) -> Match:
+        """The entry comes back with the store's times in its note."""
+        for entry in candidates:
+            note = Note.of(entry.note)
+            digest = self.digest(served.item.value, note.stamp)
+            if not seals.vouches(entry, digest):
+                continue
+            if not note.updated:
+                note = note._replace(created=served.created, updated=served.updated)
+                return Match(entry._replace(note=note.text), digest)
+            if (note.created, note.updated) == (served.created, served.updated):
+                return Match(entry, digest)
+        raise seals.alarm("changed" if candidates else "unsealed", candidates)
+
+    def verified(
+        self, seals: Seals, served: Sequence[Served], entries: Iterable[Entry]
+    ) -> tuple[list[Found], list[Match]]:
+        """`entries` are the seals of every key that the store was asked for."""
+        known, names = by_name(entries), {each.name for each in served}
+        if len(names) < len(served):
+            raise seals.alarm("order")
+        matches = [self.match(seals, each, known.get(each.name, ())) for each in served]
+        for candidates in map(known.__getitem__, known.keys() - names):
+            if is_held(candidates) and not any(Note.of(e.note).may_be_gone for e in candidates):
+                raise seals.alarm("missing")
+        found = [
+            Found(each.item, Note.of(match.entry.note))
+            for each, match in zip(served, matches, strict=True)
+        ]
+        return [f for f in found if not (self._hides_expired and f.note.has_expired)], matches
+
+    def at_rest(
+        self, seals: Seals, served: Sequence[Served], entries: Sequence[Entry]
+    ) -> list[Found] | None:
+        """None if the heads have something to learn from this answer, which needs the lock."""
+        found, matches = self.verified(seals, served, entries)
+        is_known = {match.entry for match in matches}.issuperset(self._droppable(entries))
+        return found if is_known else None
+
+    async def settled(
+        self,
+        ledger: Ledger,
+        served: Sequence[Served],
+        entries: Sequence[Entry],
+        *,
+        final: bool = False,
+        reseal: bool = False,
+    ) -> list[Found]:
+        found, matches = self.verified(ledger, served, entries)
+        names = {each.name for each in served}
+        reached = {*self._droppable(entries), *(e for e in entries if e.name in names)}
+        await ledger.settle(matches, reached, final=final, reseal=reseal)
+        return found
+
+    async def entries_of(self, ledger: Ledger, keys: Collection[str]) -> list[Entry]:
+        return (
+            await ledger.entries.select([only(name_of_item(key)) for key in keys]) if keys else []
+        )
+
+    async def stored(self) -> list[Served]:
+        """Unverified. Someone else may have written a namespace that no search can name."""
+        prefix = tuple(takewhile(lambda label: label and "\0" not in label, self.labels))
+        return [each for each in await self._inner.under(prefix) if each.namespace == self.scope.id]
+
+    async def whole(self, ledger: Ledger, *, reseal: bool = False) -> list[Found]:
+        served, entries = await self.stored(), await ledger.everything()
+        return await self.settled(ledger, served, entries, final=reseal, reseal=reseal)
+
+    async def review(self, ledger: Ledger, *, final: bool) -> None:
+        known = by_name(await ledger.everything())
+        unsettled = [each for each in known.values() if len(each) > 1 or each[0].state != HELD]
+        gets = [GetOp(self.labels, parts_of(each[0].name)[1]) for each in unsettled]
+        entries = [entry for each in unsettled for entry in each]
+        await self.settled(ledger, await self._inner.get(gets), entries, final=final)
+
+    async def is_empty(self) -> bool:
+        return not await self.stored()
+
+    def _droppable(self, entries: Iterable[Entry]) -> list[Entry]:
+        """A store that omits an expired item still has its row, so the seal waits for the sweep."""
+        return [
+            entry
+            for entry in entries
+            if not (self._omits_expired and entry.state == HELD and Note.of(entry.note).may_be_gone)
+        ]
+
+
+def _nowhere() -> tuple[str]:
+    return (secrets.token_hex(8),)
+
+
+def _common_start(namespaces: Sequence[tuple[str, ...]]) -> list[str]:
+    columns = zip(*namespaces, strict=False)
+    return [labels[0] for labels in takewhile(lambda labels: len(set(labels)) == 1, columns)]
