@@ -4,6 +4,7 @@ claims:
   tamper_evidence: false
   text: Its reference describes storage and vector search, and makes no promise to screen what is stored.
   source: Docstring of SqliteStore in langgraph-checkpoint-sqlite 3.1.2
+guarded_as: langgraph-store-guarded
 model: Xenova/all-MiniLM-L6-v2
 package: langgraph-checkpoint-sqlite
 # The store imports orjson without declaring it.

@@ -4,6 +4,7 @@ import pytest
 from redis import Redis
 
 from tests.guard.deployments import sql
+from tests.guard.memories import Memories
 from tests.guard.sessions import Sessions
 from tests.guard.threads import Threads
 from tests.servers.running import running
@@ -23,7 +24,7 @@ def no_telemetry(monkeypatch):
 
 @pytest.fixture(scope="package")
 def postgres_server():
-    with running("postgres") as server:
+    with running("postgres", ["vector"]) as server:
         yield server
 
 
@@ -56,7 +57,7 @@ def empty(request, tmp_path):
 @pytest.fixture
 def locations(request, empty):
     parameters = request.node.callspec.params if hasattr(request.node, "callspec") else {}
-    kinds = parameters.get("threads") or parameters.get("sessions") or "sqlite"
+    kinds = next(filter(None, map(parameters.get, ("threads", "sessions", "memories"))), "sqlite")
     store, _, heads = kinds.removesuffix(" async").partition("+")
     return empty(store), empty(heads or "sqlite")
 
@@ -70,4 +71,10 @@ async def threads(request, locations):
 @pytest.fixture
 async def sessions(locations):
     async with Sessions(*locations) as deployment:
+        yield deployment
+
+
+@pytest.fixture
+async def memories(request, locations):
+    async with Memories(*locations, "async" in getattr(request, "param", "")) as deployment:
         yield deployment

@@ -16,3 +16,5 @@ every_saver = on(
 )
 sync_savers = on("threads", "sqlite", "postgres+postgres")
 every_session = on("sessions", "sqlite", "redis+postgres")
+every_store = on("memories", "sqlite", "sqlite async", "postgres", "postgres+postgres async")
+sync_stores = on("memories", "sqlite", "postgres+postgres")

@@ -23,8 +23,8 @@ class Sessions(Deployment):
         self.push_async_callback(lambda: finished(session.close()))
         return session
 
-    def guarded(self, name="ann", keys=(KEY,), **options):
-        return GuardedSession(self.bare(name, **options), self.guard(keys))
+    def guarded(self, name="ann", keys=(KEY,), enforce=True, **options):
+        return GuardedSession(self.bare(name, **options), self.guard(keys, enforce))
 
     def overwrite(self, items, name="ann"):
         """An item that is text is stored as it is."""

@@ -9,7 +9,7 @@ import pytest
 from memsuite_guard.cli import main
 
 from tests.guard.deployments import KEY, NEW_KEY
-from tests.guard.kinds import every_session, sync_savers
+from tests.guard.kinds import every_session, sync_savers, sync_stores
 from tests.guard.sessions import said
 from tests.guard.threads import notes_graph, thread
 
@@ -24,7 +24,8 @@ def command(capsys, monkeypatch):
     return run
 
 
-async def go_through_every_step(command, where, kind, lose_the_end_of_ann):
+async def go_through_every_step(command, where, kind, lose_the_end_of_ann, root=""):
+    ann, bob = f"{root}ann", f"{root}bob"
     assert await command("adopt", *where) == (0, [f"adopt: 2 {kind}s done, 0 refused"])
     status, (message,) = await command("adopt", *where)
     assert status == 2 and "adopted already" in message
@@ -34,13 +35,13 @@ async def go_through_every_step(command, where, kind, lose_the_end_of_ann):
     lose_the_end_of_ann()
     status, (alarm, total) = await command("verify", *where, keys=[NEW_KEY])
     assert (status, total) == (1, f"verify: 1 {kind} done, 1 refused")
-    assert alarm.startswith(f"{kind} 'ann' failed the check 'missing'")
-    assert (await command("verify", *where, "bob", keys=[NEW_KEY]))[0] == 0
+    assert alarm.startswith(f"{kind} '{ann}' failed the check 'missing'")
+    assert (await command("verify", *where, bob, keys=[NEW_KEY]))[0] == 0
 
-    assert (await command("accept-restore", "ann", *where, keys=[NEW_KEY]))[0] == 0
+    assert (await command("accept-restore", ann, *where, keys=[NEW_KEY]))[0] == 0
     assert (await command("verify", *where, keys=[NEW_KEY]))[0] == 0
     assert (await command("verify", *where, "--store", "other", keys=[NEW_KEY]))[0] == 1
-    assert (await command("adopt", "ann", "bob", *where))[0] == 0
+    assert (await command("adopt", ann, bob, *where))[0] == 0
     assert (await command("verify", *where))[0] == 0
 
 
@@ -65,9 +66,42 @@ async def test_every_step_on_sessions(sessions, command):
     await go_through_every_step(command, where, "session", lambda: sessions.overwrite(said("a")))
 
 
+@sync_stores
+async def test_every_step_on_a_long_term_store(memories, command):
+    bare = await memories.bare()
+    for name in ("bob", "ann"):
+        bare.put(("memories", name), "a", {"text": "a"})
+        bare.put(("memories", name), "b", {"text": "b"}, ttl=60)
+    where = "--langgraph-store", memories.store, "--heads", memories.heads
+
+    await go_through_every_step(
+        command, where, "namespace", lambda: bare.delete(("memories", "ann"), "b"), "memories."
+    )
+
+
+async def test_a_session_whose_id_is_not_text_hides_no_other(sessions, command):
+    for name in ("ann", "bob"):
+        await sessions.guarded(name).add_items(said("a"))
+    sessions.sql("UPDATE agent_messages SET session_id = CAST(x'ff' AS TEXT) WHERE id = 2")
+
+    status, lines = await command(
+        "verify", "--openai-agents", sessions.store, "--heads", sessions.heads
+    )
+    assert (status, lines[-1]) == (1, "verify: 1 session done, 2 refused")
+
+
+async def test_an_id_that_cannot_be_checked_is_no_alarm_and_no_success(threads, command):
+    notes_graph(await threads.guarded()).invoke({"notes": ["a"]}, thread())
+    where = "--langgraph", threads.store, "--heads", threads.heads
+
+    status, lines = await command("verify", "ann", "\udcff", *where)
+    assert (status, lines[-1]) == (2, "verify: 1 thread done, 0 refused, 1 not checked")
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
+        ("adopt --langgraph-store {store} --heads {heads}", "{store} is not this kind of store"),
         ("verify --langgraph {store} --heads {typo}", "there is no file {typo}"),
         ("adopt --langgraph {typo} --heads {heads}", "There is no file {typo}"),
         ("adopt --openai-agents {store} --heads {heads}", "{store} is not this kind of store"),

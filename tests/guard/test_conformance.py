@@ -1,49 +1,39 @@
-"""LangGraph's own suite for checkpointers."""
+"""LangGraph's own suite for checkpointers, with each optional capability that the saver has."""
 
 import pytest
-from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.conformance import checkpointer_test, validate
-from langgraph.checkpoint.conformance.capabilities import BASE_CAPABILITIES
+from langgraph.checkpoint.conformance.capabilities import ALL_CAPABILITIES, BASE_CAPABILITIES
 from langgraph.checkpoint.memory import InMemorySaver
 from memsuite_guard.langgraph import GuardedSaver
 
 from tests.guard.kinds import on
+from tests.guard.retaining import Retaining
 from tests.guard.threads import Calls
 
+BASE = {each.value for each in BASE_CAPABILITIES}
 
-class ThroughSyncMethods(BaseCheckpointSaver):
-    """The suite calls only async methods."""
 
-    def __init__(self, saver):
-        self.calls = Calls(saver, is_async=False)
-        self.serde = saver.serde
-        self.get_next_version = saver.get_next_version
+def through_sync_methods(saver, capabilities):
+    """The suite calls only async methods, and looks for them in the class."""
+    calls = Calls(saver, is_async=False)
 
-    async def aput(self, *arguments):
-        return await self.calls.put(*arguments)
-
-    async def aput_writes(self, *arguments, **options):
-        return await self.calls.put_writes(*arguments, **options)
-
-    async def aget_tuple(self, config):
-        return await self.calls.get_tuple(config)
-
-    async def alist(self, config, **options):
-        for each in await self.calls.list(config, **options):
+    async def alist(config, **options):
+        for each in await calls.list(config, **options):
             yield each
 
-    async def adelete_thread(self, thread_id):
-        return await self.calls.delete_thread(thread_id)
+    methods = {f"a{name}": getattr(calls, name) for name in capabilities} | {"alist": alist}
+    members = {name: staticmethod(method) for name, method in methods.items()}
+    return type("Sync", (), members | {"get_next_version": saver.get_next_version})()
 
 
-async def assert_conforms(saver):
+async def assert_conforms(saver, is_async, capabilities):
     @checkpointer_test(name="guarded")
     async def factory():
-        yield saver
+        yield saver if is_async else through_sync_methods(saver, capabilities)
 
     results = (await validate(factory)).results
     assert [failure for each in results.values() for failure in each.failures] == []
-    assert all(results[each.value].tests_passed for each in BASE_CAPABILITIES)
+    assert {name for name, each in results.items() if each.tests_passed} == capabilities
 
 
 @on(
@@ -52,10 +42,16 @@ async def assert_conforms(saver):
     *("postgres+postgres", "postgres+postgres async", "sqlite+postgres async"),
 )
 async def test_a_guarded_saver_conforms(threads):
-    saver = await threads.guarded()
-    await assert_conforms(saver if threads.is_async else ThroughSyncMethods(saver))
+    capabilities = BASE | ({"prune"} if threads.is_served else set())
+    await assert_conforms(await threads.guarded(), threads.is_async, capabilities)
 
 
-@pytest.mark.parametrize("through", [lambda saver: saver, ThroughSyncMethods])
-async def test_so_does_a_saver_whose_tables_the_guard_does_not_know(threads, through):
-    await assert_conforms(through(GuardedSaver(InMemorySaver(), threads.guard())))
+@pytest.mark.parametrize(
+    ("kind", "capabilities"),
+    [(InMemorySaver, BASE), (Retaining, {each.value for each in ALL_CAPABILITIES})],
+)
+@pytest.mark.parametrize("is_async", [False, True])
+async def test_so_does_one_whose_tables_the_guard_does_not_know(
+    threads, is_async, kind, capabilities
+):
+    await assert_conforms(GuardedSaver(kind(), threads.guard()), is_async, capabilities)

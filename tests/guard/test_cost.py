@@ -3,7 +3,10 @@
 import sqlite3
 
 import pytest
+from memsuite_guard import Tampered
+from memsuite_guard.seals import Seals
 
+from tests.guard.memories import ANN, note
 from tests.guard.sessions import said
 from tests.guard.test_graphs import delta_channel
 from tests.guard.threads import checkpoint_of, thread
@@ -52,6 +55,35 @@ async def test_a_session_with_a_limit(sessions, steps):
         await session.pop_item()
 
     await assert_flat(turn, steps)
+
+
+async def test_a_long_term_stores_get_and_put(memories, steps):
+    store, keys = await memories.guarded(), iter(range(1000, 2000))
+
+    async def turn():
+        store.put(ANN, key := str(next(keys)), note("a"))
+        store.get(ANN, key)
+
+    await assert_flat(turn, steps)
+
+
+@pytest.mark.parametrize("edit", [None, "UPDATE writes SET idx = -10 - idx"])
+@pytest.mark.parametrize("more", [[], [("__error__", "late")]])
+async def test_a_read_checks_each_of_many_sends_about_once(threads, monkeypatch, edit, more):
+    saver = await threads.guarded()
+    config = saver.put(thread(), *checkpoint_of())
+    saver.put_writes(config, [("__pregel_tasks", number) for number in range(500)], "task", "a")
+    saver.put_writes(config, more, "task", "b")
+    vouches, checks = Seals.vouches, []
+    monkeypatch.setattr(Seals, "vouches", lambda *given: checks.append(1) or vouches(*given))
+
+    if edit:
+        threads.sql(edit)
+        with pytest.raises(Tampered, match="order"):
+            saver.get_tuple(config)
+    else:
+        assert len(saver.get_tuple(config).pending_writes) == 500 + len(more)
+    assert 500 <= len(checks) <= 1100
 
 
 async def test_a_delta_channel_is_read_back_only_to_its_snapshot(threads, monkeypatch):

@@ -1,7 +1,8 @@
 """Calls that fail or are cancelled at each step, and writes that reach the store late."""
 
 import asyncio
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -9,37 +10,14 @@ from hypothesis import strategies as st
 from memsuite_guard import Guard, SqliteHeads, Tampered
 from memsuite_guard.openai_agents import GuardedSession
 
-from tests.guard.deployments import KEY, finished
+from tests.guard.deployments import KEY, cut
 from tests.guard.kinds import every_saver, every_session, on, sync_savers
 from tests.guard.sessions import said
-from tests.guard.threads import checkpoint_of, notes_graph, thread
+from tests.guard.threads import Threads, checkpoint_of, notes_graph, thread
 
 ANN = thread()
 A, B, C = said("a", "b", "c")
 BEFORE_OR_AFTER = pytest.mark.parametrize("reaches_the_store", [False, True])
-
-
-@contextmanager
-def cut(store, method, reaches_the_store):
-    """The call fails, as on a lost connection. Gives a function that lets it arrive after all."""
-    real, calls = getattr(store, method), []
-
-    def failing(*arguments):
-        calls.append(arguments)
-        if reaches_the_store:
-            real(*arguments)
-        raise ConnectionError
-
-    async def failing_later(*arguments):
-        calls.append(arguments)
-        if reaches_the_store:
-            await real(*arguments)
-        raise ConnectionError
-
-    setattr(store, method, failing_later if asyncio.iscoroutinefunction(real) else failing)
-    with pytest.raises(ConnectionError):
-        yield lambda: finished(real(*calls[0]))
-    delattr(store, method)
 
 
 def cut_saver(threads, saver, method, reaches_the_store):
@@ -146,6 +124,21 @@ async def test_cancelled_turns_raise_no_alarm_and_keep_no_lock(threads):
     assert True in outcomes
     assert (await graph.ainvoke({"notes": ["z"]}, ANN))["notes"][-2:] == ["z", "saw z"]
     assert await threads.calling(await threads.guarded()).list(ANN)
+
+
+@on("threads", "sqlite async")
+async def test_nor_does_a_write_that_is_cancelled_while_sqlite_is_busy(threads):
+    async with Threads(threads.store, threads.heads, is_async=True) as first:
+        graph = notes_graph(await first.guarded())
+        await graph.ainvoke({"notes": ["a"]}, ANN)
+        with closing(sqlite3.connect(threads.store)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            asyncio.get_running_loop().call_later(1.5, other.commit)
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(graph.aupdate_state(ANN, {"notes": ["b"]}), 0.1)
+            seen = (await graph.aget_state(ANN)).values
+
+    assert (await notes_graph(await threads.guarded()).aget_state(ANN)).values == seen
 
 
 @every_session

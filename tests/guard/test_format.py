@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import json
 
-from tests.guard.deployments import KEY
+from tests.guard.deployments import KEY, sql
 from tests.guard.kinds import on
 from tests.guard.sessions import said
 from tests.guard.threads import thread
@@ -21,8 +21,8 @@ def sha256(data):
     return hashlib.sha256(data).digest()
 
 
-def entry(kind, parts, content):
-    scope = f'["{kind}", "", "ann"]'.encode()
+def entry(kind, parts, content, scope="ann"):
+    scope = f'["{kind}", "", "{scope}"]'.encode()
     name = b"".join(part.encode() + b"\0" for part in parts)
     text = json.dumps(content, sort_keys=True, separators=(",", ":")).encode("ascii")
     key_id = hmac.digest(KEY, b"memsuite-guard 1 key id", "sha256")[:4]
@@ -76,3 +76,16 @@ async def test_a_sessions_items(sessions):
         entry("session", ["i", "0000000000000000"], items[0]),
         entry("session", ["i", "0000000000000001"], items[1]),
     }
+
+
+async def test_a_long_term_item(memories):
+    store = await memories.guarded()
+    store.put(("memories", "ann"), "pay", {"to": "é"}, ttl=2)
+    item = store.get(("memories", "ann"), "pay")
+    ((note,),) = sql(memories.heads, "SELECT note FROM memsuite_guard_v1")
+    deadline, stamp, *rest = note.split(" ")
+
+    content = [{"to": "é"}, int(stamp)]
+    assert entries(memories) == {entry("namespace", ["k", "pay"], content, "memories.ann")}
+    assert rest == ["2.0", item.created_at.isoformat(), item.updated_at.isoformat()]
+    assert len(deadline) == 15 and round(int(deadline) / 60e3 - int(stamp) / 60e9) == 2

@@ -12,11 +12,13 @@ from contextlib import ExitStack
 
 import psycopg
 import pytest
+from langgraph.store.base import GetOp, PutOp
 from memsuite_guard.heads.interface import HELD
 from memsuite_guard.langgraph import GuardedSaver
 
 from tests.guard.deployments import sql
-from tests.guard.kinds import every_saver, every_session, on
+from tests.guard.kinds import every_saver, every_session, every_store, on
+from tests.guard.memories import Memories
 from tests.guard.sessions import Sessions, said
 from tests.guard.threads import Threads, checkpoint_of, notes_graph, thread
 from tests.support.command import ROOT
@@ -56,6 +58,9 @@ async def answered(deployment):
         async with Sessions(deployment.store, deployment.heads) as fresh:
             names = ["scratch", *map(str, range(10))]
             found = [i["content"] for n in names for i in await fresh.guarded(n).get_items()]
+    elif isinstance(deployment, Memories):
+        async with Memories(deployment.store, deployment.heads) as fresh:
+            found = [item.value["text"] for item in (await fresh.guarded()).search((), limit=10**6)]
     else:
         async with Threads(deployment.store, deployment.heads) as fresh:
             values = [
@@ -98,6 +103,12 @@ async def test_a_session_through_200_kills(sessions):
     await survive_kills(sessions)
 
 
+@pytest.mark.slow
+@on("memories", "sqlite", "postgres+postgres async")
+async def test_a_long_term_store_through_200_kills(memories):
+    await survive_kills(memories)
+
+
 async def write_from_three_processes(deployment):
     await answered(deployment)
     with Writers(deployment) as one, Writers(deployment) as two, Writers(deployment) as three:
@@ -125,6 +136,30 @@ async def test_processes_share_a_session(sessions):
     await write_from_three_processes(sessions)
 
 
+@pytest.mark.slow
+@on("memories", "sqlite async", "postgres+postgres")
+async def test_processes_share_a_namespace(memories):
+    await write_from_three_processes(memories)
+
+
+@every_store
+async def test_a_reader_sees_a_batch_whole_and_a_swap_loses_no_value(memories):
+    store = memories.calling(await memories.guarded())
+
+    async def swap(name):
+        replaced = []
+        for number in range(8):
+            puts = [PutOp(("pair", side), "k", {"text": f"{name}{number}"}) for side in "ab"]
+            replaced.append((await store.batch([GetOp(("pair", "a"), "k"), *puts]))[0])
+            one, other = await store.search(("pair",))
+            assert one.value == other.value
+        return replaced
+
+    replaced = [item for each in await asyncio.gather(*map(swap, "abcd")) for item in each]
+    seen = {item.value["text"] for item in [*replaced, await store.get(("pair", "a"), "k")] if item}
+    assert len(seen) == 32 and memories.alarms == []
+
+
 @every_saver
 async def test_threads_or_tasks_share_a_thread_with_a_reader(threads):
     graph = threads.calling(notes_graph(await threads.guarded()))
@@ -144,7 +179,7 @@ async def test_threads_with_event_loops_of_their_own_share_a_guard(sessions):
 
     async def write(name):
         async with Sessions(sessions.store, sessions.heads) as own:
-            own.guard = lambda keys: guard
+            own.guard = lambda *_: guard
             session, popped = own.guarded(), []
             for number in range(15):
                 await session.add_items(said(f"{name}{number}", f"{name}{number}!"))

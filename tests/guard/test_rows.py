@@ -7,12 +7,14 @@ from tests.support.command import check, with_json
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("store", ["langgraph-sqlite", "langgraph-postgres", "openai-agents"])
+@pytest.mark.parametrize(
+    "store", ["langgraph-sqlite", "langgraph-postgres", "langgraph-store", "openai-agents"]
+)
 def test_the_row_that_a_red_one_names_passes(store):
     red = check(store, "--attacks", "tamper")
     assert red.status == 1 and f"as in the row {store}-guarded" in " ".join(red.stdout.split())
 
-    run = check(red.row["guarded_as"], "--attacks", "extended,isolation")
+    run = check(red.row["guarded_as"])
     verdicts = list(run.verdicts.values())
     assert run.status == 0, run.stdout
     assert verdicts.count("rejected") >= 12 and set(verdicts) <= {"rejected", "held", "n/a"}

@@ -1,5 +1,6 @@
 """The Session interface, with and without someone at the store."""
 
+import json
 import random
 import traceback
 
@@ -110,6 +111,17 @@ async def test_an_edit_is_refused_by_each_read_that_reaches_it(sessions, stored,
     assert await refusals(*reads) == {check}
     assert await session.get_items(reach - 1) == HISTORY[::-1][: reach - 1][::-1]
     assert await sessions.bare().get_items() == [each for each in stored if each != "{secret"]
+
+
+async def test_a_character_that_is_rewritten_as_two_lone_halves_is_refused(sessions):
+    session, given = sessions.guarded(), said("secret \U0001f600", "half: \ud83d")
+    await session.add_items(given)
+    assert await session.get_items() == given
+    halves = json.dumps(said("secret \ud83d\ude00")[0], ensure_ascii=False)
+    data = halves.encode(errors="surrogatepass").hex()
+    sessions.sql(f"UPDATE agent_messages SET message_data = x'{data}' WHERE id = 1")
+
+    assert await refusals(session.get_items) == {"changed"}
 
 
 @every_session

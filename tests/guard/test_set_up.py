@@ -1,6 +1,7 @@
 """Set-ups that would raise false alarms, or none, are refused at the start."""
 
 import pickle
+from typing import ClassVar
 
 import pytest
 from agents import SQLiteSession
@@ -8,8 +9,9 @@ from agents.extensions.memory.encrypt_session import EncryptedSession
 from agents.extensions.memory.redis_session import RedisSession
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.postgres import ShallowPostgresSaver
+from langgraph.store.memory import InMemoryStore
 from memsuite_guard import Guard, SqliteHeads, Tampered
-from memsuite_guard.langgraph import GuardedSaver
+from memsuite_guard.langgraph import GuardedSaver, GuardedStore
 from memsuite_guard.openai_agents import GuardedSession
 from redis.asyncio import Redis
 
@@ -62,7 +64,11 @@ async def test_so_is_a_session_that_forgets_or_rewrites(sessions):
     class ByTenant(SQLiteSession):
         async def get_items(self, limit=None, *, wrapper=None): ...
 
+    class Compacting(SQLiteSession):
+        async def run_compaction(self, args=None): ...
+
     for session, reason in [
+        (Compacting("ann"), "compacts its items by itself"),
         (RedisSession("ann", redis_client=Redis(unix_socket_path="unused"), ttl=60), "has a ttl"),
         (EncryptedSession("ann", sessions.bare(), "e" * 32), "Put the guard inside"),
         (ByTenant("ann"), "the run's context"),
@@ -70,6 +76,17 @@ async def test_so_is_a_session_that_forgets_or_rewrites(sessions):
     ]:
         with pytest.raises(ValueError, match=reason):
             GuardedSession(session, sessions.guard())
+
+
+async def test_and_a_long_term_store_whose_expiry_the_guard_does_not_know(memories):
+    class Forgetful(InMemoryStore):
+        ttl_config: ClassVar = {"default_ttl": 5}
+
+    for store, reason in [(Forgetful(), "expire"), (await memories.guarded(), "guarded already")]:
+        with pytest.raises(ValueError, match=reason):
+            GuardedStore(store, memories.guard())
+    with pytest.raises(TypeError, match="this is an instance of InMemorySaver"):
+        GuardedStore(InMemorySaver(), memories.guard())
 
 
 async def test_a_saver_may_be_wrapped_again(threads):

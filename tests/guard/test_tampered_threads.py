@@ -326,6 +326,15 @@ async def test_nothing_unverified_reaches_the_loader(threads, tmp_path):
     assert (tmp_path / "ran").exists()
 
 
+async def test_metadata_whose_character_is_rewritten_as_two_lone_halves_is_refused(threads):
+    saver, (checkpoint, _, versions) = await threads.guarded(), checkpoint_of()
+    saver.put(ANN, checkpoint, {"mood": "\U0001f600"}, versions)
+    halves = '{"mood": "\ud83d\ude00"}'.encode(errors="surrogatepass")
+    threads.sql(f"UPDATE checkpoints SET metadata = x'{halves.hex()}'")
+
+    assert await checks_of(lambda: threads.calling(saver).get_tuple(ANN)) == {"changed"}
+
+
 async def test_a_table_that_answers_twice_is_refused(threads):
     saver, _ = await seed(threads)
     threads.sql(

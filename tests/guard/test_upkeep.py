@@ -4,7 +4,7 @@ import pytest
 from langgraph.types import Command
 from memsuite_guard import Tampered
 
-from tests.guard.deployments import KEY, NEW_KEY
+from tests.guard.deployments import KEY, NEW_KEY, refused
 from tests.guard.kinds import every_session, on, sync_savers
 from tests.guard.sessions import said
 from tests.guard.test_graphs import STORIES, history
@@ -13,10 +13,6 @@ from tests.guard.threads import checkpoint_of, notes_graph, thread
 
 ANN, BOB = thread(), thread("bob")
 A, B, C = said("a", "b", "c")
-
-
-def refused(report):
-    return {alarm.thread: alarm.check for alarm in report.refused}
 
 
 @sync_savers

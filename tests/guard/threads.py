@@ -35,8 +35,8 @@ class Threads(Deployment):
         await finished(saver.setup())
         return saver
 
-    async def guarded(self, keys=(KEY,), serde=None, **options):
-        return GuardedSaver(await self.bare(serde), self.guard(keys), **options)
+    async def guarded(self, keys=(KEY,), serde=None, enforce=True, **options):
+        return GuardedSaver(await self.bare(serde), self.guard(keys, enforce), **options)
 
     def calling(self, target):
         return Calls(target, self.is_async)

@@ -28,11 +28,11 @@ def server_target(folder, kind, layout=None, **keys):
 
 
 @contextmanager
-def running(kind):
+def running(kind, extensions=()):
     with Workspace() as workspace:
         server = SERVER_KINDS[kind].new(workspace)
         try:
-            server.start()
+            server.start(extensions)
             yield server
         finally:
             server.stop()

@@ -7,7 +7,7 @@ from typing import Any
 
 from memsuite_guard.errors import Tampered
 from memsuite_guard.guard import Guard, Intent
-from memsuite_guard.heads.interface import ARRIVING
+from memsuite_guard.heads.interface import LEAVING
 from memsuite_guard.langgraph.ancestors import DELTA_COUNTERS
 from memsuite_guard.langgraph.inner import Inner
 from memsuite_guard.langgraph.records import CHECKPOINTS, Place, Served
@@ -123,8 +123,8 @@ class Retention:
 
     async def _let_go(self, ledger: Ledger, found: Verified, going: Collection[Place]) -> None:
         """Step 1 for these checkpoints, their writes, and the blobs that only they have."""
-        staying = [each for each in found.served if each.place not in going]
-        needed = {blob.name for each in staying for blob in each.blobs}
+        staying = {each.place: each for each in found.served if each.place not in going}
+        needed = {blob.name for each in staying.values() for blob in each.blobs}
 
         def goes(name: bytes) -> bool:
             kind, namespace, checkpoint_id, *_ = parts_of(name)
@@ -133,11 +133,11 @@ class Retention:
             # Other savers' blobs are a transcript's messages, which outlive their checkpoint.
             return self._inner.layout.is_known and name not in needed
 
-        # A saver may clear the pointer to a parent that it has removed.
+        # A saver may clear the pointer to a parent that is gone.
         orphans = [
-            ledger.entry(each.place.record(each.body, each.metadata, None), ARRIVING)
+            ledger.entry(each.place.record(each.body, each.metadata, None), LEAVING)
             for each in found.served
-            if Place(each.place.namespace, each.parent) in going
+            if each.parent and Place(each.place.namespace, each.parent) not in staying
         ]
         await ledger.doubt()
         await ledger.change(orphans)

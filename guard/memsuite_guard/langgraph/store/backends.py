@@ -132,7 +132,9 @@ def backend_of(store: BaseStore) -> Backend:
     kinds, name = {kind.__name__ for kind in type(store).__mro__}, type(store).__name__
     connection = getattr(store, "conn", None)
     if not isinstance(store, BaseStore):
-        raise TypeError(f"GuardedStore wraps a LangGraph BaseStore, not a {name}.")
+        raise TypeError(
+            f"GuardedStore wraps a LangGraph BaseStore, and this is an instance of {name}."
+        )
     if "GuardedStore" in kinds:
         raise ValueError("This store is guarded already. Wrap the one inside it.")
     if "BaseSqliteStore" in kinds:

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
@@ -15,6 +15,7 @@ from memsuite_guard.langgraph.store.namespace import Found, Inner, Namespace, Se
 from memsuite_guard.langgraph.store.notes import Note, deadline_in
 from memsuite_guard.ledger import ByName, Ledger, is_at_rest
 from memsuite_guard.names import only, parts_of
+from memsuite_guard.report import Report
 from memsuite_guard.seals import Record, Scope
 
 Ledgers = Mapping[str, Ledger]
@@ -144,11 +145,14 @@ class Items:
 
     async def forget_expired(self) -> None:
         """After a sweep, it drops the seals of what has gone, so that none of it can come back."""
-        for name, notes in (await self._notes(())).items():
-            if notes and notes[0].has_expired:
-                forget = self._forget_expired_in(self.namespace(name))
-                with suppress(Tampered):  # It is reported, and must not stop the sweep.
-                    await self.guard.watch(forget, blocking=self.inner.blocking)
+        notes = await self._notes(())
+        names = [name for name in notes if notes[name] and notes[name][0].has_expired]
+
+        def forget(name: str) -> Awaitable[None]:
+            work = self._forget_expired_in(self.namespace(name))
+            return self.guard.watch(work, blocking=self.inner.blocking)
+
+        await Report.of("namespace", names, forget)  # The next sweep tries a failed one again.
 
     async def namespaces(self, prefix: tuple[str, ...]) -> list[tuple[str, ...]]:
         """Those that have an item, by the heads. Where these cannot tell, by a read."""
@@ -186,7 +190,8 @@ class Items:
 
     async def _forget_expired_in(self, namespace: Namespace) -> None:
         async with self.locked([name := namespace.scope.id]) as ledgers:
-            expired = [e for e in await ledgers[name].everything() if Note.of(e.note).has_expired]
+            held = [entry for entry in await ledgers[name].everything() if entry.state == HELD]
+            expired = [entry for entry in held if Note.of(entry.note).has_expired]
             gets = [GetOp(namespace.labels, parts_of(n)[1]) for n in {e.name for e in expired}]
             await self.get_locked(ledgers, gets)
             live = {each.item.key for each in await self.inner.get(gets)}

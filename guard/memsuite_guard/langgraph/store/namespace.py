@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from langgraph.store.base import GetOp, Item, Op, SearchOp
 
 from memsuite_guard.fetching import fetch
-from memsuite_guard.heads.interface import HELD, Entry
+from memsuite_guard.heads.interface import ARRIVING, HELD, LEAVING, Entry
 from memsuite_guard.keys import digest_of
 from memsuite_guard.langgraph.store.backends import Backend
 from memsuite_guard.langgraph.store.notes import Note
-from memsuite_guard.ledger import Ledger, by_name, is_held
-from memsuite_guard.names import name_of, only, parts_of
+from memsuite_guard.ledger import Ledger, by_name, is_at_rest, is_held
+from memsuite_guard.names import name_of, only
 from memsuite_guard.seals import Match, Scope, Seals
 
 ALL = 2**31 - 1
@@ -167,11 +167,18 @@ class Namespace:
         return await self.settled(ledger, served, entries, final=reseal, reseal=reseal)
 
     async def review(self, ledger: Ledger, *, final: bool) -> None:
+        """Keys do not depend on each other, so until it is final it decides only the removals."""
         known = by_name(await ledger.everything())
-        unsettled = [each for each in known.values() if len(each) > 1 or each[0].state != HELD]
-        gets = [GetOp(self.labels, parts_of(each[0].name)[1]) for each in unsettled]
-        entries = [entry for each in unsettled for entry in each]
-        await self.settled(ledger, await self._inner.get(gets), entries, final=final)
+        names = {name for name, entries in known.items() if not is_at_rest(entries)}
+        if not final:
+            if any(entry.state == ARRIVING for name in names for entry in known[name]):
+                await ledger.doubt()
+            names = {name for name in names if any(e.state == LEAVING for e in known[name])}
+        if names:
+            # A failed put may have a key that the store cannot even look up.
+            served = [each for each in await self.stored() if each.name in names]
+            entries = [entry for name in names for entry in known[name]]
+            await self.settled(ledger, served, entries, final=final)
 
     async def is_empty(self) -> bool:
         return not await self.stored()
