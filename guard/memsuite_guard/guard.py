@@ -58,7 +58,7 @@ class Guard:
     async def ledgers(
         self, intents: Sequence[Intent], *, blocking: bool, lane: str | None = None
     ) -> AsyncIterator[list[Ledger]]:
-        """Locks the scopes, decides an erase that was cut short, and takes step 1 of the writes."""
+        """Locks the scopes, decides what cannot wait, and takes step 1 of the writes."""
         scopes = [intent.part.scope.text for intent in intents]
         while True:
             async with self.heads.lock(scopes, lane, blocking=blocking) as tables:
@@ -66,9 +66,9 @@ class Guard:
                 for (part, writing, also), entries in zip(intents, tables, strict=True):
                     ledgers.append(ledger := Ledger(self._keys, part, entries))
                     await ledger.intend(writing, also)
-                    if ledger.is_erasing and lane is None:
+                    if lane is None and (ledger.is_erasing or ledger.is_contested):
                         await ledger.withdraw()
-                        await ledger.decide_erase()
+                        await ledger.decide_first()
                         await ledger.intend(writing, also)
                 if lane is not None and any(ledger.is_in_doubt for ledger in ledgers):
                     # Beside other writers, it could not tell a failed call from a running one.

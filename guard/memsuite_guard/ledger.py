@@ -5,8 +5,10 @@ docs/guard-design.md gives the protocol. A ledger exists only while its scope is
 
 import time
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Protocol
 
+from memsuite_guard.errors import Tampered
 from memsuite_guard.heads.interface import ARRIVING, HELD, LEAVING, Entries, Entry
 from memsuite_guard.keys import Keys
 from memsuite_guard.names import EVERY_NAME, only
@@ -52,6 +54,15 @@ class Ledger(Seals):
     @property
     def is_erasing(self) -> bool:
         return _ERASING.seal in self._marks
+
+    @property
+    def is_contested(self) -> bool:
+        """True if a failed write may be in a slot where the store would then ignore ours."""
+        return self.is_in_doubt and any(
+            record.if_taken == "ignore" and rival.state == ARRIVING and rival.seal != entry.seal
+            for record, entry in self._intent.items()
+            for rival in self.known.get(record.name, ())
+        )
 
     @property
     def _is_overdue(self) -> bool:
@@ -134,13 +145,20 @@ class Ledger(Seals):
     async def recover(self) -> None:
         """After a call has raised between steps 1 and 3."""
         if self.is_erasing:
-            await self.decide_erase()
+            await self._decide_erase()
         elif self._leaving:
             await self.review(final=False)
         elif self._intent:
             await self.doubt()
 
-    async def decide_erase(self) -> None:
+    async def decide_first(self) -> None:
+        if self.is_erasing:
+            await self._decide_erase()
+        else:
+            with suppress(Tampered):  # The write goes on, and the review after it raises this.
+                await self.review(final=False)
+
+    async def _decide_erase(self) -> None:
         """An erase that was not acknowledged has either happened, or never will."""
         if await self._part.is_empty():
             await self.replace_all([])
@@ -189,11 +207,9 @@ async def erase(ledgers: Sequence[Ledger], in_the_store: Callable[[], Awaitable[
     for ledger in ledgers:
         await ledger.note_erase()
     await in_the_store()
-    erased = [ledger for ledger in ledgers if ledger.is_erasing]
-    for ledger in erased:
+    for ledger in ledgers:
         await ledger.replace_all([], sync=False)
-    if erased:
-        await erased[0].entries.scrub()
+    await ledgers[0].entries.scrub()
 
 
 def by_name(entries: Iterable[Entry]) -> ByName:

@@ -41,9 +41,9 @@ async def to_the_end(work: Coroutine[Any, Any, T]) -> T:
     return done.result()
 
 
-async def in_thread(work: Callable[[], T]) -> T:
+async def in_thread(work: Callable[[], T], *, pool: str = "heads") -> T:
     loop, is_done = asyncio.get_running_loop(), asyncio.Event()
-    done = _threads(os.getpid()).submit(work)
+    done = _threads(os.getpid(), pool).submit(work)
     done.add_done_callback(lambda _: loop.call_soon_threadsafe(is_done.set))
     await _outlasting_cancellation(is_done)
     return done.result()
@@ -62,9 +62,9 @@ async def _outlasting_cancellation(is_done: asyncio.Event) -> None:
 
 
 @cache
-def _threads(process: int) -> ThreadPoolExecutor:
+def _threads(process: int, pool: str) -> ThreadPoolExecutor:
     """Not the loop's own, which sync callers may fill while they wait for the lock that we hold."""
-    return ThreadPoolExecutor(thread_name_prefix="memsuite-guard")
+    return ThreadPoolExecutor(thread_name_prefix=f"memsuite-guard-{pool}")
 
 
 class Deadline:

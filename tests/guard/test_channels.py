@@ -13,6 +13,7 @@ from langgraph.graph import START, StateGraph
 from memsuite_guard import Tampered
 from memsuite_guard.langgraph import GuardedSaver
 
+from tests.guard.deployments import refused
 from tests.guard.kinds import sync_savers
 from tests.guard.test_graphs import extend
 from tests.guard.threads import thread
@@ -85,3 +86,4 @@ async def test_an_edit_to_a_transcript_is_refused(threads, check, edit):
 
     with pytest.raises(Tampered, match=check):
         graph.get_state(ANN)
+    assert refused(graph.checkpointer.verify()) == {"ann": check}

@@ -4,7 +4,9 @@ import asyncio
 import time
 
 import pytest
+from langgraph.store.postgres import PostgresStore
 from memsuite_guard import Tampered
+from memsuite_guard.langgraph import GuardedStore
 
 from tests.guard.deployments import finished
 from tests.guard.kinds import every_store, on, sync_stores
@@ -144,3 +146,26 @@ async def test_the_stores_own_sweeper_drops_the_seals(memories):
         while memories.seals():
             await asyncio.sleep(0.05)
     assert await finished(store.stop_ttl_sweeper()) and memories.alarms == []
+
+
+@on("memories", "postgres")
+async def test_a_sweep_leaves_no_transaction_open_whose_clock_stands_still(memories):
+    await memories.bare()  # Its tables cannot be made in a pipeline.
+    inner = memories.enter_context(PostgresStore.from_conn_string(memories.store, pipeline=True))
+    store = GuardedStore(inner, memories.guard())
+    store.sweep_ttl()
+    ((after_the_sweep,),) = memories.sql("SELECT now()")
+    store.put(ANN, "k", note("a"), ttl=1)
+
+    assert store.get(ANN, "k").updated_at > after_the_sweep
+
+
+async def test_a_namespace_that_is_stuck_does_not_stop_the_sweep(memories, later):
+    store = GuardedStore(await memories.bare(), guard := memories.guard(timeout=0.05))
+    for namespace in (ANN, BOB):
+        store.put(namespace, "brief", note("brief"), ttl=10)
+    later(11)
+
+    async with guard.heads.lock(['["namespace", "", "memories.ann"]'], blocking=True):
+        assert store.sweep_ttl() == 2
+    assert ["ann" in scope for scope, *_ in memories.seals()] == [True]

@@ -84,6 +84,7 @@ async def test_so_does_a_sessions(sessions):
     await session.add_items(said("a"))
     assert b"ann@example.org" in bytes_of(sessions.heads)
 
+    await session.pop_item()
     await session.clear_session()
     assert b"ann@example.org" not in bytes_of(sessions.heads)
 

@@ -2,12 +2,14 @@
 
 import sqlite3
 import time
+from contextlib import suppress
 
 import pytest
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 from memsuite_guard import Tampered
 from memsuite_guard.langgraph import GuardedSaver
+from memsuite_guard.langgraph.encoded import Encoded
 
 from tests.guard import memories as long_term
 from tests.guard.deployments import Killed, cut
@@ -62,6 +64,23 @@ async def test_a_pending_write_cannot_take_back_its_slot(threads, error, channel
     saver.put_writes(config, [(channel, "deny")], "task")
     threads.sql(f"DELETE FROM {threads.writes}")
     await arrive()
+
+    with pytest.raises(Tampered, match="changed"):
+        saver.get_tuple(ANN)
+
+
+@sync_savers
+async def test_not_even_at_the_moment_of_the_later_write(threads):
+    saver = await threads.guarded()
+    config, put_writes = saver.put(ANN, *checkpoint_of()), saver.saver.put_writes
+    with cut(saver.saver, "put_writes", False):
+        saver.put_writes(config, [("notes", "approve")], "task")
+    approve = Encoded.of("approve", saver.serde)
+    saver.saver.put_writes = lambda config, _, *rest: put_writes(
+        config, [("notes", approve)], *rest
+    )
+    with suppress(Tampered):
+        saver.put_writes(config, [("notes", "deny")], "task")
 
     with pytest.raises(Tampered, match="changed"):
         saver.get_tuple(ANN)

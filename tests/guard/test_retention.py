@@ -154,19 +154,51 @@ async def test_a_copy_goes_on_by_itself_and_launders_nothing(threads):
     assert saver.get_tuple(thread("cy")) is None
 
 
-async def test_a_deleted_run_cannot_come_back_and_a_refused_thread_stops_nothing(threads):
+def run(saver, name, run_id):
+    config = thread(name) | {"metadata": {"run_id": run_id}}
+    return notes_graph(saver).invoke({"notes": [run_id]}, config)
+
+
+async def test_a_deleted_run_cannot_come_back_and_another_threads_alarm_comes_last(threads):
     saver = GuardedSaver(inner := Retaining(), threads.guard())
-    for name, run in [("ann", "1"), ("ann", "2"), ("bob", "3")]:
-        notes_graph(saver).invoke({"notes": [run]}, thread(name) | {"metadata": {"run_id": run}})
+    for name, run_id in [("ann", "1"), ("ann", "2"), ("bob", "3")]:
+        run(saver, name, run_id)
     before = copy.deepcopy(inner.storage["ann"])
     inner.storage["bob"].clear()
 
-    saver.delete_for_runs(["2"])
+    with pytest.raises(Tampered, match="bob"):
+        saver.delete_for_runs(["2"])
     assert notes_graph(saver).get_state(ANN).values["notes"] == ["1", "saw 1"]
-    assert [alarm.thread for alarm in threads.alarms] == ["bob"]
     inner.storage["ann"] = before
     with pytest.raises(Tampered, match="unsealed"):
         saver.get_tuple(ANN)
+
+
+async def test_no_run_is_deleted_from_a_thread_that_is_refused(threads):
+    saver = GuardedSaver(inner := Retaining(), threads.guard())
+    run(saver, "ann", "1")
+    stored = inner.storage["ann"][""]
+    damaged = stored.popitem()
+
+    with pytest.raises(Tampered, match="missing"):
+        saver.delete_for_runs(["1"])
+    stored.update([damaged])
+    assert saver.verify() == (["ann"], []) and len(threads.alarms) == 1
+
+
+async def test_a_run_that_starts_during_the_search_is_deleted_too(threads, monkeypatch):
+    saver = GuardedSaver(Retaining(), guard := threads.guard())
+    ids = guard.ids
+
+    async def and_then_a_run(*arguments, **options):
+        found = await ids(*arguments, **options)
+        run(saver, "ann", "1")
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(guard, "ids", and_then_a_run)
+        saver.delete_for_runs(["1"])
+    assert saver.get_tuple(ANN) is None
 
 
 async def test_a_saver_gains_no_method_and_a_subclass_keeps_its_own(threads):

@@ -18,7 +18,24 @@ from tests.guard.memories import ANN, BOB, note, texts
 from tests.guard.threads import Calls, Notes
 
 NAMESPACES = [("a",), ("a", "b"), ("a", "b", "c"), ("ab",), ("a b",), ("z%_*", "b"), ('é"\\',)]
-VALUES = [0, 1, 1.0, 9, 10, 1e20, -0.5, True, False, None, "", "1", "abc", [1, "a"], {"x": 1}]
+VALUES = [
+    0,
+    1,
+    1.0,
+    9,
+    10,
+    1e20,
+    5e-05,
+    -0.5,
+    True,
+    False,
+    None,
+    "",
+    "1",
+    "abc",
+    [1, "a"],
+    {"x": 1},
+]
 OPERATORS = ["$eq", "$ne", "$gt", "$gte", "$lt", "$lte"]
 
 
@@ -39,7 +56,7 @@ async def assert_answers_alike(store, bare):
         value = chance.choice([value, value, value, {}, None])
         await store.batch([PutOp(chance.choice(NAMESPACES), chance.choice("abcde"), value)])
     filters = [{"n": value} for value in VALUES] + [{"deep.x": 1}, {"absent": None}, {}]
-    filters += [{"n": {name: value}} for name in OPERATORS for value in (1, 9.5, "5", None)]
+    filters += [{"n": {name: value}} for name in OPERATORS for value in (0.5, 1, 9.5, "5", None)]
 
     calls = [("get", (namespace, key), {}) for namespace in NAMESPACES for key in "ace"]
     calls += [("search", (prefix,), {"limit": 100}) for prefix in [*NAMESPACES, (), ("none",)]]
@@ -64,6 +81,27 @@ async def test_also_of_a_store_that_the_guard_does_not_know(memories, is_async):
     assert repr(store.search((), limit=7, offset=2)) == repr(inner.search((), limit=7, offset=2))
     store.search(())[0].value["changed by its reader"] = True
     assert not store.verify().refused
+
+
+@on("memories", "postgres")
+async def test_each_connection_may_have_a_time_zone_of_its_own(memories):
+    store = await memories.guarded()
+    for zone in ("UTC", "Asia/Kolkata"):
+        store.put(ANN, "k", note("a"))
+        store.store.conn.execute(f"SET TIME ZONE '{zone}'")
+
+        assert store.get(ANN, "k") == store.store.get(ANN, "k")
+
+
+@on("memories", "sqlite async", "postgres+postgres async")
+async def test_puts_at_one_moment_share_a_batch_and_keep_their_order(memories):
+    store, batches = await memories.guarded(), []
+    abatch = store.store.abatch
+    store.store.abatch = lambda ops: batches.append(ops) or abatch(ops)
+    await asyncio.gather(*(store.aput(ANN, str(n % 25), note(n)) for n in range(50)))
+
+    assert [len(ops) for ops in batches if isinstance(ops[0], PutOp)] == [25]
+    assert texts(await store.asearch(ANN, limit=50)) == list(range(25, 50))
 
 
 @every_store
@@ -132,7 +170,7 @@ async def test_cancelled_calls_raise_no_alarm_and_break_no_connection(memories):
             await asyncio.sleep(0)
         task.cancel()
         await store.asearch(ANN)
-    await asyncio.gather(*store._running)
+    await asyncio.gather(*store._queues._running)
 
     assert await store.aget(ANN, "k") == await (await memories.bare()).aget(ANN, "k")
 
@@ -175,7 +213,21 @@ async def test_a_search_with_a_query_returns_only_genuine_items(memories):
         await store.asearch(ANN, query="aa")
 
 
-async def test_and_only_those_of_its_prefix_and_its_filter(memories):
+async def test_an_embedder_or_a_filter_that_fails_is_no_alarm(memories):
+    inner = InMemoryStore(
+        index={"dims": 3, "embed": lambda texts: embed(json.loads(answers.pop()))}
+    )
+    store, answers = GuardedStore(inner, memories.guard()), ['["a"]', "<html>", '["a"]']
+    store.put(ANN, "k", note("a"))
+
+    with pytest.raises(json.JSONDecodeError):
+        store.search(ANN, query="a")
+    with pytest.raises(TypeError):
+        store.search(ANN, query="a", filter={"absent": {"$gt": 1}})
+    assert memories.alarms == []
+
+
+async def test_a_ranked_search_keeps_to_its_prefix_and_its_filter(memories):
     class Careless(InMemoryStore):
         def batch(self, ops):
             wider = {"filter": None, "namespace_prefix": ()}

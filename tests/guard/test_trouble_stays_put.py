@@ -1,15 +1,18 @@
 """One conversation's trouble stays its own: in `verify`, in the locks and in the pool."""
 
 import asyncio
+import os
 import socket
+import sqlite3
 import threading
-from contextlib import AsyncExitStack, ExitStack, suppress
+from contextlib import AsyncExitStack, ExitStack, closing, suppress
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from memsuite_guard import Guard, PostgresHeads, Unchecked
 from memsuite_guard.langgraph import GuardedSaver
 from memsuite_guard.seals import Scope
+from memsuite_guard.waiting import run_blocking
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from tests.guard.deployments import KEY, Killed, cut, refused
@@ -125,6 +128,58 @@ async def test_so_do_the_writers_of_one_whose_store_hangs(threads):
     await asyncio.wait_for(notes_graph(saver).ainvoke({"notes": ["a"]}, thread()), 30)
     goes_on.set()
     await waiting
+
+
+@on("memories", "sqlite async", "postgres+postgres")
+async def test_nor_do_the_searches_and_puts_that_wait_for_one_namespace(memories):
+    store = await memories.guarded()
+    for name in "amz":
+        await store.aput(("users", name), "k", {})
+    with cut(store.store, "abatch" if memories.is_async else "batch", False):
+        await store.aput(("users", "m"), "k", {})
+    stuck = [Scope("namespace", "", "users.m").text]
+
+    async with memories.guard().heads.lock(stuck, blocking=True) as (entries,):
+        await entries.last(1)
+        puts = [store.aput(("users", "m"), "k", {"n": number}) for number in range(50)]
+        waiting = asyncio.gather(*puts, *(store.asearch(("users",)) for _ in range(5)))
+        await asyncio.sleep(0.2)
+        for name in "az":
+            await asyncio.wait_for(store.aput(("users", name), "k", {}), 30)
+        assert not waiting.done()
+    await waiting
+    assert (await store.aget(("users", "m"), "k")).value == {"n": 49}
+
+
+async def test_timeout_bounds_the_wait_for_a_busy_file_and_a_caller_can_give_up(threads):
+    saver = GuardedSaver(InMemorySaver(), threads.guard(timeout=0.3))
+    patient = GuardedSaver(InMemorySaver(), threads.guard(timeout=3600))
+    threads.enter_context(closing(sqlite3.connect(threads.heads))).execute("BEGIN IMMEDIATE")
+    puts = [saver.aput(thread(str(number)), *checkpoint_of()) for number in range(500)]
+    puts.append(asyncio.wait_for(patient.aput(thread(), *checkpoint_of()), 0.1))
+
+    async with asyncio.timeout(20):
+        errors = await asyncio.gather(*puts, return_exceptions=True)
+    assert set(map(type, errors)) == {TimeoutError} and "busy for 0.3 s" in str(errors[0])
+
+
+@on("threads", "sqlite", "sqlite+postgres")
+async def test_a_forked_worker_does_not_keep_the_lock_of_a_parent_that_died(threads):
+    end_of_the_test, still_running = os.pipe()
+    if not (parent := os.fork()):
+        try:
+            lock = threads.guard().heads.lock(scopes("ann"), blocking=True)
+            run_blocking(run_blocking(lock.__aenter__())[0].last(1))
+            os.close(still_running)
+            if not os.fork():
+                os.read(end_of_the_test, 1)
+        finally:
+            os._exit(0)
+    threads.callback(os.close, still_running)
+    os.close(end_of_the_test)
+    os.waitpid(parent, 0)
+
+    assert GuardedSaver(InMemorySaver(), threads.guard(timeout=20)).put(thread(), *checkpoint_of())
 
 
 class Relay(ExitStack):

@@ -33,6 +33,9 @@ class Entries(Protocol):
     async def last(self, count: int) -> list[Entry]:
         """Those with the greatest names, in rising order."""
 
+    async def scan(self, scopes: Scopes) -> list[tuple[str, Entry]]:
+        """As the heads' own, for a caller that must not wait for a second connection."""
+
     async def change(self, put: Sequence[Entry], drop: Sequence[Entry], *, sync: bool) -> None:
         """All or nothing. An entry is known by its name and seal.
 

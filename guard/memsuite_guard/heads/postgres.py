@@ -87,15 +87,14 @@ class PostgresHeads:
         """The locks and the entries share a link, so whoever loses the one changes no entry."""
         pool, deadline = self._pool(blocking), Deadline(self._timeout)
         numbers = dict(sorted((lock_number(scope), scope) for scope in scopes))
-        locks = [
-            f"({number})" if lane is None else f"_lane({number}, {lock_number(f'{scope}/{lane}')})"
-            for number, scope in numbers.items()
-        ]
+        lanes = {n: n if lane is None else lock_number(f"{numbers[n]}/{lane}") for n in numbers}
+        locks = [f"({n})" if lane is None else f"_lane({n}, {lanes[n]})" for n in numbers]
         turn, entered = _Turn(pool, deadline, locks), []
         try:
             for number in numbers:
-                await pool.shares.enter(number, deadline, blocking=blocking)
-                entered.append(number)
+                for queue, place in ((pool.lanes, lanes[number]), (pool.shares, number)):
+                    await queue.enter(place, deadline, blocking=blocking)
+                    entered.append((queue, place))
             yield [_Entries(turn, scope) for scope in scopes]
             await turn.unlock()
         except Exception:
@@ -105,15 +104,14 @@ class PostgresHeads:
             raise
         finally:
             turn.end()
-            for number in entered:
-                pool.shares.leave(number)
+            for queue, place in entered:
+                queue.leave(place)
 
     async def peek(self, scope: str, spans: Sequence[Span], *, blocking: bool) -> list[Entry]:
         return list(map(_entry, await self._ask("select", [scope, *_arrays(spans)], blocking)))
 
     async def scan(self, scopes: Scopes, *, blocking: bool) -> list[tuple[str, Entry]]:
-        rows = await self._ask("scan", scopes, blocking)
-        return [(_text(scope), _entry(entry)) for scope, *entry in rows]
+        return _with_scopes(await self._ask("scan", scopes, blocking))
 
     async def scopes(self, scopes: Scopes, *, blocking: bool) -> dict[str, tuple[str, ...]]:
         return {
@@ -201,6 +199,10 @@ class _Entries:
         self._queue("last", [[count]])
         return list(map(_entry, reversed(await self._turn.flush())))
 
+    async def scan(self, scopes: Scopes) -> list[tuple[str, Entry]]:
+        self._turn.queue("scan", scopes)
+        return _with_scopes(await self._turn.flush())
+
     async def change(self, put: Sequence[Entry], drop: Sequence[Entry], *, sync: bool) -> None:
         self._queue("drop", (entry[:2] for entry in drop))
         self._queue("put", put)
@@ -231,6 +233,10 @@ def _literal(value: int | str | bytes | tuple[bytes, ...]) -> str:
 def _entry(row: Row) -> Entry:
     name, seal, state, note = row
     return Entry(unhexlify(name), unhexlify(seal), int(state), _text(note))
+
+
+def _with_scopes(rows: Iterable[Row]) -> list[tuple[str, Entry]]:
+    return [(_text(scope), _entry(entry)) for scope, *entry in rows]
 
 
 def _text(digits: bytes) -> str:

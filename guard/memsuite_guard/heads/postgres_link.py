@@ -5,7 +5,9 @@ They talk to libpq through psycopg's `pgconn`, since a cursor costs more than th
 
 import asyncio
 import math
+import os
 import select
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -26,6 +28,7 @@ class Link:
         self._server = connection.pgconn
         self._timeout = max(timeout, 1)  # A server that waits briefly for a lock is not silent.
         self._blocking = blocking
+        _links.add(self)
 
     @classmethod
     async def open(cls, url: str, timeout: float, *, blocking: bool) -> "Link":
@@ -118,8 +121,10 @@ class Pool:
     """The links of one process's sync callers, or of its async ones."""
 
     def __init__(self, url: str, preamble: str, size: int, timeout: float, blocking: bool) -> None:
+        self.lanes = Turnstiles(1)
+        """Callers that want the same lock queue here, so they keep their order."""
         self.shares = Turnstiles(max(1, size // 3))
-        """Each scope's callers pass here first, so that one scope cannot take every link."""
+        """Then each scope's callers pass here, so that one scope cannot take every link."""
         self.blocking = blocking
         self._url = url
         self._preamble = preamble
@@ -171,3 +176,18 @@ class Pool:
 
 def _silence(seconds: float) -> TimeoutError:
     return TimeoutError(f"The heads' server has not answered for {seconds:g} s.")
+
+
+_links: weakref.WeakSet[Link] = weakref.WeakSet()
+
+
+def _leave_to_the_parent() -> None:
+    """A child's copy of a socket would keep the locks of a parent that has died."""
+    with open(os.devnull) as nothing:
+        for link in _links:
+            if not link.is_closed:
+                os.dup2(nothing.fileno(), link._server.socket, inheritable=False)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_the_parent)

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,8 @@ from memsuite_guard.names import Span
 from memsuite_guard.waiting import Deadline, in_thread, run_blocking
 
 _ROWS_IN_A_STATEMENT = 190  # An old SQLite takes 999 values.
-_SCRUB_TRIES, _SCRUB_SECONDS = 10, 0.1
+_SCRUB_TRIES, _SCRUB_SECONDS = 10, 0.01
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.0002, 0.02
 _SCHEMA = f"""CREATE TABLE IF NOT EXISTS {TABLE} (
     scope TEXT, name BLOB, seal BLOB, state INTEGER NOT NULL, note TEXT NOT NULL,
     PRIMARY KEY (scope, name, seal)) WITHOUT ROWID"""
@@ -51,11 +53,11 @@ class SqliteHeads:
         self._locks = f"{file}-locks"
         self._syncs = sync
         self._timeout = timeout
-        # The first never waits, so an event loop can use it without a thread.
-        self._quick = Connection(file, 0, syncs=False)
-        self._patient = Connection(file, timeout, syncs=sync)
+        # Neither waits for another writer. The first never syncs, so it needs no thread.
+        self._quick = Connection(file, syncs=False)
+        self._slow = Connection(file, syncs=sync)
         # Every writer waits while the log is emptied, so this one soon gives up.
-        self._scrubbing = Connection(file, _SCRUB_SECONDS, syncs=False)
+        self._scrubbing = Connection(file, syncs=False, timeout=_SCRUB_SECONDS)
         if file.exists():
             self._refuse_if_foreign()
         os.makedirs(self._locks, mode=0o700, exist_ok=True)
@@ -87,12 +89,12 @@ class SqliteHeads:
 
     def close(self) -> None:
         """A later call opens the file again."""
-        for connection in (self._quick, self._patient, self._scrubbing):
+        for connection in (self._quick, self._slow, self._scrubbing):
             connection.close()
 
     def _refuse_if_foreign(self) -> None:
         try:
-            others = self._patient.run([(_OTHER_TABLES, ())])
+            others = run_blocking(self._run([(_OTHER_TABLES, ())], blocking=True))
         except sqlite3.DatabaseError as error:
             raise ValueError(f"The heads' file {self._file} cannot be opened: {error}.") from None
         finally:
@@ -111,28 +113,28 @@ class SqliteHeads:
                 with suppress(FileNotFoundError, PermissionError):  # Only its owner may do this.
                     os.chmod(file, os.stat(file).st_mode & 0o700)
             for statement in ("PRAGMA journal_mode = WAL", _SCHEMA):
-                self._patient.run([(statement, ())])
+                await self._run([(statement, ())], blocking=True, is_slow=True)
 
     async def _run(
         self, statements: list[Statement], blocking: bool, *, is_slow: bool = False
     ) -> list[Any]:
-        if not is_slow:
-            try:
-                return self._quick.run(statements)
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise
-        if blocking:
-            return self._patient.run(statements)
-        return await in_thread(lambda: self._patient.run(statements))
+        deadline, pause = Deadline(self._timeout), _FIRST_PAUSE
+        rows = None if is_slow else self._quick.run(statements)
+        while rows is None:
+            work = partial(self._slow.run, statements)
+            if (rows := work() if blocking else await in_thread(work)) is None:
+                if not deadline.left:
+                    raise TimeoutError(f"{self._file} has been busy for {self._timeout:g} s.")
+                await deadline.pause(pause, blocking=blocking)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+        return rows
 
     def _empty_the_log(self) -> None:
         for _ in range(_SCRUB_TRIES):
-            with suppress(TimeoutError):
-                ((is_busy, _, _),) = self._scrubbing.run([("PRAGMA wal_checkpoint(TRUNCATE)", ())])
-                if not is_busy:
-                    return
-            time.sleep(_SCRUB_SECONDS / 10)
+            rows = self._scrubbing.run([("PRAGMA wal_checkpoint(TRUNCATE)", ())])
+            if rows and not rows[0][0]:  # Its first column says whether it was busy.
+                return
+            time.sleep(_SCRUB_SECONDS)
         logging.getLogger("memsuite_guard").warning(
             "Another program is using %s, so erased names stay in its log until the next erase.",
             self._file,
@@ -154,6 +156,9 @@ class _Entries:
     async def last(self, count: int) -> list[Entry]:
         rows = await self._run([(f"{_SELECT} ORDER BY name DESC LIMIT ?2", (self._scope, count))])
         return list(map(Entry._make, reversed(rows)))
+
+    async def scan(self, scopes: Scopes) -> list[tuple[str, Entry]]:
+        return await self._heads.scan(scopes, blocking=self._blocking)
 
     async def change(self, put: Sequence[Entry], drop: Sequence[Entry], *, sync: bool) -> None:
         drops: list[Statement] = [(_DROP, (self._scope, e.name, e.seal)) for e in drop]

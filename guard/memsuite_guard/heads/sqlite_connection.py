@@ -12,9 +12,9 @@ Statement = tuple[str, Sequence[object]]
 
 
 class Connection:
-    """Connects when it is needed. Each wait for another writer takes at most `timeout` s."""
+    """Connects when it is needed."""
 
-    def __init__(self, file: Path, timeout: float, *, syncs: bool) -> None:
+    def __init__(self, file: Path, *, syncs: bool, timeout: float = 0) -> None:
         self._mutex = threading.Lock()
         self._file = file
         self._timeout = timeout
@@ -23,19 +23,20 @@ class Connection:
         with _forking:
             _connections.add(self)
 
-    def run(self, statements: Sequence[Statement]) -> list[Any]:
-        """One transaction. If it writes, its first statement must, or it could not wait."""
-        if not self._mutex.acquire(timeout=self._timeout or -1):
-            raise TimeoutError(f"The heads' file has been busy for {self._timeout:g} s.")
+    def run(self, statements: Sequence[Statement]) -> list[Any] | None:
+        """One transaction, or None if another connection has the file."""
         try:
-            database = self._open or self._connect()
-            if len(statements) == 1:
-                return database.execute(*statements[0]).fetchall()
-            with database:
-                database.execute("BEGIN")
-                return [row for each in statements for row in database.execute(*each)]
-        finally:
-            self._mutex.release()
+            with self._mutex:
+                database = self._open or self._connect()
+                if len(statements) == 1:
+                    return database.execute(*statements[0]).fetchall()
+                with database:
+                    database.execute("BEGIN")
+                    return [row for each in statements for row in database.execute(*each)]
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            return None
 
     def close(self) -> None:
         with self._mutex:

@@ -65,32 +65,40 @@ class Retention:
             await self._guard.watch(verified(), unverified, blocking=self._inner.blocking)
 
     async def delete_runs(self, run_ids: Sequence[str], store: str) -> None:
-        """A thread that is refused gets its alarm, and does not keep the others' runs alive."""
-        runs = set(map(str, run_ids))
+        """A refused thread stops it if the saver would delete there. Else its alarm comes last."""
+        runs, alarms = set(map(str, run_ids)), {}
+        in_the_store = partial(self._inner.write, "delete_for_runs", run_ids)
 
         def of_the_runs(served: Sequence[Served]) -> set[Place]:
             return {each.place for each in served if str(each.metadata.get("run_id")) in runs}
 
-        threads, alarms = [], []
-        sealed = await self._guard.ids("thread", store, blocking=self._inner.blocking)
-        for thread in map(self._thread, sorted(sealed)):
-            try:
-                threads += [thread] * bool(of_the_runs(await thread.read(WHOLE)))
-            except Tampered as alarm:
-                alarms.append(alarm)
-        await self._report(alarms)
-
-        async def delete() -> None:
+        async def delete(names: set[str]) -> None:
+            threads = list(map(self._thread, sorted(names)))
             async with self._locked(threads) as ledgers:
-                for thread, ledger in zip(threads, ledgers, strict=True):
-                    found = await thread.whole(ledger)
-                    await self._let_go(ledger, found, of_the_runs(found.served))
-                await self._inner.write("delete_for_runs", run_ids)
-                for ledger in ledgers:
-                    await ledger.commit()
+                found = [await t.whole(ledger) for t, ledger in zip(threads, ledgers, strict=True)]
+                # A run may have reached another thread since the search.
+                if not (more := await self._stored_threads_of(runs) - names):
+                    for ledger, each in zip(ledgers, found, strict=True):
+                        await self._let_go(ledger, each, of_the_runs(each.served))
+                    await in_the_store()
+                    for ledger in ledgers:
+                        await ledger.commit()
+            if more:
+                await delete(names | more)
 
-        unverified = partial(self._inner.write, "delete_for_runs", run_ids)
-        await self._guard.watch(delete(), unverified, blocking=self._inner.blocking)
+        names = set()
+        for name in await self._guard.ids("thread", store, blocking=self._inner.blocking):
+            try:
+                names |= {name} if of_the_runs(await self._thread(name).read(WHOLE)) else set()
+            except Tampered as alarm:
+                alarms[name] = alarm
+        try:
+            await delete(names)
+        except Tampered as alarm:
+            alarms = {alarm.thread: alarm} | alarms
+            if not self._guard.enforce:
+                await in_the_store()
+        await self._end_with(alarms.values())
 
     async def _keep_latest(self, threads: Sequence[Thread]) -> None:
         """A thread that is refused is not pruned, and its alarm is raised after the others are."""
@@ -106,9 +114,7 @@ class Retention:
                     await self._keep_latest_of(thread)
             except Tampered as alarm:
                 alarms[thread] = alarm
-        await self._report(alarms.values())
-        if alarms and self._guard.enforce:
-            raise next(iter(alarms.values()))
+        await self._end_with(alarms.values())
         if alarms:
             await self._prune(list(alarms), "keep_latest")
 
@@ -146,9 +152,15 @@ class Retention:
     async def _prune(self, threads: Sequence[Thread], strategy: str) -> None:
         await self._inner.write("prune", [thread.id for thread in threads], strategy=strategy)
 
-    async def _report(self, alarms: Collection[Tampered]) -> None:
+    async def _stored_threads_of(self, runs: Collection[str]) -> set[str]:
+        listed = [await self._inner.read("list", None, filter={"run_id": run}) for run in runs]
+        return {str(saved.config["configurable"]["thread_id"]) for each in listed for saved in each}
+
+    async def _end_with(self, alarms: Collection[Tampered]) -> None:
         for alarm in alarms:
             await self._guard.report(alarm, blocking=self._inner.blocking)
+        if alarms and self._guard.enforce:
+            raise next(iter(alarms))
 
     def _locked(self, threads: Sequence[Thread]) -> AbstractAsyncContextManager[list[Ledger]]:
         return self._guard.ledgers(list(map(Intent, threads)), blocking=self._inner.blocking)

@@ -163,11 +163,11 @@ class GuardedSaver(BaseCheckpointSaver[Any]):
 
     def verify(self, *thread_ids: str) -> Report:
         """Reads these threads whole, or all of them, and decodes nothing."""
-        return run_blocking(self._each(thread_ids, lambda thread: thread.read(WHOLE)))
+        return run_blocking(self._each(thread_ids, upkeep.verify))
 
     def reseal(self, *thread_ids: str) -> Report:
         """Verifies, and moves the seals to the first key."""
-        return run_blocking(self._each(thread_ids, Thread.reseal))
+        return run_blocking(self._each(thread_ids, partial(upkeep.verify, reseal=True)))
 
     def accept_restore(self, *thread_ids: str) -> Report:
         """Forgets the records that a restored backup lacks. What it has must still verify."""

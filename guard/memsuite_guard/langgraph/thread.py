@@ -62,10 +62,6 @@ class Thread:
     async def review(self, ledger: Ledger, *, final: bool) -> None:
         await self.whole(ledger, final=final)
 
-    async def reseal(self) -> None:
-        async with self.locked() as (ledger,):
-            await self.whole(ledger, reseal=True)
-
     async def is_empty(self) -> bool:
         with suppress(Tampered):
             return not await self.unverified(Range(limit=1))

@@ -1,6 +1,8 @@
 """Reads a TranscriptChannel's messages, which its saver keeps apart from the checkpoints."""
 
 import json
+from collections import defaultdict
+from collections.abc import Sequence
 
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.serde.types import _Transcript, _TranscriptRef
@@ -10,7 +12,7 @@ from memsuite_guard.heads.interface import HELD, Entry
 from memsuite_guard.keys import digest_of
 from memsuite_guard.langgraph.encoded import decoded
 from memsuite_guard.langgraph.layouts import message_digest, stand_in
-from memsuite_guard.langgraph.records import BLOBS, config_of
+from memsuite_guard.langgraph.records import BLOBS, Served, config_of
 from memsuite_guard.langgraph.thread import Thread
 from memsuite_guard.ledger import Ledger
 from memsuite_guard.names import name_of, parts_of, under
@@ -19,6 +21,25 @@ from memsuite_guard.names import name_of, parts_of, under
 async def transcript(
     thread: Thread, namespace: str, pointer: _TranscriptRef, serde: SerializerProtocol
 ) -> _Transcript:
+    found = await _verified(thread, namespace, pointer)
+    entries = [
+        entry._replace(value=decoded(entry.value, serde), search_text=None)
+        for entry in found.entries
+    ]
+    return _Transcript(pointer.transcript_id, entries, bool(found.has_later_entries))
+
+
+async def verify_transcripts(thread: Thread, served: Sequence[Served]) -> None:
+    """Each to the last message that one of these checkpoints adds."""
+    heads: dict[tuple[str, str], int] = defaultdict(int)
+    for _, namespace, name, number in (parts_of(b.name) for each in served for b in each.blobs):
+        if number.isdigit():
+            heads[namespace, name] = max(heads[namespace, name], int(number))
+    for (namespace, name), head in heads.items():
+        await _verified(thread, namespace, _TranscriptRef(name, head))
+
+
+async def _verified(thread: Thread, namespace: str, pointer: _TranscriptRef) -> _Transcript:
     async with thread.locked() as (ledger,):
         sealed = await _messages(ledger, namespace, pointer)
 
@@ -36,11 +57,7 @@ async def transcript(
         raise ledger.alarm("missing" if len(digests) < pointer.head else "order")
     for number, digest in enumerate(digests, 1):
         ledger.match(sealed.get(number, []), digest)
-    entries = [
-        entry._replace(value=decoded(entry.value, serde), search_text=None)
-        for entry in found.entries
-    ]
-    return _Transcript(pointer.transcript_id, entries, bool(found.has_later_entries))
+    return found
 
 
 async def _messages(

@@ -1,4 +1,4 @@
-"""Sealing a thread from what the store holds. Only an operator's explicit call comes here."""
+"""An operator's explicit steps. Only these seal a thread from what the store holds."""
 
 import secrets
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from memsuite_guard.langgraph.encoded import Encoded
 from memsuite_guard.langgraph.inner import Inner
 from memsuite_guard.langgraph.records import Place, Write, config_of
 from memsuite_guard.langgraph.thread import Thread
+from memsuite_guard.langgraph.transcripts import verify_transcripts
 from memsuite_guard.langgraph.verify import WHOLE
 from memsuite_guard.ledger import by_name
 from memsuite_guard.seals import Record, Scope
@@ -68,6 +69,16 @@ async def stored_thread_ids(inner: Inner) -> set[str]:
 
     nowhere = config_of(secrets.token_hex(8), None, None)
     return await fetch(Scope("thread", "", ""), read(), lambda: inner.read("list", nowhere))
+
+
+async def verify(thread: Thread, *, reseal: bool = False) -> None:
+    if reseal:
+        async with thread.locked() as (ledger,):
+            served = (await thread.whole(ledger, reseal=True)).served
+    else:
+        served = await thread.read(WHOLE)
+    if thread.inner.layout.keeps_transcripts:
+        await verify_transcripts(thread, served)
 
 
 async def adopt(tables: Tables, thread: Thread, *, replace: bool) -> None:

@@ -6,10 +6,14 @@ import operator
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from typing import Any
+from decimal import Decimal
+from typing import Any, cast
 
-from langgraph.store.base import BaseStore, Item, PutOp
+from langgraph.store.base import BaseStore, Item, Op, PutOp
+from langgraph.store.base.batch import AsyncBatchedBaseStore
 from langgraph.store.memory import InMemoryStore
+
+from memsuite_guard.waiting import in_thread
 
 Json = dict[str, Any]
 Expiry = tuple[float, float]
@@ -26,7 +30,16 @@ class Backend:
 
     def __init__(self, store: Any) -> None:
         self.store = store
+        self.is_async = isinstance(store, AsyncBatchedBaseStore)
         self.lists_newest_first = not isinstance(store, InMemoryStore)
+
+    async def abatch(self, ops: Sequence[Op]) -> list[Any]:
+        if self.is_async and _is_a_plain_put(ops):
+            # Its own queue joins the puts of different namespaces, and so their embedding.
+            namespace, key, value, index, ttl = cast(Any, ops[0])
+            await self.store.aput(namespace, key, value, index, ttl=ttl)
+            return [None]
+        return list(await self.store.abatch(ops))
 
     def fixed(self, value: Mapping[str, Any]) -> Json:
         """A copy as the store will return it."""
@@ -105,6 +118,11 @@ class Postgres(_Sql):
     expiries_query = """SELECT key, extract(epoch FROM expires_at - now()), ttl_minutes
         FROM store WHERE prefix = %s AND expires_at IS NOT NULL"""
 
+    async def abatch(self, ops: Sequence[Op]) -> list[Any]:
+        if self.is_async:
+            return await super().abatch(ops)
+        return list(await in_thread(lambda: self.store.batch(ops), pool="stores"))
+
     def matching(self, items: Sequence[Item], wanted: Json) -> list[int]:
         tests = [
             (key, _postgres_test(name, operand))
@@ -154,6 +172,13 @@ def backend_of(store: BaseStore) -> Backend:
     return Backend(store)
 
 
+def _is_a_plain_put(ops: Sequence[Any]) -> bool:
+    """True for one that `aput` takes. It refuses two namespaces that a batch allows."""
+    first = ops[0]
+    is_one_put = len(ops) == 1 and isinstance(first, PutOp) and first.value is not None
+    return is_one_put and first.namespace[:1] not in ((), ("langgraph",))
+
+
 def _picked_by(scratch: BaseStore, items: Sequence[Item], wanted: Json) -> list[int]:
     """An empty store of the same kind applies the filter, so it means just what it does there."""
     puts = [PutOp(("scratch",), str(place), item.value) for place, item in enumerate(items)]
@@ -177,6 +202,7 @@ def _postgres_test(name: str, operand: Any) -> Callable[[Any], bool]:
     def compares(value: Any) -> bool:
         """PostgresStore compares even numbers as text."""
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text = f"{Decimal(text):f}" if isinstance(value, float) else text
         return value is not None and _ORDERS[name](text, str(operand))
 
     return compares

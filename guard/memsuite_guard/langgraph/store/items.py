@@ -22,8 +22,6 @@ Ledgers = Mapping[str, Ledger]
 Keys = dict[str, set[str]]
 """Both are by namespace."""
 
-_MOST_LOCKS = 100
-
 
 class Items:
     def __init__(self, guard: Guard, inner: Inner) -> None:
@@ -60,32 +58,34 @@ class Items:
         return found
 
     async def under(self, prefix: tuple[str, ...]) -> list[Found]:
-        """Every item under the prefix, in the store's order."""
-        start, served = ".".join(prefix), _by_namespace(await self.inner.under(prefix))
-        scopes, by_scope = self.inner.scope(start).and_below, defaultdict(list)
-        for scope, entry in await self.guard.heads.scan(scopes, blocking=self.inner.blocking):
-            by_scope[scope].append(entry)
-        sealed = {Scope.of(scope).id: entries for scope, entries in by_scope.items()}
-        found: dict[str, list[Found] | None] = {
-            name: self._at_rest_in(name, served.get(name, []), sealed.get(name, []))
-            for name in (*served, *sealed)
-            if is_under(name, start)
-        }
-        while unsure := [name for name, answer in found.items() if answer is None]:
-            # With all their locks, the namespaces are read at one moment.
-            names = found if len(found) <= _MOST_LOCKS else unsure[:_MOST_LOCKS]
-            async with self.locked(names) as ledgers:
-                for ledger in ledgers.values():
-                    await ledger.review_if_overdue()
-                served = _by_namespace(await self.inner.under(prefix))
-                for name, ledger in ledgers.items():
-                    entries = await ledger.everything()
-                    found[name] = await self.namespace(name).settled(ledger, served[name], entries)
+        """Every item under the prefix, in the store's order. It never holds two locks."""
+        scopes = self.inner.scope(".".join(prefix)).and_below
+        served = await self.inner.under(prefix)
+        sealed = await self.guard.heads.scan(scopes, blocking=self.inner.blocking)
+        found = self._all_at_rest(prefix, served, sealed)
+        if busy := next((name for name in found if found[name] is None), None):
+            # While this one is locked no batch that includes it is half done, so look again.
+            async with self.locked([busy]) as ledgers:
+                served = await self.inner.under(prefix)
+                found = self._all_at_rest(prefix, served, await ledgers[busy].entries.scan(scopes))
+                if found.get(busy, []) is None:
+                    found[busy] = await self.namespace(busy).whole(ledgers[busy])
+        for name in [name for name in found if found[name] is None]:
+            async with self.locked([name]) as ledgers:
+                found[name] = await self.namespace(name).whole(ledgers[name])
         return [each for answer in found.values() for each in answer or ()]
 
     async def ranked(self, op: SearchOp) -> list[tuple[Found, float | None]]:
         """What the store's index picks, each verified, with its score."""
-        served = await self.inner.search(op)
+        try:
+            served = await self.inner.search(op)
+        except Exception:
+            # The embedder or the filter may be at fault. Only a plain read can blame an item.
+            try:
+                await self.under(op.namespace_prefix)
+            except Tampered as alarm:
+                raise alarm from None
+            raise
         gets = [GetOp(each.item.namespace, each.item.key) for each in served]
         start = ".".join(op.namespace_prefix)
         if len(set(gets)) < len(gets) or not all(is_under(s.namespace, start) for s in served):
@@ -169,10 +169,9 @@ class Items:
     async def _write(
         self, puts: Sequence[PutOp], intents: Mapping[str, Intent], ledgers: Ledgers
     ) -> None:
-        erased = None
         for name, intent in intents.items():
             if going := [e for item in intent.also for e in ledgers[name].known.get(item, ())]:
-                await (erased := ledgers[name]).leave(going)
+                await ledgers[name].leave(going)
         await self.inner.batch(puts)
         written = [GetOp(op.namespace, op.key) for op in puts if op.value is not None]
         served = _by_namespace(await self.inner.get(written))
@@ -185,8 +184,8 @@ class Items:
                     if record.name in now
                 }
             )
-        if erased:
-            await erased.entries.scrub()
+        if len(written) < len(puts):
+            await ledger.entries.scrub()
 
     async def _forget_expired_in(self, namespace: Namespace) -> None:
         async with self.locked([name := namespace.scope.id]) as ledgers:
@@ -216,6 +215,19 @@ class Items:
                 return None
             found += more
         return found
+
+    def _all_at_rest(
+        self, prefix: tuple[str, ...], served: Sequence[Served], sealed: Sequence[tuple[str, Entry]]
+    ) -> dict[str, list[Found] | None]:
+        start, answers, by_scope = ".".join(prefix), _by_namespace(served), defaultdict(list)
+        for scope, entry in sealed:
+            by_scope[scope].append(entry)
+        entries = {Scope.of(scope).id: each for scope, each in by_scope.items()}
+        return {
+            name: self._at_rest_in(name, answers.get(name, []), entries.get(name, []))
+            for name in answers | entries
+            if is_under(name, start)
+        }
 
     def _at_rest_in(
         self, name: str, served: Sequence[Served], entries: Sequence[Entry]

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -37,7 +38,7 @@ class Served(NamedTuple):
         if not isinstance(item.value, dict):
             raise TypeError("a value must be an object")
         digest_of(item.value)  # It raises here if it ever will.
-        times = item.created_at.isoformat(), item.updated_at.isoformat()
+        times = _text(item.created_at), _text(item.updated_at)
         return cls(item, ".".join(item.namespace), name_of_item(item.key), *times)
 
 
@@ -59,9 +60,9 @@ class Inner(NamedTuple):
         return Scope("namespace", self.name, namespace)
 
     async def batch(self, ops: Sequence[Op]) -> list[Any]:
-        store = self.backend.store
-        answers: list[Any] = store.batch(ops) if self.blocking else await store.abatch(ops)
-        return answers
+        if self.blocking:
+            return list(self.backend.store.batch(ops))
+        return await self.backend.abatch(ops)
 
     async def get(self, ops: Sequence[GetOp]) -> list[Served]:
         async def read(root: tuple[str, ...]) -> list[Served]:
@@ -74,16 +75,13 @@ class Inner(NamedTuple):
         return await fetch(self.scope(common), read(()), lambda: read(_nowhere()))
 
     async def search(self, op: SearchOp) -> list[Served]:
-        async def read(root: tuple[str, ...]) -> list[Served]:
-            prefix = root + op.namespace_prefix
-            (items,) = await self.batch([op._replace(namespace_prefix=prefix, refresh_ttl=False)])
-            return list(map(Served.of, items))
-
-        scope = self.scope(".".join(op.namespace_prefix))
-        return await fetch(scope, read(()), lambda: read(_nowhere()))
+        (items,) = await self.batch([op._replace(refresh_ttl=False)])
+        return list(map(Served.of, items))
 
     async def under(self, prefix: tuple[str, ...]) -> list[Served]:
-        return await self.search(SearchOp(prefix, limit=ALL))
+        everything = self.search(SearchOp(prefix, limit=ALL))
+        nothing = SearchOp(_nowhere() + prefix, limit=ALL)
+        return await fetch(self.scope(".".join(prefix)), everything, lambda: self.search(nothing))
 
 
 class Namespace:
@@ -163,6 +161,7 @@ class Namespace:
         return [each for each in await self._inner.under(prefix) if each.namespace == self.scope.id]
 
     async def whole(self, ledger: Ledger, *, reseal: bool = False) -> list[Found]:
+        await ledger.review_if_overdue()
         served, entries = await self.stored(), await ledger.everything()
         return await self.settled(ledger, served, entries, final=reseal, reseal=reseal)
 
@@ -190,6 +189,11 @@ class Namespace:
             for entry in entries
             if not (self._omits_expired and entry.state == HELD and Note.of(entry.note).may_be_gone)
         ]
+
+
+def _text(time: datetime) -> str:
+    """PostgreSQL gives a time in the zone of the connection that asks."""
+    return (time.astimezone(UTC) if time.tzinfo else time).isoformat()
 
 
 def _nowhere() -> tuple[str]:

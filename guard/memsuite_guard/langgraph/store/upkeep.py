@@ -1,4 +1,4 @@
-"""Sealing a namespace from what the store holds. Only an operator's explicit call comes here."""
+"""An operator's explicit steps. Only these seal a namespace from what the store holds."""
 
 from datetime import UTC
 

@@ -1,7 +1,5 @@
 """LangGraph's BaseStore, sync and async, over guarded namespaces."""
 
-import asyncio
-import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Any
@@ -23,6 +21,7 @@ from memsuite_guard.langgraph.store.answers import Answers
 from memsuite_guard.langgraph.store.backends import backend_of
 from memsuite_guard.langgraph.store.items import Items
 from memsuite_guard.langgraph.store.namespace import Inner
+from memsuite_guard.langgraph.store.queues import Queues
 from memsuite_guard.report import Report
 from memsuite_guard.waiting import run_blocking
 
@@ -48,12 +47,11 @@ class GuardedStore(BaseStore):
         self._guard = guard
         self._blocking = Inner(self._backend, store, blocking=True)
         self._awaiting = Inner(self._backend, store, blocking=False)
-        self._running: set[asyncio.Future[Any]] = set()
+        self._queues = Queues(Answers(guard, self._awaiting).batch, self._backend.is_async)
         sweep = getattr(type(inner), "sweep_ttl", None)
-        self._is_async = inspect.iscoroutinefunction(sweep)
         if sweep and self._backend.has_ttl:
             # On the store itself, since that is where its own sweeper looks.
-            guarded = self._asweep if self._is_async else self._sweep
+            guarded = self._asweep if self._backend.is_async else self._sweep
             vars(inner)["sweep_ttl"] = partial(guarded, partial(sweep, inner))
 
     def __getattr__(self, name: str) -> Any:
@@ -70,17 +68,7 @@ class GuardedStore(BaseStore):
         return run_blocking(Answers(self._guard, self._blocking).batch(self._fixed(ops)))
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        """As in the bare stores, a call that is cancelled runs on, with its locks."""
-        if self._backend.is_jsonb and not self._is_async:  # PostgresStore itself takes a thread.
-            work = Answers(self._guard, self._blocking).batch(self._fixed(ops))
-            task = asyncio.ensure_future(asyncio.to_thread(run_blocking, work))
-        else:
-            task = asyncio.ensure_future(
-                Answers(self._guard, self._awaiting).batch(self._fixed(ops))
-            )
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
-        return await asyncio.shield(task)
+        return await self._queues.run(self._fixed(ops))
 
     def verify(self, *namespaces: Namespace) -> Report:
         """Reads exactly these namespaces whole, or all of them."""
@@ -122,11 +110,15 @@ class GuardedStore(BaseStore):
 
     def _sweep(self, in_the_store: Callable[[], int]) -> int:
         count = in_the_store()
+        if pipe := getattr(self.store, "pipe", None):
+            pipe.sync()  # Or the next put would count its TTL from the start of this sweep.
         run_blocking(Items(self._guard, self._blocking).forget_expired())
         return count
 
     async def _asweep(self, in_the_store: Callable[[], Awaitable[int]]) -> int:
         count = await in_the_store()
+        if pipe := getattr(self.store, "pipe", None):
+            await pipe.sync()
         await Items(self._guard, self._awaiting).forget_expired()
         return count
 
@@ -143,7 +135,7 @@ class GuardedStore(BaseStore):
         )
 
     def _refuse_if_async(self) -> None:
-        if self._is_async:
+        if self._backend.is_async:
             raise TypeError(
                 f"This needs a sync store, not a {type(self.store).__name__}. "
                 "For an async store's database, use the command memsuite-guard."
