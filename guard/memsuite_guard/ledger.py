@@ -127,7 +127,8 @@ class Ledger(Seals):
         missed = [entry for entry in reached if entry[:2] not in kept]
         gone = [entry for entry in missed if final or entry.state != ARRIVING]
         doubt = self._new_doubt() if len(gone) < len(missed) else []
-        await self.change([entry for entry in held if entry not in before] + doubt, gone)
+        # The old key may be dropped as soon as a reseal returns.
+        await self.change([e for e in held if e not in before] + doubt, gone, sync=reseal)
 
     async def review(self, *, final: bool = True) -> None:
         self._intent, self._leaving, self.is_in_doubt = {}, [], False

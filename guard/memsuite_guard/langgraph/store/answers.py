@@ -16,6 +16,7 @@ from langgraph.store.base import (
 )
 
 from memsuite_guard.guard import Guard
+from memsuite_guard.langgraph.store.expiry import refresh
 from memsuite_guard.langgraph.store.items import Items, keys_of
 from memsuite_guard.langgraph.store.namespace import Found, Inner
 
@@ -78,8 +79,8 @@ class Answers:
     async def _handed_out(self, gets: Sequence[GetOp], found: Sequence[Found]) -> list[Item | None]:
         by_key = {(each.item.namespace, each.item.key): each for each in found}
         answers = [by_key.get(op[:2]) for op in gets]
-        await self._items.refresh(
-            a for a, op in zip(answers, gets, strict=True) if a and op.refresh_ttl
+        await refresh(
+            self._items, [a for a, op in zip(answers, gets, strict=True) if a and op.refresh_ttl]
         )
         return [answer and Item(**self._fields(answer.item)) for answer in answers]
 
@@ -97,7 +98,7 @@ class Answers:
             scored = [scored[place] for place in picked]
         page = _page(scored, 0 if is_ranked else op.offset, op.limit)
         if op.refresh_ttl:
-            await self._items.refresh(each for each, _ in page)
+            await refresh(self._items, [each for each, _ in page])
         return [[SearchItem(**self._fields(each.item), score=score) for each, score in page]]
 
     async def _list_namespaces(self, op: ListNamespacesOp) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
@@ -10,12 +10,11 @@ from langgraph.store.base import GetOp, PutOp, SearchOp
 
 from memsuite_guard.errors import Tampered
 from memsuite_guard.guard import Guard, Intent
-from memsuite_guard.heads.interface import HELD, Entry
+from memsuite_guard.heads.interface import Entry
 from memsuite_guard.langgraph.store.namespace import Found, Inner, Namespace, Served, name_of_item
-from memsuite_guard.langgraph.store.notes import Note, deadline_in
+from memsuite_guard.langgraph.store.notes import Note
 from memsuite_guard.ledger import ByName, Ledger, is_at_rest
-from memsuite_guard.names import only, parts_of
-from memsuite_guard.report import Report
+from memsuite_guard.names import only
 from memsuite_guard.seals import Record, Scope
 
 Ledgers = Mapping[str, Ledger]
@@ -120,44 +119,10 @@ class Items:
             await ledgers[name].intend(writing, also)
         await self._write(puts, intents, ledgers)
 
-    async def refresh(self, found: Iterable[Found]) -> None:
-        """The deadline in the heads is never later than the store's, even if this is cut short."""
-        renewal = self.inner.backend.renewal
-        due = [f for f in found if f.note.ttl is not None and renewal(f.note.ttl) is not None]
-        if not (gets := [GetOp(each.item.namespace, each.item.key, True) for each in due]):
-            return
-        async with self.locked(keys := keys_of(gets)) as ledgers:
-            moves: list[tuple[str, Entry]] = []
-            for name, ledger in ledgers.items():
-                sooner = []
-                for entry in await self.namespace(name).entries_of(ledger, keys[name]):
-                    if (note := Note.of(entry.note)).ttl is not None:
-                        renewed = note._replace(deadline=deadline_in(renewal(note.ttl) or 0))
-                        moved = entry._replace(note=renewed.text)
-                        sooner += [moved] * (renewed.deadline < note.deadline)
-                        moves += [(name, moved)] * (entry.state == HELD)
-                await ledger.change(sooner, sync=True)
-            await self.inner.batch(gets)
-            # A sweep may have come first, for an item that had expired.
-            there = {(each.namespace, each.name) for each in await self.inner.get(gets)}
-            for name, ledger in ledgers.items():
-                await ledger.change(e for n, e in moves if n == name and (n, e.name) in there)
-
-    async def forget_expired(self) -> None:
-        """After a sweep, it drops the seals of what has gone, so that none of it can come back."""
-        notes = await self._notes(())
-        names = [name for name in notes if notes[name] and notes[name][0].has_expired]
-
-        def forget(name: str) -> Awaitable[None]:
-            work = self._forget_expired_in(self.namespace(name))
-            return self.guard.watch(work, blocking=self.inner.blocking)
-
-        await Report.of("namespace", names, forget)  # The next sweep tries a failed one again.
-
     async def namespaces(self, prefix: tuple[str, ...]) -> list[tuple[str, ...]]:
         """Those that have an item, by the heads. Where these cannot tell, by a read."""
         found = []
-        for name, notes in (await self._notes(prefix)).items():
+        for name, notes in (await self.notes(prefix)).items():
             namespace = self.namespace(name)
             if not notes or notes[-1].has_expired:
                 async with self.locked([name]) as ledgers:
@@ -187,18 +152,7 @@ class Items:
         if len(written) < len(puts):
             await ledger.entries.scrub()
 
-    async def _forget_expired_in(self, namespace: Namespace) -> None:
-        async with self.locked([name := namespace.scope.id]) as ledgers:
-            held = [entry for entry in await ledgers[name].everything() if entry.state == HELD]
-            expired = [entry for entry in held if Note.of(entry.note).has_expired]
-            gets = [GetOp(namespace.labels, parts_of(n)[1]) for n in {e.name for e in expired}]
-            await self.get_locked(ledgers, gets)
-            live = {each.item.key for each in await self.inner.get(gets)}
-            # A store that omits what has expired may still have its row, which no read shows.
-            if gone := [PutOp(op.namespace, op.key, None) for op in gets if op.key not in live]:
-                await self.write(gone, ledgers)
-
-    async def _notes(self, prefix: tuple[str, ...]) -> dict[str, list[Note]]:
+    async def notes(self, prefix: tuple[str, ...]) -> dict[str, list[Note]]:
         """For each namespace, the notes of its held items with the first and the last deadline."""
         scopes = self.inner.scope(start := ".".join(prefix)).and_below
         found = await self.guard.heads.scopes(scopes, blocking=self.inner.blocking)

@@ -37,7 +37,6 @@ class Served(NamedTuple):
     def of(cls, item: Item) -> "Served":
         if not isinstance(item.value, dict):
             raise TypeError("a value must be an object")
-        digest_of(item.value)  # It raises here if it ever will.
         times = _text(item.created_at), _text(item.updated_at)
         return cls(item, ".".join(item.namespace), name_of_item(item.key), *times)
 
@@ -100,7 +99,10 @@ class Namespace:
         """The entry comes back with the store's times in its note."""
         for entry in candidates:
             note = Note.of(entry.note)
-            digest = self.digest(served.item.value, note.stamp)
+            try:
+                digest = self.digest(served.item.value, note.stamp)
+            except (TypeError, ValueError, RecursionError):
+                raise seals.alarm("unreadable") from None
             if not seals.vouches(entry, digest):
                 continue
             if not note.updated:

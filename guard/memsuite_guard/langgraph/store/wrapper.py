@@ -19,6 +19,7 @@ from memsuite_guard.guard import Guard
 from memsuite_guard.langgraph.store import upkeep
 from memsuite_guard.langgraph.store.answers import Answers
 from memsuite_guard.langgraph.store.backends import backend_of
+from memsuite_guard.langgraph.store.expiry import take_over_sweeps
 from memsuite_guard.langgraph.store.items import Items
 from memsuite_guard.langgraph.store.namespace import Inner
 from memsuite_guard.langgraph.store.queues import Queues
@@ -46,13 +47,11 @@ class GuardedStore(BaseStore):
         self.supports_ttl = self._backend.has_ttl
         self._guard = guard
         self._blocking = Inner(self._backend, store, blocking=True)
-        self._awaiting = Inner(self._backend, store, blocking=False)
-        self._queues = Queues(Answers(guard, self._awaiting).batch, self._backend.is_async)
-        sweep = getattr(type(inner), "sweep_ttl", None)
-        if sweep and self._backend.has_ttl:
-            # On the store itself, since that is where its own sweeper looks.
-            guarded = self._asweep if self._backend.is_async else self._sweep
-            vars(inner)["sweep_ttl"] = partial(guarded, partial(sweep, inner))
+        awaiting = Inner(self._backend, store, blocking=False)
+        self._answers = Answers(guard, self._blocking)
+        self._queues = Queues(Answers(guard, awaiting).batch, self._backend.is_async)
+        if self.supports_ttl:
+            take_over_sweeps(inner, guard, store, is_async=self._backend.is_async)
 
     def __getattr__(self, name: str) -> Any:
         """What reads no item is the wrapped store's own. Await it if that one is async."""
@@ -65,7 +64,7 @@ class GuardedStore(BaseStore):
         return self.store.ttl_config
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        return run_blocking(Answers(self._guard, self._blocking).batch(self._fixed(ops)))
+        return run_blocking(self._answers.batch(self._fixed(ops)))
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
         return await self._queues.run(self._fixed(ops))
@@ -107,20 +106,6 @@ class GuardedStore(BaseStore):
                 op = op._replace(value=self._backend.fixed(op.value), ttl=ttl)
             fixed.append(op)
         return fixed
-
-    def _sweep(self, in_the_store: Callable[[], int]) -> int:
-        count = in_the_store()
-        if pipe := getattr(self.store, "pipe", None):
-            pipe.sync()  # Or the next put would count its TTL from the start of this sweep.
-        run_blocking(Items(self._guard, self._blocking).forget_expired())
-        return count
-
-    async def _asweep(self, in_the_store: Callable[[], Awaitable[int]]) -> int:
-        count = await in_the_store()
-        if pipe := getattr(self.store, "pipe", None):
-            await pipe.sync()
-        await Items(self._guard, self._awaiting).forget_expired()
-        return count
 
     async def _each(
         self, namespaces: Iterable[Namespace], work: Callable[[Items, str], Awaitable[None]]
