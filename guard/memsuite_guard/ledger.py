@@ -29,7 +29,8 @@ class Part(Protocol):
     @property
     def scope(self) -> Scope: ...
 
-    async def is_empty(self) -> bool: ...
+    async def if_erased(self, entries: Sequence[Entry]) -> list[Entry] | None:
+        """None if a read still shows records. Otherwise, those entries that no read could show."""
 
     async def review(self, ledger: "Ledger", *, final: bool) -> None:
         """Reads and settles what failed calls have left.
@@ -161,11 +162,13 @@ class Ledger(Seals):
 
     async def _decide_erase(self) -> None:
         """An erase that was not acknowledged has either happened, or never will."""
-        if await self._part.is_empty():
-            await self.replace_all([])
-            await self.entries.scrub()
-        else:
+        entries = await self.everything()
+        if (unseen := await self._part.if_erased(entries)) is None:
             await self.change([], [self._marks.pop(_ERASING.seal)], sync=True)
+            return
+        gone, self._marks = [*entries, *self._marks.values()], {}
+        await self.change((entry._replace(state=ARRIVING) for entry in unseen), gone, sync=True)
+        await self.entries.scrub()
 
     async def has_seals(self) -> bool:
         return any(entry.name != MARKS for entry in await self.entries.last(1))

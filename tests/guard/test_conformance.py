@@ -51,6 +51,7 @@ async def test_a_guarded_saver_conforms(threads):
     [(InMemorySaver, BASE), (Retaining, {each.value for each in ALL_CAPABILITIES})],
 )
 @pytest.mark.parametrize("is_async", [False, True])
+@on("threads", "sqlite", "sqlite+postgres")
 async def test_so_does_one_whose_tables_the_guard_does_not_know(
     threads, is_async, kind, capabilities
 ):

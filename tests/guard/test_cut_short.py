@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from memsuite_guard import Guard, SqliteHeads, Tampered
 from memsuite_guard.openai_agents import GuardedSession
 
-from tests.guard.deployments import KEY, cut
+from tests.guard.deployments import KEY, Killed, cut
 from tests.guard.kinds import every_saver, every_session, on, sync_savers
 from tests.guard.sessions import said
 from tests.guard.threads import Threads, checkpoint_of, notes_graph, thread
@@ -91,6 +91,19 @@ async def test_a_failed_delete_has_happened_or_never_will(threads, reaches_the_s
 
     await saver.put(ANN, *checkpoint_of(notes=["b"]))
     assert await notes(saver) == [["a"], ["b"]][reaches_the_store:]
+
+
+@pytest.mark.parametrize("reaches_the_writes", [False, True])
+async def test_half_a_delete_does_not_harm_a_run_that_is_under_way(threads, reaches_the_writes):
+    saver, coming = await threads.guarded(), checkpoint_of()
+    first = saver.put(ANN, *checkpoint_of())
+    saver.put_writes(thread(checkpoint_id=coming[0]["id"]), [("notes", "early")], "task")
+    with cut(saver.saver, "delete_thread", reaches_the_writes, Killed):
+        saver.delete_thread("ann")
+    threads.sql("DELETE FROM checkpoints")
+    saver.put(first, *coming)
+
+    assert len(saver.get_tuple(ANN).pending_writes) == (not reaches_the_writes)
 
 
 @sync_savers

@@ -9,10 +9,10 @@ from langgraph.checkpoint.base import WRITES_IDX_MAP
 from memsuite_guard.errors import Tampered
 from memsuite_guard.fetching import fetch
 from memsuite_guard.guard import Guard, Intent
-from memsuite_guard.heads.interface import HELD
+from memsuite_guard.heads.interface import HELD, Entry
 from memsuite_guard.langgraph.inner import Inner
 from memsuite_guard.langgraph.layouts import Draft, Packed
-from memsuite_guard.langgraph.records import Place, Served, Write, config_of
+from memsuite_guard.langgraph.records import CHECKPOINTS, Place, Served, Write, config_of
 from memsuite_guard.langgraph.verify import (
     WHOLE,
     Range,
@@ -23,6 +23,7 @@ from memsuite_guard.langgraph.verify import (
     verified,
 )
 from memsuite_guard.ledger import Ledger, by_name, erase, is_held
+from memsuite_guard.names import name_of, parts_of
 from memsuite_guard.seals import Record, Scope
 
 
@@ -62,10 +63,14 @@ class Thread:
     async def review(self, ledger: Ledger, *, final: bool) -> None:
         await self.whole(ledger, final=final)
 
-    async def is_empty(self) -> bool:
+    async def if_erased(self, entries: Sequence[Entry]) -> list[Entry] | None:
+        """No read shows the pending writes of a checkpoint that a running graph has yet to put."""
         with suppress(Tampered):
-            return not await self.unverified(Range(limit=1))
-        return False
+            if not await self.unverified(Range(limit=1)):
+                places = {e.name: name_of(*parts_of(e.name)[:3]) for e in entries}
+                pending = [e for e in entries if parts_of(e.name)[0] == CHECKPOINTS]
+                return [entry for entry in pending if places[entry.name] not in places]
+        return None
 
     async def unverified(self, wanted: Range, method: str = "list") -> list[Served]:
         async def read(thread_id: str) -> list[Served]:

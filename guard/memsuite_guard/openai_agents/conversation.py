@@ -75,10 +75,10 @@ class Conversation:
     async def reseal(self, ledger: Ledger) -> None:
         await self._settled(ledger, final=True, reseal=True)
 
-    async def is_empty(self) -> bool:
+    async def if_erased(self, entries: Sequence[Entry]) -> list[Entry] | None:
         with suppress(Tampered):
-            return not (await self._fetch(1))[0]
-        return False
+            return None if (await self._fetch(1))[0] else []
+        return None
 
     async def add(self, ledger: Ledger, items: Items) -> None:
         first = await self._next_serial(ledger)

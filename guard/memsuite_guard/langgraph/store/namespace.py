@@ -181,8 +181,8 @@ class Namespace:
             entries = [entry for name in names for entry in known[name]]
             await self.settled(ledger, served, entries, final=final)
 
-    async def is_empty(self) -> bool:
-        return not await self.stored()
+    async def if_erased(self, entries: Sequence[Entry]) -> list[Entry] | None:
+        return None if await self.stored() else []
 
     def _droppable(self, entries: Iterable[Entry]) -> list[Entry]:
         """A store that omits an expired item still has its row, so the seal waits for the sweep."""
