@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from agents.extensions.memory.async_sqlite_session import AsyncSQLiteSession
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from memsuite_guard import Guard, SqliteHeads, Tampered
@@ -152,6 +153,41 @@ async def test_nor_does_a_write_that_is_cancelled_while_sqlite_is_busy(threads):
             seen = (await graph.aget_state(ANN)).values
 
     assert (await notes_graph(await threads.guarded()).aget_state(ANN)).values == seen
+
+
+async def cancelled_reads(read):
+    """The errors are kept, as a logger may keep them, and with them whatever their frames hold."""
+    errors = []
+    for ticks in range(12):
+        task = asyncio.ensure_future(read())
+        for _ in range(ticks):
+            await asyncio.sleep(0)
+        task.cancel()
+        errors += await asyncio.gather(task, return_exceptions=True)
+        await asyncio.sleep(0.01)
+    return errors
+
+
+@on("threads", "sqlite async")
+async def test_nor_does_a_cancelled_read_leave_aiosqlite_in_the_past(threads):
+    saver, other = [threads.calling(await threads.guarded()) for _ in range(2)]
+    for _ in range(3):
+        await saver.put(ANN, *checkpoint_of())
+    kept = await cancelled_reads(lambda: saver.list(ANN))
+    latest = await other.put(ANN, *checkpoint_of())
+
+    assert (await saver.get_tuple(ANN)).config == latest and kept
+
+
+async def test_nor_a_session_on_aiosqlite(sessions):
+    sessions.push_async_callback((inner := AsyncSQLiteSession("ann", sessions.store)).close)
+    session = GuardedSession(inner, sessions.guard())
+    await session.add_items([A, B, C])
+    kept = await cancelled_reads(session.get_items)
+    kept += await cancelled_reads(lambda: session._get_compaction_snapshot(5))
+    await sessions.guarded().add_items([A])
+
+    assert await session.get_items() == [A, B, C, A] and kept
 
 
 @every_session

@@ -8,7 +8,7 @@ from typing import Any
 
 from memsuite_guard.keys import digest_of
 from memsuite_guard.ledger import Ledger
-from memsuite_guard.openai_agents.conversation import Conversation, Items, fixed
+from memsuite_guard.openai_agents.conversation import Conversation, Items, fixed, whole_read
 
 IsExpired = Callable[[Any], bool]
 
@@ -46,7 +46,8 @@ class Snapshot:
             is_complete = len(items) <= limit
             items = items if is_complete else items[1:]
             self._digests = list(map(digest_of, items))
-            self._own = await in_the_store(limit, prune_prefix=self._is_expired and self._may_go)
+            may_go = self._is_expired and self._may_go
+            self._own = await whole_read(in_the_store(limit, prune_prefix=may_go))
             if self._own is None:
                 return None
             if list(map(digest_of, self._own.items)) != self._digests:

@@ -1,5 +1,6 @@
 """One session's reads and writes, each a step of the protocol under the session's lock."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
@@ -28,6 +29,11 @@ def fixed(items: Items) -> Items:
     """A copy as the store will return it. The caller may change its own meanwhile."""
     copy: Items = json.loads(json.dumps(items))
     return copy
+
+
+def whole_read(read: Awaitable[T]) -> Awaitable[T]:
+    """It runs on if cancelled. Half a read would leave aiosqlite showing the past to later ones."""
+    return asyncio.shield(read)
 
 
 class Verified(NamedTuple):
@@ -139,7 +145,7 @@ class Conversation:
 
     async def _fetch(self, count: int) -> tuple[Items, list[bytes]]:
         async def read() -> tuple[Items, list[bytes]]:
-            items = await self._session.get_items(count)
+            items = await whole_read(self._session.get_items(count))
             return items, [digest_of(item) for item in items]
 
         return await fetch(self.scope, read(), self._control)
