@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from importlib import import_module
 from typing import Any
 
 from memsuite_guard.guard import Guard
@@ -22,35 +23,15 @@ def is_postgres(location: str) -> bool:
 def on_threads(location: str, guard: Guard, store: str, step: str, ids: Sequence[str]) -> Report:
     from memsuite_guard.langgraph import GuardedSaver
 
-    opened: Any
-    if is_postgres(location):
-        with _needs("langgraph-checkpoint-postgres"):
-            from langgraph.checkpoint.postgres import PostgresSaver
-        opened = PostgresSaver.from_conn_string(location)
-    else:
-        with _needs("langgraph-checkpoint-sqlite"):
-            from langgraph.checkpoint.sqlite import SqliteSaver
-        _first_column(location, "SELECT '' FROM checkpoints LIMIT 1")
-        opened = SqliteSaver.from_conn_string(location)
-    with opened as saver:
-        report: Report = getattr(GuardedSaver(saver, guard, store=store), step)(*ids)
+    with _langgraph(location, "checkpoint", "Saver", "checkpoints") as inner:
+        report: Report = getattr(GuardedSaver(inner, guard, store=store), step)(*ids)
     return report
 
 
 def on_namespaces(location: str, guard: Guard, store: str, step: str, ids: Sequence[str]) -> Report:
     from memsuite_guard.langgraph import GuardedStore
 
-    opened: Any
-    if is_postgres(location):
-        with _needs("langgraph-checkpoint-postgres"):
-            from langgraph.store.postgres import PostgresStore
-        opened = PostgresStore.from_conn_string(location)
-    else:
-        with _needs("langgraph-checkpoint-sqlite orjson"):
-            from langgraph.store.sqlite import SqliteStore
-        _first_column(location, "SELECT '' FROM store LIMIT 1")
-        opened = SqliteStore.from_conn_string(location)
-    with opened as inner:
+    with _langgraph(location, "store", "Store", "store") as inner:
         report: Report = getattr(GuardedStore(inner, guard, store=store), step)(*ids)
     return report
 
@@ -75,6 +56,16 @@ def on_sessions(location: str, guard: Guard, store: str, step: str, ids: Sequenc
 
     is_first_time = step == "adopt" and not ids
     return asyncio.run(guard.adopt_once("session", store, run_all) if is_first_time else run_all())
+
+
+def _langgraph(location: str, package: str, kind: str, table: str) -> Any:
+    """Opens a class such as `langgraph.store.sqlite.SqliteStore`."""
+    database = "postgres" if is_postgres(location) else "sqlite"
+    with _needs(f"langgraph-checkpoint-{database} orjson"):
+        module = import_module(f"langgraph.{package}.{database}")
+    if database == "sqlite":
+        _first_column(location, f"SELECT '' FROM {table} LIMIT 1")
+    return getattr(module, database.title() + kind).from_conn_string(location)
 
 
 def _sessions(location: str) -> tuple[set[str], Callable[[str], Any]]:

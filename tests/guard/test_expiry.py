@@ -1,9 +1,11 @@
 """An item with a TTL may go at its deadline, and no earlier."""
 
 import asyncio
+import sqlite3
 import time
 
 import pytest
+from langgraph.store.base import PutOp
 from langgraph.store.postgres import PostgresStore
 from memsuite_guard import Tampered
 from memsuite_guard.langgraph import GuardedStore
@@ -169,3 +171,12 @@ async def test_a_namespace_that_is_stuck_does_not_stop_the_sweep(memories, later
     async with guard.heads.lock(['["namespace", "", "memories.ann"]'], blocking=True):
         assert store.sweep_ttl() == 2
     assert ["ann" in scope for scope, *_ in memories.seals()] == [True]
+
+
+async def test_a_sweep_forgets_more_items_than_one_statement_can_name(memories, later):
+    store = await memories.guarded()
+    store.batch([PutOp(ANN, str(number), {}, ttl=10) for number in range(1200)])
+    store.store.conn.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
+    later(11)
+
+    assert store.sweep_ttl() == 1200 and memories.seals() == []

@@ -16,6 +16,8 @@ from memsuite_guard.names import parts_of
 from memsuite_guard.report import Report
 from memsuite_guard.waiting import run_blocking
 
+_KEYS_IN_A_BATCH = 900  # An old SQLite takes 999 values.
+
 
 async def refresh(items: Items, found: Iterable[Found]) -> None:
     """The deadline in the heads is never later than the store's, even if this is cut short."""
@@ -73,10 +75,11 @@ async def _forget_expired_in(items: Items, name: str) -> None:
     labels = items.namespace(name).labels
     async with items.locked([name]) as ledgers:
         held = [entry for entry in await ledgers[name].everything() if entry.state == HELD]
-        expired = {entry.name for entry in held if Note.of(entry.note).has_expired}
-        gets = [GetOp(labels, parts_of(each)[1]) for each in expired]
-        await items.get_locked(ledgers, gets)
-        live = {each.item.key for each in await items.inner.get(gets)}
-        # A store that omits what has expired may still have its row, which no read shows.
-        if gone := [PutOp(labels, op.key, None) for op in gets if op.key not in live]:
-            await items.write(gone, ledgers)
+        keys = [parts_of(entry.name)[1] for entry in held if Note.of(entry.note).has_expired]
+        for first in range(0, len(keys), _KEYS_IN_A_BATCH):
+            gets = [GetOp(labels, key) for key in keys[first : first + _KEYS_IN_A_BATCH]]
+            await items.get_locked(ledgers, gets)
+            live = {each.item.key for each in await items.inner.get(gets)}
+            # A store that omits what has expired may still have its row, which no read shows.
+            if gone := [PutOp(labels, op.key, None) for op in gets if op.key not in live]:
+                await items.write(gone, ledgers)

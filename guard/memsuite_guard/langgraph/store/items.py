@@ -150,7 +150,7 @@ class Items:
                 }
             )
         if len(written) < len(puts):
-            await ledger.entries.scrub()
+            await next(iter(ledgers.values())).entries.scrub()
 
     async def notes(self, prefix: tuple[str, ...]) -> dict[str, list[Note]]:
         """For each namespace, the notes of its held items with the first and the last deadline."""
