@@ -58,9 +58,9 @@ class Ledger(Seals):
 
     @property
     def is_contested(self) -> bool:
-        """True if a failed write may be in a slot where the store would then ignore ours."""
+        """True if a failed write may be in a slot where the store may then ignore ours."""
         return self.is_in_doubt and any(
-            record.if_taken == "ignore" and rival.state == ARRIVING and rival.seal != entry.seal
+            record.if_taken != "replace" and rival.state == ARRIVING and rival.seal != entry.seal
             for record, entry in self._intent.items()
             for rival in self.known.get(record.name, ())
         )
