@@ -64,8 +64,7 @@ class Snapshot:
         replace: Callable[[], Awaitable[bool]] = partial(self._own.replace_suffix, start, new)
 
         async def verified(ledger: Ledger) -> bool:
-            await ledger.review()
-            items, entries = await self._conversation.whole(ledger)
+            items, entries = await self._conversation.settled(ledger, final=True)
             if not old or list(map(digest_of, items[-len(old) :])) != old:
                 return False
             kept = items[: -len(old)]

@@ -72,14 +72,14 @@ class Conversation:
 
     async def whole(self, ledger: Ledger) -> Verified:
         await ledger.review_if_overdue()
-        return await self._settled(ledger, final=False)
+        return await self.settled(ledger, final=False)
 
     async def review(self, ledger: Ledger, *, final: bool) -> None:
         """Always final, since a late batch would come after the later ones."""
-        await self._settled(ledger, final=True)
+        await self.settled(ledger, final=True)
 
     async def reseal(self, ledger: Ledger) -> None:
-        await self._settled(ledger, final=True, reseal=True)
+        await self.settled(ledger, final=True, reseal=True)
 
     async def if_erased(self, entries: Sequence[Entry]) -> list[Entry] | None:
         with suppress(Tampered):
@@ -135,7 +135,7 @@ class Conversation:
         _aligned(ledger, await ledger.everything(), digests, may_end_early=True)
         await ledger.replace_all(_records(digests, 0))
 
-    async def _settled(self, ledger: Ledger, *, final: bool, reseal: bool = False) -> Verified:
+    async def settled(self, ledger: Ledger, *, final: bool, reseal: bool = False) -> Verified:
         (items, digests), entries = await self._fetch(_ALL), await ledger.everything()
         found = _aligned(ledger, entries, digests)
         # The first look decides a removal, and with it the items that were to replace the removed.
