@@ -25,7 +25,7 @@ class Scope(NamedTuple):
 
     @property
     def and_below(self) -> tuple[str, str]:
-        """A range of scopes' texts that holds each id which is this one, or goes on with a dot."""
+        """A range of scopes with this namespace and those below it. An empty id means all."""
         start = self.text.removesuffix('"]')
         return start, start + ("/" if self.id else "\x7f")
 

@@ -61,7 +61,7 @@ _files: dict[tuple[int, str], _LockFile] = {}
 
 
 class Locks:
-    """Those of one call. Without a `lane` it takes all of each scope's bytes, and with one, one."""
+    """One call's locks. A call with a `lane` locks one byte of each scope, and any other all."""
 
     def __init__(self, folder: str, scopes: Sequence[str], lane: str | None) -> None:
         key = os.getpid(), folder  # A fork holds none of its parent's locks.

@@ -99,7 +99,7 @@ class PostgresHeads:
             await turn.unlock()
         except Exception:
             if turn.has_locks:
-                with suppress(Exception):  # It saves what the failed call has noted.
+                with suppress(Exception):  # Unlocking also commits what `recover` queued.
                     await turn.unlock()
             raise
         finally:

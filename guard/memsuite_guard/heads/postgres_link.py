@@ -21,7 +21,7 @@ Row = list[bytes]
 
 
 class Link:
-    """One connection. After an error it is closed, which frees its locks, and stays so."""
+    """One connection. An error closes it for good, which frees its locks."""
 
     def __init__(self, connection: "BaseConnection[Any]", timeout: float, blocking: bool) -> None:
         self._connection = connection
@@ -96,7 +96,7 @@ class Link:
         return rows
 
     async def _ready(self, deadline: Deadline, *, to_write: bool) -> None:
-        """It may also return at the deadline, so that an answer which has come is still read."""
+        """Waits for the socket. At the deadline it returns once more, so a late answer is read."""
         socket, seconds = self._server.socket, deadline.left
         if not seconds:
             raise _silence(self._timeout)

@@ -53,7 +53,7 @@ class SqliteHeads:
         self._locks = f"{file}-locks"
         self._syncs = sync
         self._timeout = timeout
-        # Neither waits for another writer. The first never syncs, so it needs no thread.
+        # `_quick` never syncs or waits, so an event loop can use it. `_slow` needs a thread.
         self._quick = Connection(file, syncs=False)
         self._slow = Connection(file, syncs=sync)
         # Every writer waits while the log is emptied, so this one soon gives up.

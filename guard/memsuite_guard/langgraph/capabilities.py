@@ -70,7 +70,7 @@ class _KeepsTranscripts(_Capability):
     ) -> _Transcript:
         async def unverified() -> Any:
             bare = Unverified(inner, self.serde).inner
-            return await bare.read("get_transcript", config=config, ref=ref)
+            return await bare.call("get_transcript", config=config, ref=ref)
 
         thread_id, namespace = address_of(config)
         read = transcript(self._thread(inner, thread_id), namespace, ref, self.serde)

@@ -12,7 +12,7 @@ class Inner(NamedTuple):
     layout: Layout
     blocking: bool
 
-    async def read(self, method: str, /, *arguments: Any, **options: Any) -> Any:
+    async def call(self, method: str, /, *arguments: Any, **options: Any) -> Any:
         if self.blocking:
             answer = getattr(self.saver, method)(*arguments, **options)
             return list(answer) if method == "list" else answer
@@ -21,7 +21,7 @@ class Inner(NamedTuple):
 
     async def write(self, method: str, /, *arguments: Any, **options: Any) -> None:
         try:
-            await self.read(method, *arguments, **options)
+            await self.call(method, *arguments, **options)
         except BaseException:
             if isinstance(self.layout, Sqlite) and not self.blocking:
                 await to_the_end(self._commit())

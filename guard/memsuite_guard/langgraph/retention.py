@@ -153,7 +153,7 @@ class Retention:
         await self._inner.write("prune", [thread.id for thread in threads], strategy=strategy)
 
     async def _stored_threads_of(self, runs: Collection[str]) -> set[str]:
-        listed = [await self._inner.read("list", None, filter={"run_id": run}) for run in runs]
+        listed = [await self._inner.call("list", None, filter={"run_id": run}) for run in runs]
         return {str(saved.config["configurable"]["thread_id"]) for each in listed for saved in each}
 
     async def _end_with(self, alarms: Collection[Tampered]) -> None:

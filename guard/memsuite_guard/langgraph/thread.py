@@ -76,10 +76,10 @@ class Thread:
         async def read(thread_id: str) -> list[Served]:
             config = config_of(thread_id, wanted.namespace, wanted.id)
             if method == "get_tuple":
-                listed = filter(None, [await self.inner.read(method, config)])
+                listed = filter(None, [await self.inner.call(method, config)])
             else:
                 before = wanted.before and config_of(thread_id, wanted.namespace, wanted.before)
-                listed = await self.inner.read(method, config, before=before, limit=wanted.limit)
+                listed = await self.inner.call(method, config, before=before, limit=wanted.limit)
             return [Served.of(saved, self._layout) for saved in listed]
 
         return await fetch(self.scope, read(self.id), lambda: read(self.id + secrets.token_hex(8)))

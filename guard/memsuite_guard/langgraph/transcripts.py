@@ -30,12 +30,12 @@ async def transcript(
 
 
 async def verify_transcripts(thread: Thread, served: Sequence[Served]) -> None:
-    """Each to the last message that one of these checkpoints adds."""
-    heads: dict[tuple[str, str], int] = defaultdict(int)
+    """Verifies each transcript up to the last message that one of these checkpoints adds."""
+    lengths: dict[tuple[str, str], int] = defaultdict(int)
     for _, namespace, name, number in (parts_of(b.name) for each in served for b in each.blobs):
         if number.isdigit():
-            heads[namespace, name] = max(heads[namespace, name], int(number))
-    for (namespace, name), head in heads.items():
+            lengths[namespace, name] = max(lengths[namespace, name], int(number))
+    for (namespace, name), head in lengths.items():
         await _verified(thread, namespace, _TranscriptRef(name, head))
 
 
@@ -45,7 +45,7 @@ async def _verified(thread: Thread, namespace: str, pointer: _TranscriptRef) -> 
 
         async def read() -> tuple[_Transcript, list[bytes]]:
             config = config_of(thread.id, namespace, None)
-            found = await thread.inner.read("get_transcript", config=config, ref=pointer)
+            found = await thread.inner.call("get_transcript", config=config, ref=pointer)
             return found, [digest_of(stand_in(message_digest(e)).summary) for e in found.entries]
 
         async def control() -> None:

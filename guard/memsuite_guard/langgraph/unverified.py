@@ -26,18 +26,18 @@ class Unverified(BaseCheckpointSaver[Any]):
         self.inner = inner._replace(saver=twin)
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        saved = await self.inner.read("get_tuple", config)
+        saved = await self.inner.call("get_tuple", config)
         return self._unwrapped(saved) if saved else None
 
     async def listed(self, config: RunnableConfig | None, **options: Any) -> list[CheckpointTuple]:
-        return list(map(self._unwrapped, await self.inner.read("list", config, **options)))
+        return list(map(self._unwrapped, await self.inner.call("list", config, **options)))
 
     async def history(
         self, config: RunnableConfig, channels: Sequence[str]
     ) -> Mapping[str, DeltaChannelHistory]:
         if not self.inner.layout.is_known:
             return await self.aget_delta_channel_history(config=config, channels=channels)
-        found: Mapping[str, DeltaChannelHistory] = await self.inner.read(
+        found: Mapping[str, DeltaChannelHistory] = await self.inner.call(
             "get_delta_channel_history", config=config, channels=channels
         )
         return found

@@ -64,11 +64,11 @@ async def stored_thread_ids(inner: Inner) -> set[str]:
     async def read() -> set[str]:
         if tables := tables_of(inner.saver):
             return tables.thread_ids()
-        listed = await inner.read("list", None)
+        listed = await inner.call("list", None)
         return {str(saved.config["configurable"]["thread_id"]) for saved in listed}
 
     nowhere = config_of(secrets.token_hex(8), None, None)
-    return await fetch(Scope("thread", "", ""), read(), lambda: inner.read("list", nowhere))
+    return await fetch(Scope("thread", "", ""), read(), lambda: inner.call("list", nowhere))
 
 
 async def verify(thread: Thread, *, reseal: bool = False) -> None:

@@ -32,7 +32,7 @@ def fixed(items: Items) -> Items:
 
 
 def whole_read(read: Awaitable[T]) -> Awaitable[T]:
-    """It runs on if cancelled. Half a read would leave aiosqlite showing the past to later ones."""
+    """Finishes a cancelled read, whose open cursor would give later aiosqlite reads stale rows."""
     return asyncio.shield(read)
 
 
@@ -156,7 +156,7 @@ class Conversation:
             await self._session.get_items(0)
 
     async def _next_serial(self, ledger: Ledger) -> int:
-        """It also notes whether the last call was killed."""
+        """Also puts the session in doubt if its last entry is from a call that was killed."""
         last = [entry for entry in await ledger.entries.last(1) if entry.name != MARKS]
         if last and last[0].state != HELD:
             await ledger.doubt()

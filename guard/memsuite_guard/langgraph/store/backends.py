@@ -63,7 +63,7 @@ class Backend:
         return None
 
     def expiries(self, namespace: str) -> dict[str, Expiry]:
-        """By key, from the store's own table. Only adopting needs them."""
+        """Each key's expiry, from the store's own table, for `adopt` and `accept_restore`."""
         return {}
 
 
@@ -173,7 +173,7 @@ def backend_of(store: BaseStore) -> Backend:
 
 
 def _is_a_plain_put(ops: Sequence[Any]) -> bool:
-    """True for one that `aput` takes. It refuses two namespaces that a batch allows."""
+    """True for a single put that `aput` takes: not to an empty or a `langgraph` namespace."""
     first = ops[0]
     is_one_put = len(ops) == 1 and isinstance(first, PutOp) and first.value is not None
     return is_one_put and first.namespace[:1] not in ((), ("langgraph",))
@@ -209,7 +209,7 @@ def _postgres_test(name: str, operand: Any) -> Callable[[Any], bool]:
 
 
 def _as_jsonb(value: Any) -> Any:
-    """There, 1 equals 1.0 but not true."""
+    """A form that compares as JSONB does, where 1 equals 1.0 but not true."""
     if isinstance(value, dict):
         return {key: _as_jsonb(each) for key, each in value.items()}
     if isinstance(value, list):

@@ -62,7 +62,7 @@ def _stamp(served: Served) -> int:
 
 
 def _with_expiry(note: Note, expiry: Expiry | None) -> Note:
-    """A second early, since it takes a moment to get here from the store's answer."""
+    """Sets the deadline a second early, since the store's answer is already a moment old."""
     if expiry is None:
         return note
     seconds_left, minutes = expiry

@@ -54,7 +54,7 @@ class GuardedStore(BaseStore):
             take_over_sweeps(inner, guard, store, is_async=self._backend.is_async)
 
     def __getattr__(self, name: str) -> Any:
-        """What reads no item is the wrapped store's own. Await it if that one is async."""
+        """Passes on the attributes that return no item. An async store's methods stay async."""
         if name in _PASSED_ON:
             return getattr(self.store, name)
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
