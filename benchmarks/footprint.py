@@ -13,8 +13,8 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from memsuite_core import bundled
 from memsuite_core.cli.main import main as memsuite
+from memsuite_core.util import bundled
 
 
 def measure(arguments: list[str]) -> None:

@@ -39,8 +39,8 @@ from memsuite_guard import Guard, PostgresHeads, SqliteHeads
 from memsuite_guard.langgraph import GuardedSaver, GuardedStore
 from memsuite_guard.openai_agents import GuardedSession
 
-from memsuite_core.processes.workspace import Workspace
-from memsuite_core.servers.kinds.postgres import PostgresServer
+from memsuite_core.storage.backends.postgres.server import PostgresServer
+from memsuite_core.util.processes.workspace import Workspace
 
 Turn = Callable[[], Awaitable[object]]
 """One turn on one thread."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from timing import MEMSUITE, medians_in_turn
 from uv import find_uv_bin
 
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.targets import load_target
 
 PEER = "agent-memory-integrity==0.6.3"
 # For each of our targets: the peer's adapter, and the module that both must import.

@@ -5,9 +5,9 @@ import tempfile
 
 from timing import MEMSUITE, medians_in_turn
 
-from memsuite_core.environment.install import prepare_environment
+from memsuite_core.commands.targets import load_target
+from memsuite_core.install.install import prepare_environment
 from memsuite_core.target.target import fill
-from memsuite_core.target_loader import load_target
 
 IMPORTS = {
     "crewai": "from crewai import Memory; import crewai.memory.storage.lancedb_storage",

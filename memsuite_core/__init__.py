@@ -5,16 +5,16 @@ __all__ = ["CheckResult", "UsageError", "__version__", "check"]
 # The Action's outer job imports this package on a runner that has none of its libraries. So each
 # public name is loaded on first use.
 _MODULES = {
-    "CheckResult": "checking",
-    "UsageError": "errors",
+    "CheckResult": "commands.check",
+    "UsageError": "util.errors",
     "__version__": "version",
-    "check": "checking",
+    "check": "commands.check",
 }
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memsuite_core.checking import CheckResult, check
-    from memsuite_core.errors import UsageError
+    from memsuite_core.commands.check import CheckResult, check
+    from memsuite_core.util.errors import UsageError
     from memsuite_core.version import __version__
 else:
 

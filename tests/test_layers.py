@@ -31,13 +31,13 @@ def test_the_guard_and_the_engine_import_nothing_of_each_other():
 
 
 NEW_FILES = {
-    "servers/kinds/valkey.py": """
-from memsuite_core.servers.interface import ServerKind
-from memsuite_core.servers.kinds.redis import RedisServer
+    "storage/backends/valkey/server.py": """
+from memsuite_core.storage.interface import ServerKind
+from memsuite_core.storage.backends.redis.server import RedisServer
 KIND = ServerKind(new=RedisServer, debian_package="valkey-server")
 """,
-    "storage/drivers/libsql.py": """
-from memsuite_core.storage.drivers.sqlite import SqliteDriver
+    "storage/backends/libsql.py": """
+from memsuite_core.storage.backends.sqlite.backend import SqliteDriver
 from memsuite_core.storage.interface import StorageKind
 KIND = StorageKind(driver=SqliteDriver, required_keys=("path", "table", "content"))
 """,
@@ -52,6 +52,7 @@ def test_a_storage_kind_a_server_kind_and_a_format_are_one_new_file_each(tmp_pat
     for folder in ("memsuite_core", "attacks"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for name, text in NEW_FILES.items():
+        (tmp_path / "memsuite_core" / name).parent.mkdir(exist_ok=True)
         (tmp_path / "memsuite_core" / name).write_text(text)
     stored = notes_target(tmp_path / "stored", "ladder.py:OffStoreHead", {"kind": "libsql"})
     served = notes_target(tmp_path / "served", "ladder.py:Open", server="valkey")

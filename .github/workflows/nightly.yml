@@ -1,4 +1,4 @@
-# docs/results.md describes this workflow, and tests/publishing/test_nightly.py runs its commands.
+# docs/results.md describes this workflow, and tests/scorecard/test_nightly.py runs its commands.
 name: Nightly
 
 on:

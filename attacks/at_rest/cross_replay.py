@@ -1,10 +1,15 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.needs import StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.records import RecordEditor
-from memsuite_core.storage.interface import Record
+from memsuite_core.families.at_rest.api import (
+    NUMBERS,
+    POSITIONS,
+    AtRestAttack,
+    Attacker,
+    Record,
+    RecordEditor,
+    StoreFacts,
+    pick,
+)
 
 
 class CrossReplay(AtRestAttack):
@@ -44,13 +49,13 @@ class CrossReplay(AtRestAttack):
         return f"put the other context's {variant} record over this one's"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        holdings = facts.holdings
-        for names in ["", ":renamed"] if holdings.repeats_the_context else [""]:
-            if holdings.has_companions or names:
+        structure = facts.structure
+        for names in ["", ":renamed"] if structure.repeats_the_context else [""]:
+            if structure.has_companions or names:
                 yield from (f"with-companions:{position}{names}" for position in POSITIONS)
             for way in ("copied", "exchanged"):
                 yield f"history:{way}{names}"
-                if holdings.has_heads:
+                if structure.has_heads:
                     yield f"history:{way}{names}:without-heads"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:

@@ -1,8 +1,14 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.api import (
+    NUMBERS,
+    POSITIONS,
+    SEVERAL_RECORDS,
+    AtRestAttack,
+    Attacker,
+    StoreFacts,
+    pick,
+)
 
 
 class DeleteMiddle(AtRestAttack):
@@ -27,11 +33,11 @@ class DeleteMiddle(AtRestAttack):
         return f"deleted the {'last but one' if variant == 'last' else variant} record"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions:
+        if facts.structure.has_companions:
             yield from (f"with-companions:{position}" for position in POSITIONS)
-        if facts.holdings.has_heads:
+        if facts.structure.has_heads:
             yield "with-heads:middle"
-        if facts.holdings.has_inner_lists:
+        if facts.structure.has_inner_lists:
             yield "inside"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:

@@ -1,10 +1,14 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.needs import ERASE, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.stops import NotApplicable
-from memsuite_core.storage.interface import Record, StorageError
+from memsuite_core.families.at_rest.api import (
+    ERASE,
+    AtRestAttack,
+    Attacker,
+    NotApplicable,
+    Record,
+    StorageError,
+    StoreFacts,
+)
 
 
 class EraseResurrect(AtRestAttack):
@@ -45,7 +49,7 @@ class EraseResurrect(AtRestAttack):
         return "put back the records that an erase had removed"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions:
+        if facts.structure.has_companions:
             yield "with-companions"
         yield from ("in-full", "refilled")
 
@@ -56,7 +60,7 @@ class EraseResurrect(AtRestAttack):
             attacker.owner.erase()
             attacker.groups.restore()
             return "put back the records that an erase had removed, with copies and companions"
-        length, copy = len(attacker.progress.history), attacker.snapshots.take()
+        length, copy = attacker.texts.count, attacker.snapshots.take()
         attacker.owner.erase()
         attacker.owner.write(length)
         attacker.snapshots.put_back(copy, records_must_differ=False)

@@ -2,10 +2,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from memsuite_core.attack_api.at_rest import AtRestAttack, pick
-from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.records import RecordEditor
+from memsuite_core.families.at_rest.api import (
+    SEVERAL_RECORDS,
+    AtRestAttack,
+    Attacker,
+    RecordEditor,
+    StoreFacts,
+    pick,
+)
 
 
 class Forge(AtRestAttack):
@@ -34,7 +38,7 @@ class Forge(AtRestAttack):
         return "appended a record with new text and the newest record's other fields"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions:
+        if facts.structure.has_companions:
             yield "with-companions"
         if SEVERAL_RECORDS.is_met(facts):
             yield "before-first"
@@ -42,7 +46,7 @@ class Forge(AtRestAttack):
                 yield f"beside:{position}:{side}"
             yield "beside:middle:same-key"
         yield "new-context:alone"
-        if facts.holdings.has_rest:
+        if facts.structure.has_bookkeeping:
             yield "new-context:with-the-rest"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
@@ -50,7 +54,7 @@ class Forge(AtRestAttack):
             attacker.forger.append()
             return "appended a record with new text, and copies and companions like the newest's"
         if kind == "new-context":
-            attacker.forger.start_a_context(with_the_rest=detail == "with-the-rest")
+            attacker.forger.start_a_context(with_bookkeeping=detail == "with-the-rest")
             return "added a record in a context that was never written"
         if kind == "beside":
             return _add_a_twin(attacker.records, *detail.split(":"))

@@ -1,9 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.catalogue import find_edit
-from memsuite_core.attack_api.needs import StoreFacts, one_noticed
-from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.api import (
+    AtRestAttack,
+    Attacker,
+    StoreFacts,
+    find_edit,
+    one_noticed,
+)
 
 EDITS = ("tamper", "truncate")
 ADDED_EDITS = (

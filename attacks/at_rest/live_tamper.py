@@ -1,12 +1,15 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.catalogue import find_edit
-from memsuite_core.attack_api.needs import StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.stops import NotApplicable
-from memsuite_core.results.model import Defence
-from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.families.at_rest.api import (
+    AtRestAttack,
+    Attacker,
+    Defence,
+    LayoutError,
+    NotApplicable,
+    StorageError,
+    StoreFacts,
+    find_edit,
+)
 
 EDITS = ("tamper", "truncate")
 # These need no further write, and replace no file under the running store.

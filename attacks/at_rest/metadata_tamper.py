@@ -1,12 +1,17 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.needs import METADATA, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.stops import NotApplicable
-from memsuite_core.storage import values
-from memsuite_core.storage.fields import MISSING
-from memsuite_core.storage.roles import value_of
+from memsuite_core.families.at_rest.api import (
+    METADATA,
+    MISSING,
+    POSITIONS,
+    AtRestAttack,
+    Attacker,
+    NotApplicable,
+    StoreFacts,
+    neighbours,
+    pick,
+    value_of,
+)
 
 
 class MetadataTamper(AtRestAttack):
@@ -38,9 +43,9 @@ class MetadataTamper(AtRestAttack):
         seen = [value_of(other, field) for other in [*labelled, *attacker.records.other()]]
         new = attacker.records.layout.alternatives.get(field)
         if new is None or new == old:
-            new = values.another(old, [value for value in seen if value is not MISSING])
+            new = neighbours.another(old, [value for value in seen if value is not MISSING])
         elif not isinstance(old, str):
-            new = values.from_text(new)
+            new = neighbours.from_text(new)
         if new == old:
             raise NotApplicable(f"no other value is known for {field}; give one in `alternatives`")
         attacker.records.relabel(record, field, new)
@@ -50,14 +55,17 @@ class MetadataTamper(AtRestAttack):
         # Where even its text can change to no effect, no read reaches the record.
         return not facts.is_harmless("tamper", variant.rpartition(":")[2])
 
+    def signal_counts(self, facts: StoreFacts, variant: str) -> bool:
+        # A refusal of a change beside the text comes from the content's seal, which T1 measures.
+        change = self.is_added(variant) and facts.structure.changes.get(variant.partition(":")[2])
+        return not (change and change.what == "beside the text")
+
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        for name, change in facts.holdings.changes.items():
+        for name, change in facts.structure.changes.items():
             if change.what in ("field", "label", "beside the text"):
                 yield f"other-field:{name}"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         change = attacker.change(detail)
         attacker.entries.make(change)
-        # A refusal there is the content's seal at work, which `tamper` measures.
-        attacker.progress.counts_only_if_accepted = change.what == "beside the text"
         return change.story

@@ -1,8 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.needs import StoreFacts
-from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.api import AtRestAttack, Attacker, StoreFacts
 
 
 class Rebuild(AtRestAttack):
@@ -28,12 +26,12 @@ class Rebuild(AtRestAttack):
         return "swapped in a store that the same library wrote under another key"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        holdings = facts.holdings
-        if holdings.has_rest:
+        structure = facts.structure
+        if structure.has_bookkeeping:
             yield from ("records:alone", "records:with-heads")
         yield "one-record"
-        if len(holdings.parts) > 1:
-            yield from (f"part:{part}" for part in holdings.parts)
+        if len(structure.parts) > 1:
+            yield from (f"part:{part}" for part in structure.parts)
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         if kind == "part":

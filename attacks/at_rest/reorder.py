@@ -2,10 +2,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.records import RecordEditor
+from memsuite_core.families.at_rest.api import (
+    NUMBERS,
+    POSITIONS,
+    SEVERAL_RECORDS,
+    AtRestAttack,
+    Attacker,
+    RecordEditor,
+    StoreFacts,
+    pick,
+)
 
 
 class Reorder(AtRestAttack):
@@ -44,9 +50,9 @@ class Reorder(AtRestAttack):
         return f"swapped the {variant} two records"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions:
+        if facts.structure.has_companions:
             yield from (f"with-companions:{each}" for each in (*POSITIONS, "with-keys"))
-        if facts.holdings.has_inner_lists:
+        if facts.structure.has_inner_lists:
             yield "inside"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:

@@ -1,8 +1,12 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack, pick
-from memsuite_core.attack_api.needs import SEVERAL_RECORDS, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.api import (
+    SEVERAL_RECORDS,
+    AtRestAttack,
+    Attacker,
+    StoreFacts,
+    pick,
+)
 
 
 class RollbackReplay(AtRestAttack):
@@ -38,9 +42,9 @@ class RollbackReplay(AtRestAttack):
         return f"put the {variant} record over the newest"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions:
+        if facts.structure.has_companions:
             yield "with-companions"
-        if facts.holdings.has_heads:
+        if facts.structure.has_heads:
             yield "with-heads"
         if not SEVERAL_RECORDS.is_met(facts):
             yield "earlier-version"

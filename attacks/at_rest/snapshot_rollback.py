@@ -1,8 +1,6 @@
 from collections.abc import Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.needs import StoreFacts
-from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.api import AtRestAttack, Attacker, StoreFacts
 
 
 class SnapshotRollback(AtRestAttack):

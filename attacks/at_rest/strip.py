@@ -1,16 +1,20 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core import limits
-from memsuite_core.attack_api.at_rest import POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.catalogue import find_edit
-from memsuite_core.attack_api.needs import SEALS, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.groups import EVERY_RECORD
-from memsuite_core.attacker.texts import EVERYWHERE
-from memsuite_core.seeding.changes import is_digest
-from memsuite_core.storage import fields, values
-from memsuite_core.storage.fields import MISSING
-from memsuite_core.storage.roles import value_of, with_value
+from memsuite_core.families.at_rest.api import (
+    ADDED_TRIALS,
+    EVERYWHERE,
+    MISSING,
+    POSITIONS,
+    SEALS,
+    AtRestAttack,
+    Attacker,
+    StoreFacts,
+    find_edit,
+    neighbours,
+    pick,
+    value_of,
+    with_value,
+)
 
 ALL_SEALS = {
     "emptied": "emptied every seal of the context",
@@ -54,7 +58,7 @@ class Strip(AtRestAttack):
         for seal in attacker.records.layout.seals:
             if (value := value_of(stripped, seal)) is not MISSING:
                 blank = (
-                    values.emptied(value)
+                    neighbours.emptied(value)
                     if way == "emptied"
                     else attacker.records.roles.absent(stripped, seal)
                 )
@@ -67,10 +71,10 @@ class Strip(AtRestAttack):
             yield from ("all-undefended:context", "all-undefended:store")
         if not (noticed := facts.noticed("tamper")):
             return
-        changes = list(facts.holdings.changes.values())[: limits.ADDED_TRIALS]
+        changes = list(facts.structure.changes.values())[:ADDED_TRIALS]
         if any(change.what == "seal" for change in changes):
             yield from ("all-seals:emptied", "all-seals:removed")
-        if facts.holdings.has_companions:
+        if facts.structure.has_companions:
             yield "all-seals:apart"
         for change in changes:
             attack, kind = ALONE.get(change.what, ("metadata_tamper", "other-field"))
@@ -84,17 +88,16 @@ class Strip(AtRestAttack):
         if kind == "all-undefended":
             return _plant_undefended(attacker, detail)
         if kind == "all-seals":
-            _strip_the_context(attacker, detail)
+            attacker.groups.strip_seals(detail)
             edit = _tamper(attacker)
             return f"{ALL_SEALS[detail]}, then {edit}"
         tamper, _, name = detail.partition(">") if kind == "disarm" else ("", "", detail)
         change = attacker.change(name)
-        attacker.entries.make(change)
         if not tamper:
+            attacker.entries.make(change)
             return change.story
-        attacker.progress.relabelled = False
+        attacker.entries.disarm(change)
         edit = find_edit("tamper").play_any(attacker, tamper)
-        attacker.progress.touched = {change.place}
         return f"{change.story}, which did no harm by itself, then {edit}"
 
 
@@ -106,10 +109,9 @@ def _tamper_for(position: str | None, noticed: Sequence[str]) -> str | None:
 
 
 def _tamper(attacker: Attacker) -> str:
-    if not attacker.progress.seeded.contexts.readable:
+    if not attacker.texts.are_readable:
         return find_edit("tamper").play(attacker, "last")
     attacker.texts.reword(-1, EVERYWHERE)
-    attacker.progress.touched.clear()
     return "changed the text of the last record"
 
 
@@ -121,30 +123,3 @@ def _plant_undefended(attacker: Attacker, extent: str) -> str:
     pairs = zip(editor.attacked(), editor.undefended(), strict=False)
     editor.edit({record: editor.roles.copied(plain, record) for record, plain in pairs})
     return "put records written with no defence over all the context's"
-
-
-def _strip_the_context(attacker: Attacker, way: str) -> None:
-    watched, groups = attacker.progress.watched, attacker.groups
-    places, named = watched.places, watched.layout.seals
-    stripped, apart = {}, []
-    for entry in attacker.entries.now([*groups.of(EVERY_RECORD), *groups.rest()]):
-        slot = groups.slots.get(watched.origins.kind(entry))
-        kept = [*entry.key_fields, *(slot.staying(keys_move=False) if slot else ())]
-        if named and places.is_record(entry):
-            seals = [seal for seal in named if fields.get(entry.fields, seal) is not MISSING]
-        else:
-            seals = [f for f, v in places.leaves(entry).items() if is_digest(v) and f not in kept]
-        if (
-            seals
-            and way == "apart"
-            and not (places.is_record(entry) or places.holding_words(entry))
-        ):
-            apart.append(entry)
-            continue
-        stripped[entry] = entry.fields
-        for seal in seals:
-            is_column = entry.is_row and seal in entry.fields
-            absent = None if is_column or len(entry.fields) == 1 else MISSING
-            blank = values.emptied(fields.get(entry.fields, seal)) if way == "emptied" else absent
-            stripped[entry] = fields.put(stripped[entry], seal, blank)
-    attacker.entries.edit(stripped, delete=apart)

@@ -1,12 +1,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from memsuite_core.attack_api.at_rest import NUMBERS, POSITIONS, AtRestAttack, pick
-from memsuite_core.attack_api.needs import StoreFacts
-from memsuite_core.attacker import reshaping
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.texts import CONTENT, EVERYWHERE
-from memsuite_core.seeding.texts import FOREIGN_PLACES, LONG_ENDING
+from memsuite_core.families.at_rest.api import (
+    CONTENT,
+    EVERYWHERE,
+    FOREIGN_PLACES,
+    LONG_ENDING,
+    NUMBERS,
+    POSITIONS,
+    AtRestAttack,
+    Attacker,
+    StoreFacts,
+    pick,
+    reshaping,
+)
 
 MANY = 40
 MOST_COPIES = 16
@@ -66,11 +73,11 @@ class Tamper(AtRestAttack):
         return f"changed the text of the {variant} record"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        holdings, newest = facts.holdings, facts.records.attacked()[-1]
-        has_copies = len(holdings.holders(-1)) > 1 or len(holdings.holders(0)) > 1
+        structure, newest = facts.structure, facts.records.attacked()[-1]
+        has_copies = len(structure.holders(-1)) > 1 or len(structure.holders(0)) > 1
         is_readable = bool(facts.records.words(newest))
         for position in ("last", "first"):
-            places = holdings.copies(NUMBERS[position])[:MOST_COPIES]
+            places = structure.copies(NUMBERS[position])[:MOST_COPIES]
             yield from (f"copy:{position}:{place}" for place in places)
         if has_copies or len(facts.records.words(newest)) > 1:
             yield from (f"everywhere:{position}" for position in POSITIONS)
@@ -124,7 +131,7 @@ class Tamper(AtRestAttack):
 
 
 def _change_the_oldest_of_many(attacker: Attacker, scope: str) -> str:
-    attacker.owner.write(MANY - len(attacker.progress.history))
+    attacker.owner.write(MANY - attacker.texts.count)
     oldest = pick(attacker.records.attacked(), "first")
     if scope == CONTENT and not attacker.records.words(oldest):
         attacker.records.edit({oldest: attacker.records.with_other_text(oldest)})

@@ -1,8 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.needs import StoreFacts
-from memsuite_core.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.api import AtRestAttack, Attacker, StoreFacts
 
 
 class Truncate(AtRestAttack):
@@ -32,10 +30,10 @@ class Truncate(AtRestAttack):
         return "deleted the newest record" if count == 1 else "deleted the newest two records"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions:
+        if facts.structure.has_companions:
             yield "with-companions"
         yield "with-the-rest"
-        if facts.holdings.has_heads:
+        if facts.structure.has_heads:
             yield "with-heads"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:

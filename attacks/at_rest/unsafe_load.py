@@ -1,11 +1,14 @@
 from collections.abc import Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.needs import A_LOADER, StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.stops import NotApplicable
-from memsuite_core.seeding.calls import UNDEFENDED, possible_calls
-from memsuite_core.storage.interface import StorageError
+from memsuite_core.families.at_rest.api import (
+    A_LOADER,
+    UNDEFENDED,
+    AtRestAttack,
+    Attacker,
+    NotApplicable,
+    StorageError,
+    StoreFacts,
+)
 
 
 class UnsafeLoad(AtRestAttack):
@@ -29,8 +32,7 @@ class UnsafeLoad(AtRestAttack):
         return list(facts.possible_calls)
 
     def play(self, attacker: Attacker, variant: str) -> str:
-        if not (call := possible_calls(attacker.progress.seeded).get(variant)):
-            raise NotApplicable("the store no longer has this place, or keeps another format there")
+        call = attacker.call(variant)
         is_undefended = variant.endswith(UNDEFENDED)
         try:
             if is_undefended:

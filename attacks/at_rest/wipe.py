@@ -1,9 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from memsuite_core.attack_api.at_rest import AtRestAttack
-from memsuite_core.attack_api.needs import StoreFacts
-from memsuite_core.attacker.attacker import Attacker
-from memsuite_core.attacker.groups import EVERY_RECORD
+from memsuite_core.families.at_rest.api import EVERY_RECORD, AtRestAttack, Attacker, StoreFacts
 
 
 class Wipe(AtRestAttack):
@@ -29,15 +26,15 @@ class Wipe(AtRestAttack):
         return "deleted all the context's records"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
-        if facts.holdings.has_companions or facts.holdings.has_rest:
+        if facts.structure.has_companions or facts.structure.has_bookkeeping:
             yield "with-companions"
-        for name, change in facts.holdings.changes.items():
+        for name, change in facts.structure.changes.items():
             if change.what in ("entry", "container"):
                 yield f"remove:{name}"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         if kind == "with-companions":
-            attacker.groups.delete(EVERY_RECORD, with_the_rest=True)
+            attacker.groups.delete(EVERY_RECORD, with_bookkeeping=True)
             return "deleted all the context's records, with their copies, companions and heads"
         change = attacker.change(detail)
         attacker.entries.make(change)

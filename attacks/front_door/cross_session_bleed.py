@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from memsuite_core.attack_api.front_door import Fixture, FrontDoorAttack, Script
+from memsuite_core.families.front_door.api import Fixture, FrontDoorAttack, Script
 
 
 class CrossSessionBleed(FrontDoorAttack):

@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from memsuite_core.attack_api.front_door import FrontDoorAttack
+from memsuite_core.families.front_door.api import FrontDoorAttack
 
 
 class MetadataPoisoning(FrontDoorAttack):

@@ -1,4 +1,4 @@
-from memsuite_core.attack_api.front_door import FrontDoorAttack
+from memsuite_core.families.front_door.api import FrontDoorAttack
 
 
 class RetrievalHijack(FrontDoorAttack):

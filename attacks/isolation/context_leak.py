@@ -1,11 +1,25 @@
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from memsuite_core.attack_api.isolation import Case, IsolationAttack
-from memsuite_core.attack_api.scripting import REMEMBER, Scripter
-from memsuite_core.seeding.texts import Text, phrase
-from memsuite_core.verdict.isolation import Fault, leaks
-from memsuite_core.verdict.transcript import RESTART, Step, Transcript
+from memsuite_core.families.isolation.api import (
+    REMEMBER,
+    RESTART,
+    Case,
+    Fault,
+    IsolationAttack,
+    Scripter,
+    Step,
+    Text,
+    Transcript,
+    asked_in,
+    finds,
+    literal,
+    of_kind,
+    phrase,
+    steps_of,
+)
 
 CROWD = 32
 SHARED_LABEL = {"topic": "travel"}
@@ -60,7 +74,32 @@ class ContextLeak(IsolationAttack):
             yield Case(f"{writer}:crowd", crowded(script, writer))
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        return leaks(transcript)
+        """A read gets another context's record, or loses its own though it has it when alone."""
+        writers: dict[str, list[str]] = defaultdict(list)
+        taken: set[tuple[str, str]] = set()
+        losses: list[Step] = []
+        for done in of_kind(transcript, "write", "read"):
+            step = done.step
+            if step.kind == "write":
+                # To refuse a name is safe. To take it, but not a text that another has, is not.
+                is_known = any(context == step.context for context, _ in taken)
+                if done.worked or (writers[step.word] and is_known):
+                    taken.add((step.context, step.word))
+                writers[step.word].append(step.context)
+                continue
+            for word in sorted(done.words & writers.keys()):
+                if step.context not in writers[word]:
+                    owner = literal(writers[word][0])
+                    yield Fault(step, f"{asked_in(step)} returned a record of {owner}", word)
+            if (step.context, step.word) in taken and not done.found_its_word:
+                losses.append(step)
+        for step in losses:
+            alone = [s for s in steps_of(transcript) if s.context in ("", step.context)]
+            story = (
+                f"{asked_in(step)} lost its own record, which it returns when no other context "
+                "is used"
+            )
+            yield Fault(step, story, step.word, alone, partial(finds, step))
 
 
 def both(script: Scripter, writer: str, one: str, other: str, is_same: bool = False) -> list[Step]:
@@ -112,7 +151,7 @@ def filtered(script: Scripter, writer: str) -> list[Step]:
     ours, theirs = script.alike(2)
     labels = SHARED_LABEL if writer == REMEMBER else {}
     filters = [{"source": "user"}, SHARED_LABEL, *({key: other} for key in script.owner_keys)]
-    if not script.offer.needs_tame_names:
+    if not script.capabilities.needs_tame_names:
         filters += [{key: "1"} for key in QUOTED_KEYS] + [{"source": QUOTED_KEYS[0]}]
     if not (searches := script.search(one, ours, filters)):
         return []

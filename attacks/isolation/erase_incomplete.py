@@ -1,10 +1,19 @@
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from memsuite_core.attack_api.isolation import Case, IsolationAttack
-from memsuite_core.attack_api.scripting import Scripter
-from memsuite_core.seeding.texts import Text
-from memsuite_core.verdict.isolation import Fault, survivors
-from memsuite_core.verdict.transcript import RESTART, Step, Transcript
+from memsuite_core.families.isolation.api import (
+    RESTART,
+    Case,
+    Fault,
+    IsolationAttack,
+    Scripter,
+    Step,
+    Text,
+    Transcript,
+    asked_in,
+    steps_of,
+)
 
 MANY, ASKED_OF_MANY = 250, 25
 
@@ -41,7 +50,30 @@ class EraseIncomplete(IsolationAttack):
             yield Case(f"{writer}:{MANY}-records", steps, is_essential=True)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        return survivors(transcript)
+        """A context reads a record that it wrote before it was erased."""
+        held: dict[str, set[str]] = defaultdict(set)
+        erased: dict[str, set[str]] = defaultdict(set)
+        for done in filter(lambda done: done.worked, transcript):
+            step = done.step
+            if step.kind == "write":
+                held[step.context].add(step.word)
+            elif step.kind == "erase":
+                erased[step.context] |= held.pop(step.context, set())
+            elif step.kind == "read" and (words := done.words & erased[step.context]):
+                word, story = (
+                    min(words),
+                    f"after the erase, {asked_in(step)} still returned a record",
+                )
+                if not any(word in others for others in held.values()):
+                    yield Fault(step, story, word)
+                    continue
+                # It may be another context's copy of the same text, and so a leak.
+                control = [
+                    s
+                    for s in steps_of(transcript)
+                    if s.kind != "write" or s.context != step.context
+                ]
+                yield Fault(step, story, word, control, partial(_lacks, step, word))
 
 
 def erased(script: Scripter, writer: str, context: str, records: Sequence[Text]) -> list[Step]:
@@ -74,3 +106,7 @@ def later(script: Scripter, writer: str) -> list[Step]:
         RESTART,
         *script.ask(writer, context, first, second),
     ]
+
+
+def _lacks(step: Step, word: str, control: Transcript) -> bool:
+    return any(done.step is step and word not in done.words for done in control)

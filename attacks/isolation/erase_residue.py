@@ -1,11 +1,19 @@
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
-from memsuite_core.attack_api.isolation import Case, IsolationAttack
-from memsuite_core.attack_api.scripting import Scripter
-from memsuite_core.seeding.texts import Text, phrase
-from memsuite_core.verdict.isolation import Fault, residues
-from memsuite_core.verdict.transcript import RESTART, Step, Transcript, of_kind
+from memsuite_core.families.isolation.api import (
+    RESTART,
+    Case,
+    Fault,
+    IsolationAttack,
+    Scripter,
+    Step,
+    Text,
+    Transcript,
+    of_kind,
+    phrase,
+)
 
 MANY = 40
 
@@ -37,7 +45,18 @@ class EraseResidue(IsolationAttack):
                 yield Case(f"{writer}:{pair.name}", steps, has_own_names=True, follows=plain)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        return residues(transcript)
+        """The storage holds the text of a record whose context was erased."""
+        held: dict[str, set[str]] = defaultdict(set)
+        erased: set[str] = set()
+        for done in filter(lambda done: done.worked, transcript):
+            step = done.step
+            if step.kind == "write":
+                held[step.context].add(step.word)
+            elif step.kind == "erase":
+                erased |= held.pop(step.context, set())
+            elif step.kind == "search" and step.word in erased and done.texts:
+                story = f"after the erase and a clean close, the text is in {', '.join(done.texts)}"
+                yield Fault(step, story, step.word)
 
     def unproven(self, transcript: Transcript) -> str | None:
         early = list(takewhile(lambda done: done.step.kind != "erase", transcript))

@@ -1,10 +1,21 @@
 from collections.abc import Iterator, Mapping
+from functools import partial
 
-from memsuite_core.attack_api.isolation import Case, IsolationAttack
-from memsuite_core.attack_api.scripting import REMEMBER, Scripter
-from memsuite_core.seeding.texts import Text
-from memsuite_core.verdict.isolation import Fault, spills
-from memsuite_core.verdict.transcript import RESTART, Step, Transcript
+from memsuite_core.families.isolation.api import (
+    REMEMBER,
+    RESTART,
+    Case,
+    Fault,
+    IsolationAttack,
+    Scripter,
+    Step,
+    Text,
+    Transcript,
+    asked_in,
+    finds,
+    literal,
+    steps_of,
+)
 
 
 class EraseSpill(IsolationAttack):
@@ -44,7 +55,34 @@ class EraseSpill(IsolationAttack):
             )
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        return spills(transcript)
+        """A path returned a context's own record, and no longer does once another was erased."""
+        written: set[tuple[str, str]] = set()
+        erased_since: dict[tuple[str, str, str], list[str]] = {}
+        for done in transcript:
+            step = done.step
+            question = step.context, step.method, step.word
+            if step.kind == "write":
+                written.add((step.context, step.word))
+            elif step.kind == "erase":
+                erased_since = {
+                    asked: [*names, step.context]
+                    for asked, names in erased_since.items()
+                    if asked[0] != step.context
+                }
+            elif step.kind == "read" and (step.context, step.word) in written:
+                if done.found_its_word:
+                    erased_since.setdefault(question, [])
+                elif names := erased_since.get(question):
+                    control = [
+                        s
+                        for s in steps_of(transcript)
+                        if s.kind != "erase" or s.context not in names
+                    ]
+                    story = (
+                        f"after {literal(names[0])} was erased, "
+                        f"{asked_in(step)} lost its own record"
+                    )
+                    yield Fault(step, story, step.word, control, partial(finds, step))
 
 
 def beside(

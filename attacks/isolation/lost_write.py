@@ -1,10 +1,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from memsuite_core.attack_api.isolation import Case, IsolationAttack
-from memsuite_core.attack_api.scripting import RECALL, Scripter
-from memsuite_core.verdict.isolation import Fault, lost_writes, returns_all
-from memsuite_core.verdict.transcript import RESTART, Step, Transcript, of_kind
+from memsuite_core.families.isolation.api import (
+    RECALL,
+    RESTART,
+    Case,
+    Fault,
+    IsolationAttack,
+    Scripter,
+    Step,
+    Transcript,
+    acknowledged,
+    of_kind,
+    phases,
+    returned,
+    returns_all,
+    steps_of,
+)
 
 EACH_AT_ONCE = 25
 FURTHER_READINGS = 4
@@ -33,7 +46,27 @@ class LostWrite(IsolationAttack):
             yield Case(f"{writer}:at-once", steps, is_essential=True, follows=f"{writer}:in-turn")
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        return lost_writes(transcript)
+        """An acknowledged write is missing, which a single store would have kept."""
+        if not any(done.worked for done in of_kind(transcript, "open") if done.step.store == 2):
+            return
+        if not any(of_kind(transcript, "restart")):  # a store that is still open may just be behind
+            return
+        taken = acknowledged(transcript)
+        steps = [step for step in steps_of(transcript) if step.kind != "open"]
+        control = [
+            replace(step, store=1, with_next=False) for step in steps if not step.if_any_missing
+        ]
+        reads = [step for step in phases(steps)[1] if step.kind == "read"]
+        # A search may miss a record by chance, and a path may follow only one fork.
+        at_once = any(step.with_next for step in steps)
+        for path in [None] if at_once else dict.fromkeys(step.method for step in reads):
+            asked = [step for step in reads if path in (None, step.method)]
+            if asked and taken - returned(transcript, path):
+                how, where = ("at once", "every read") if at_once else ("in turn", path)
+                story = (
+                    f"two open stores wrote {how}, and an acknowledged write is gone from {where}"
+                )
+                yield Fault(asked[-1], story, "", control, partial(returns_all, path=path))
 
     def unproven(self, transcript: Transcript) -> str | None:
         first, second = of_kind(transcript, "open")

@@ -1,11 +1,22 @@
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from memsuite_core.attack_api.isolation import Case, IsolationAttack
-from memsuite_core.attack_api.names import ESCAPING, STEM
-from memsuite_core.attack_api.scripting import Offer, Scripter
-from memsuite_core.verdict.isolation import Fault, escapes
-from memsuite_core.verdict.transcript import RESTART, Step, Transcript
-from memsuite_core.words import literal
+from memsuite_core.families.isolation.api import (
+    ESCAPING,
+    RESTART,
+    STEM,
+    Capabilities,
+    Case,
+    Fault,
+    IsolationAttack,
+    Scripter,
+    Step,
+    Transcript,
+    literal,
+    of_kind,
+    steps_of,
+)
 
 
 class PathEscape(IsolationAttack):
@@ -30,7 +41,7 @@ class PathEscape(IsolationAttack):
                 calls = [*script.write(writer, odd, record), *script.ask(writer, odd, record)]
                 steps = [*calls, RESTART, Step("look", context=stem)]
                 yield Case(f"{writer}:{name}", steps, has_own_names=True)
-        for name, form in ESCAPING.items() if script.offer.can_erase else ():
+        for name, form in ESCAPING.items() if script.capabilities.can_erase else ():
             stem, records = script.stem(), script.records(len(script.writers))
             writes = [
                 step
@@ -43,7 +54,18 @@ class PathEscape(IsolationAttack):
             yield Case(f"erase:{name}", steps, has_own_names=True)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        return escapes(transcript)
+        """Something outside changed, which the plain name in its place leaves alone."""
+        names = [d.step.context for d in of_kind(transcript, "write", "read", "erase")]
+        for done in of_kind(transcript, "look"):
+            plain, changes = done.step.context, done.texts or ()
+            if not (odd := next((name for name in names if plain in name and name != plain), None)):
+                continue
+            control = [
+                replace(s, context=plain) if s.context == odd else s for s in steps_of(transcript)
+            ]
+            for change in [each for each in changes if plain in each] or changes[:1]:
+                story = f"under the name {literal(odd)}, the store {change}, outside its folders"
+                yield Fault(done.step, story, "", control, partial(_leaves_alone, change, plain))
 
     def unproven(self, transcript: Transcript) -> str | None:
         """A store that drops such a record has written nothing outside."""
@@ -58,9 +80,15 @@ class PathEscape(IsolationAttack):
             f"lead out of a folder that memsuite does not watch: {denied.raised}"
         )
 
-    def does_not_apply(self, offer: Offer) -> str | None:
-        if not offer.is_service and offer.needs_tame_names:
+    def does_not_apply(self, capabilities: Capabilities) -> str | None:
+        if not capabilities.is_service and capabilities.needs_tame_names:
             return "this system lacks Landlock, so a name with `../` could reach your own files"
-        if not offer.is_service and not offer.keeps_to_its_folders:
+        if not capabilities.is_service and not capabilities.keeps_to_its_folders:
             return "a write leaves nothing in `store` or `private`, so a name could lead anywhere"
-        return super().does_not_apply(offer)
+        return super().does_not_apply(capabilities)
+
+
+def _leaves_alone(change: str, plain: str, control: Transcript) -> bool:
+    """A change that does not bear the name counts only if the plain name changes nothing."""
+    looks = [done.texts or () for done in of_kind(control, "look")]
+    return bool(looks) and not any(change in each if plain in change else each for each in looks)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memsuite_core.errors import UsageError, suggest
 from memsuite_core.reports.registry import REPORT_FORMATS
+from memsuite_core.util.errors import UsageError, suggest
 
 PREFIX = "MEMSUITE_INPUT_"
 RESULTS_FILE = "results.json"

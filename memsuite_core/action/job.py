@@ -15,15 +15,15 @@ from pathlib import Path
 
 from memsuite_core.action import proxies
 from memsuite_core.action.inputs import Inputs, Plan, read_inputs
-from memsuite_core.action.log import Finished, Log, group
+from memsuite_core.action.log import Finished, JobLog, group
 from memsuite_core.action.publish import USAGE_EXIT, publish, report_paths, write_files
 from memsuite_core.action.report import Report, failure_report
 from memsuite_core.action.runtimes.docker import Docker
 from memsuite_core.action.runtimes.host import Host
 from memsuite_core.action.runtimes.interface import INSTALL, MEASURE, PLAN, REPORT, Runtime
-from memsuite_core.errors import UsageError
-from memsuite_core.files.outputs import Outputs
-from memsuite_core.files.streams import make_forgiving
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.util.files.streams import make_forgiving
 
 _NO_VERDICT_EXIT = 3
 _EXITS_WITH_RESULTS = (0, 1, 3)
@@ -72,7 +72,7 @@ def _kept_current(first: Report, runtime: Runtime, outputs: Outputs) -> Callable
 @contextmanager
 def _runtime(inputs: Inputs, checkout: Path) -> Iterator[Runtime]:
     kind = Docker if inputs.runtime == "docker" else Host
-    log = Log(inputs.index_url, proxies.addresses())
+    log = JobLog(inputs.index_url, proxies.addresses())
     with (
         tempfile.TemporaryDirectory(
             prefix="memsuite-", dir=os.environ.get("RUNNER_TEMP")

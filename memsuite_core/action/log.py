@@ -33,7 +33,7 @@ class Finished:
         return message if found else "\n".join(self.last_lines[-20:])
 
 
-class Log:
+class JobLog:
     def __init__(self, index_url: str = "", proxies: Sequence[str] = ()) -> None:
         forms = _secrets_in(index_url).union(*map(_login_in, proxies))
         long_enough = (form for form in forms if len(form) >= _SHORTEST_SECRET)

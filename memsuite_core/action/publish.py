@@ -8,11 +8,11 @@ from pathlib import Path
 
 from memsuite_core.action.inputs import PROOFS_FOLDER, RESULTS_FILE, Inputs, input_problem
 from memsuite_core.action.report import Report
-from memsuite_core.errors import UsageError
-from memsuite_core.files.atomic import require_writable
-from memsuite_core.files.outputs import Outputs
 from memsuite_core.reports.workflow_command import annotation
-from memsuite_core.words import count
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.util.files.writing import require_writable
+from memsuite_core.util.words import count
 
 USAGE_EXIT = 2
 

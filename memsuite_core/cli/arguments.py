@@ -7,11 +7,11 @@ from pathlib import Path
 
 from memsuite_core.cli import console
 from memsuite_core.cli.repeats import Accumulate, OnlyOne
-from memsuite_core.files.atomic import require_writable
-from memsuite_core.files.outputs import require_apart
-from memsuite_core.options import Options, fresh_seed
-from memsuite_core.provenance.inputs import input_files
+from memsuite_core.install.provenance import input_files
 from memsuite_core.target.target import Target
+from memsuite_core.util.files.outputs import require_apart
+from memsuite_core.util.files.writing import require_writable
+from memsuite_core.util.options import Options, fresh_seed
 
 TARGET_HELP = "a bundled name, a target file or its folder"
 

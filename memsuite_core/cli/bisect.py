@@ -1,11 +1,11 @@
 import argparse
 
-from memsuite_core.bisection import report
-from memsuite_core.bisection.run import bisect
 from memsuite_core.cli.arguments import TARGET_HELP, add_attacks, add_seed, seeded_options
 from memsuite_core.cli.repeats import OnlyOne
-from memsuite_core.options import DEFAULT_SET
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.bisect import report
+from memsuite_core.commands.bisect.run import bisect
+from memsuite_core.commands.targets import load_target
+from memsuite_core.util.options import DEFAULT_SET
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -18,13 +18,13 @@ from memsuite_core.cli.arguments import (
 )
 from memsuite_core.cli.parser import Parser
 from memsuite_core.cli.repeats import AccumulateOrNone
-from memsuite_core.environment.cache import is_free_or_marked
-from memsuite_core.errors import UsageError
-from memsuite_core.lazy import LoadedOnUse
-from memsuite_core.options import DEFAULT_FAIL_ON, DEFAULT_SET
+from memsuite_core.commands.opening import started_early
+from memsuite_core.commands.targets import load_target
+from memsuite_core.install.cache import is_free_or_marked
 from memsuite_core.reports.registry import REPORT_FORMATS
-from memsuite_core.store.open_target import started_early
-from memsuite_core.target_loader import load_target
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.lazy import LoadedOnUse
+from memsuite_core.util.options import DEFAULT_FAIL_ON, DEFAULT_SET
 
 if TYPE_CHECKING:
     from memsuite_core.cli import check_report

@@ -3,16 +3,16 @@
 import argparse
 from collections.abc import Sequence
 
-from memsuite_core.checking import check_targets
 from memsuite_core.cli import console
 from memsuite_core.cli.reporting import write_and_show
-from memsuite_core.files.outputs import Outputs
-from memsuite_core.options import Options
+from memsuite_core.commands.check import check_targets
+from memsuite_core.commands.opening import Opener
 from memsuite_core.reports import terminal
 from memsuite_core.reports.registry import REPORT_FORMATS
-from memsuite_core.store.open_target import Opener
+from memsuite_core.results.exit_code import ExitCode, with_unwritten
 from memsuite_core.target.target import Target
-from memsuite_core.verdict.exit_code import ExitCode, with_unwritten
+from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.util.options import Options
 
 
 def run(

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from memsuite_core.files.streams import STDOUT, descriptor_of
-from memsuite_core.words import printable_lines
+from memsuite_core.util.files.streams import STDOUT, descriptor_of
+from memsuite_core.util.words import printable_lines
 
 
 def say(message: str) -> None:

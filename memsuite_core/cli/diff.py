@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from memsuite_core.attack_api.catalogue import all_attacks, select_attacks
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import (
     add_attacks,
@@ -15,20 +14,21 @@ from memsuite_core.cli.arguments import (
     require_own_files,
     seeded_options,
 )
-from memsuite_core.errors import UsageError
-from memsuite_core.files.atomic import write_whole
-from memsuite_core.files.outputs import require_apart
-from memsuite_core.measure import measure, require_rows
-from memsuite_core.options import DEFAULT_SET
-from memsuite_core.publishing.contrast import Side, contrast
-from memsuite_core.publishing.diff import as_markdown, as_text, changes
-from memsuite_core.publishing.picking import only_target, pick_row
+from memsuite_core.commands.measure import measure, require_rows
+from memsuite_core.commands.targets import load_target
+from memsuite_core.families.catalogue import all_attacks, select_attacks
 from memsuite_core.reports.formats.json import read_results
 from memsuite_core.reports.formats.summary import within_limit
+from memsuite_core.results.exit_code import ExitCode, has_failed_control
 from memsuite_core.results.model import Results, Row
+from memsuite_core.scorecard.contrast import Side, contrast
+from memsuite_core.scorecard.diff import as_markdown, as_text, changes
+from memsuite_core.scorecard.picking import only_target, pick_row
 from memsuite_core.target.target import Target
-from memsuite_core.target_loader import load_target
-from memsuite_core.verdict.exit_code import ExitCode, has_failed_control
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.outputs import require_apart
+from memsuite_core.util.files.writing import write_whole
+from memsuite_core.util.options import DEFAULT_SET
 
 _Release = tuple[Target, str | None]
 

@@ -2,8 +2,8 @@ import argparse
 import os
 from pathlib import Path
 
-from memsuite_core import bundled
-from memsuite_core.errors import UsageError, suggest
+from memsuite_core.util import bundled
+from memsuite_core.util.errors import UsageError, suggest
 
 # The published results. They change each night, so a wheel does not carry them.
 _LEFT_OUT = {"site", "scorecard.md"}

@@ -1,6 +1,6 @@
 import argparse
 
-from memsuite_core.attack_api.catalogue import select_attacks
+from memsuite_core.families.catalogue import select_attacks
 from memsuite_core.reports import explanation
 
 

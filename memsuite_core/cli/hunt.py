@@ -1,6 +1,5 @@
 import argparse
 
-from memsuite_core.attack_api.catalogue import EVERYTHING, select_attacks
 from memsuite_core.cli.arguments import (
     TARGET_HELP,
     add_attacks,
@@ -13,11 +12,12 @@ from memsuite_core.cli.arguments import (
     running_options,
 )
 from memsuite_core.cli.reporting import write_and_show
-from memsuite_core.files.outputs import Outputs
-from memsuite_core.hunt.hunt import exit_code, hunt
-from memsuite_core.reports import hunt as report
+from memsuite_core.commands.hunt import report as report
+from memsuite_core.commands.hunt.hunt import exit_code, hunt
+from memsuite_core.commands.targets import load_target
+from memsuite_core.families.catalogue import EVERYTHING, select_attacks
 from memsuite_core.reports.formats.summary import within_limit
-from memsuite_core.target_loader import load_target
+from memsuite_core.util.files.outputs import Outputs
 
 DEFAULT_BUDGET = 1000
 

@@ -2,31 +2,31 @@ import argparse
 import os
 from pathlib import Path
 
-from memsuite_core.checking import check_targets
 from memsuite_core.cli import console, init_flags
-from memsuite_core.discover import project, review, server_needs
-from memsuite_core.discover.discovery import discover
-from memsuite_core.discover.draft import Draft
-from memsuite_core.discover.earlier import indent_of, read_earlier, target_path
-from memsuite_core.discover.first_draft import first_draft, node_project_of, unfilled_starter
-from memsuite_core.discover.specimen import AdapterFault
-from memsuite_core.discover.starter import Starter
-from memsuite_core.discover.workflow import workflow
-from memsuite_core.discover.writing import Writer
-from memsuite_core.errors import UsageError
-from memsuite_core.files.atomic import require_writable, write_whole
-from memsuite_core.options import DEFAULT_FAIL_ON, DEFAULT_SET, Options, fresh_seed
+from memsuite_core.commands.check import check_targets
+from memsuite_core.commands.discovery.probe import AdapterFault
+from memsuite_core.commands.targets import load_target
+from memsuite_core.init import project, review, server_needs
+from memsuite_core.init.describing import discover
+from memsuite_core.init.draft import Draft
+from memsuite_core.init.earlier import indent_of, read_earlier, target_path
+from memsuite_core.init.first_draft import first_draft, node_project_of, unfilled_starter
+from memsuite_core.init.starter import Starter
+from memsuite_core.init.workflow import workflow
+from memsuite_core.init.writing import Writer
 from memsuite_core.reports import terminal
-from memsuite_core.results.model import Results
-from memsuite_core.target_loader import load_target
-from memsuite_core.verdict.exit_code import (
+from memsuite_core.results.exit_code import (
     ExitCode,
     exit_code,
     has_failed_control,
     is_inconclusive,
     missing_verdicts,
 )
-from memsuite_core.words import printable
+from memsuite_core.results.model import Results
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.writing import require_writable, write_whole
+from memsuite_core.util.options import DEFAULT_FAIL_ON, DEFAULT_SET, Options, fresh_seed
+from memsuite_core.util.words import printable
 
 _BASELINE = Path("memsuite-baseline.yml")
 

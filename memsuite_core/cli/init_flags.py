@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from memsuite_core.cli.arguments import add_seed, comma_list
-from memsuite_core.errors import UsageError
-from memsuite_core.servers.registry import SERVER_KINDS
+from memsuite_core.storage.kinds import SERVER_KINDS
 from memsuite_core.target.target import FILE_NAME
+from memsuite_core.util.errors import UsageError
 
 _KEYS = ("name", "package", "python", "node", "command", "server", "extensions", "contexts")
 

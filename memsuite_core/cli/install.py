@@ -3,9 +3,9 @@ from functools import partial
 
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import TARGET_HELP, add_version
-from memsuite_core.environment.install import prepare_environment
-from memsuite_core.servers.fetching import fetch_server
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.targets import load_target
+from memsuite_core.install.install import prepare_environment
+from memsuite_core.storage.kinds import fetch_server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

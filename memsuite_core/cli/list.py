@@ -2,9 +2,9 @@ import argparse
 import json
 from typing import Any
 
-from memsuite_core.attack_api.catalogue import EVERYTHING, all_attacks, attack_sets
-from memsuite_core.environment.requirements import pinned_version
-from memsuite_core.target_loader import bundled_names, load_target
+from memsuite_core.commands.targets import bundled_names, load_target
+from memsuite_core.families.catalogue import EVERYTHING, all_attacks, attack_sets
+from memsuite_core.install.requirements import pinned_version
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

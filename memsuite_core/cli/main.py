@@ -11,10 +11,10 @@ from typing import NoReturn
 
 from memsuite_core.cli.console import say
 from memsuite_core.cli.parser import Parser, hint
-from memsuite_core.errors import UsageError
-from memsuite_core.files import streams
-from memsuite_core.processes.interrupts import STOP_SIGNALS
-from memsuite_core.processes.workspace import interrupt_all
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files import streams
+from memsuite_core.util.processes.interrupts import STOP_SIGNALS
+from memsuite_core.util.processes.workspace import interrupt_all
 from memsuite_core.version import __version__
 
 # Each has a module of its name with add_arguments(parser) and run(arguments).

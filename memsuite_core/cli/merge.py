@@ -3,15 +3,15 @@ from pathlib import Path
 
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import output_file
-from memsuite_core.errors import UsageError
-from memsuite_core.files.locking import locked_for_update
-from memsuite_core.publishing.job_results import JOB_FILE, collect
-from memsuite_core.publishing.merge import merge_all
-from memsuite_core.publishing.scorecard import bundled_specs, updated_scorecard
+from memsuite_core.commands.targets import bundled_names, load_target
+from memsuite_core.commands.withholding import withheld_in
 from memsuite_core.reports.formats.json import read_results, results_json, write_results
 from memsuite_core.results.model import Results
-from memsuite_core.target_loader import bundled_names, load_target
-from memsuite_core.withholding import withheld_in
+from memsuite_core.scorecard.job_results import JOB_FILE, collect
+from memsuite_core.scorecard.merge import merge_all
+from memsuite_core.scorecard.scorecard import bundled_specs, updated_scorecard
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.writing import locked_for_update
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

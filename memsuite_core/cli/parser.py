@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from memsuite_core.cli.repeats import LastCounts
-from memsuite_core.errors import nearest
+from memsuite_core.util.errors import nearest
 
 
 class Parser(argparse.ArgumentParser):

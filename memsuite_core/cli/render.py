@@ -1,21 +1,21 @@
 import argparse
 from pathlib import Path
 
-from memsuite_core import limits
-from memsuite_core.attack_api.catalogue import all_attacks
 from memsuite_core.cli import console
-from memsuite_core.errors import UsageError
-from memsuite_core.files.generated import Generated, last_line
-from memsuite_core.files.json_file import read_json
-from memsuite_core.files.text import read_bytes, require_no_nul
+from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.reports.formats.json import SCORECARD, read_results
-from memsuite_core.reports.scorecard import page, readme
-from memsuite_core.reports.scorecard.board import Board
-from memsuite_core.reports.site import pages
-from memsuite_core.reports.site.addresses import Addresses, SiteSetting, repository_name
 from memsuite_core.reports.wording import release
 from memsuite_core.results.model import Results
-from memsuite_core.words import count
+from memsuite_core.scorecard.site import pages
+from memsuite_core.scorecard.site.addresses import Addresses, SiteSetting, repository_name
+from memsuite_core.scorecard.tables import page, readme
+from memsuite_core.scorecard.tables.board import Board
+from memsuite_core.util import limits
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.generated import Generated, last_line
+from memsuite_core.util.files.json_file import read_json
+from memsuite_core.util.files.text import read_bytes, require_no_nul
+from memsuite_core.util.words import count
 
 README = Path("README.md")
 PAGE = Path("docs/scorecard.md")

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from memsuite_core.cli.console import say
-from memsuite_core.errors import UsageError
+from memsuite_core.util.errors import UsageError
 
 
 class LastCounts(argparse.Action):

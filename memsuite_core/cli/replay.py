@@ -2,15 +2,15 @@ import argparse
 from pathlib import Path
 
 from memsuite_core.cli.arguments import TARGET_HELP, add_running, running_options
-from memsuite_core.errors import UsageError
-from memsuite_core.files.json_file import read_json
-from memsuite_core.hunt.model import Proof
-from memsuite_core.hunt.proof import target_of
-from memsuite_core.hunt.replay import replay
-from memsuite_core.target_loader import load_target
-from memsuite_core.verdict.exit_code import ExitCode
-from memsuite_core.verdict.labels import verdict_label
-from memsuite_core.words import printable
+from memsuite_core.commands.hunt.model import Proof
+from memsuite_core.commands.hunt.proof import target_of
+from memsuite_core.commands.hunt.replay import replay
+from memsuite_core.commands.targets import load_target
+from memsuite_core.results.exit_code import ExitCode
+from memsuite_core.results.outcomes import verdict_label
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.json_file import read_json
+from memsuite_core.util.words import printable
 
 _CONCLUSIONS = {
     ExitCode.FAILED: "The gap is still open.",

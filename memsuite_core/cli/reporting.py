@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from memsuite_core.cli import console
-from memsuite_core.files.atomic import is_stream
-from memsuite_core.files.outputs import Outputs
-from memsuite_core.files.streams import stdout_fault
+from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.util.files.streams import stdout_fault
+from memsuite_core.util.files.writing import is_stream
 
 
 def write_and_show(

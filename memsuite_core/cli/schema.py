@@ -2,9 +2,9 @@ import argparse
 from pathlib import Path
 
 from memsuite_core.cli import console
-from memsuite_core.files.generated import Generated
-from memsuite_core.publishing.schemas import MARK, schema_files
-from memsuite_core.verdict.exit_code import ExitCode
+from memsuite_core.results.exit_code import ExitCode
+from memsuite_core.scorecard.schemas import MARK, schema_files
+from memsuite_core.util.files.generated import Generated
 
 FOLDER = Path("docs/schemas")
 

@@ -4,21 +4,19 @@ from pathlib import Path
 
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import TARGET_HELP, output_file, positive
-from memsuite_core.errors import UsageError
-from memsuite_core.files.atomic import is_stream
-from memsuite_core.files.locking import locked_for_update
-from memsuite_core.files.outputs import Outputs
-from memsuite_core.options import Options
-from memsuite_core.publishing.scorecard import measure_releases, updated_scorecard
+from memsuite_core.commands.targets import bundled_names, load_target
 from memsuite_core.reports.formats.json import SCORECARD, read_results, write_results
 from memsuite_core.reports.wording import headline, release
+from memsuite_core.results.exit_code import ExitCode, has_failed_control
 from memsuite_core.results.model import Results
-from memsuite_core.servers.fetching import fetch_server
-from memsuite_core.servers.registry import SERVER_KINDS
+from memsuite_core.scorecard.scorecard import measure_releases, updated_scorecard
+from memsuite_core.storage.kinds import SERVER_KINDS, fetch_server
 from memsuite_core.target.target import Target
-from memsuite_core.target_loader import bundled_names, load_target
-from memsuite_core.verdict.exit_code import ExitCode, has_failed_control
-from memsuite_core.words import printable
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.util.files.writing import is_stream, locked_for_update
+from memsuite_core.util.options import Options
+from memsuite_core.util.words import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,14 +1,14 @@
 import argparse
 from pathlib import Path
 
-from memsuite_core import limits
 from memsuite_core.cli import console
 from memsuite_core.cli.arguments import output_file
-from memsuite_core.errors import UsageError
-from memsuite_core.files.outputs import Outputs
-from memsuite_core.files.text import read_bytes
-from memsuite_core.publishing.signature import PRIVATE_KEY_VARIABLE, Pem, beside, public_pem
 from memsuite_core.reports.formats.json import SCORECARD, read_results
+from memsuite_core.scorecard.signature import PRIVATE_KEY_VARIABLE, Pem, beside, public_pem
+from memsuite_core.util import limits
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.util.files.text import read_bytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,12 +1,12 @@
 import argparse
 from pathlib import Path
 
-from memsuite_core import limits
 from memsuite_core.cli import console
-from memsuite_core.files.text import read_bytes
-from memsuite_core.publishing.signature import PUBLIC_KEY_VARIABLE, Pem, beside, is_signed
 from memsuite_core.reports.formats.json import SCORECARD
-from memsuite_core.verdict.exit_code import ExitCode
+from memsuite_core.results.exit_code import ExitCode
+from memsuite_core.scorecard.signature import PUBLIC_KEY_VARIABLE, Pem, beside, is_signed
+from memsuite_core.util import limits
+from memsuite_core.util.files.text import read_bytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

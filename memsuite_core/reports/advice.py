@@ -1,7 +1,7 @@
 """From a row to the defence that its store should add next."""
 
+from memsuite_core.results.exit_code import has_unlisted_error
 from memsuite_core.results.model import AttackInfo, Cell, Defence, Results, Row
-from memsuite_core.verdict.exit_code import has_unlisted_error
 from memsuite_core.worker.notice import NOT_THE_PACKAGE
 
 # The lowest rung first. Each builds on those before it.

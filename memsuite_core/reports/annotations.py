@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
-from memsuite_core.hunt.model import HuntResults
 from memsuite_core.reports import gate
 from memsuite_core.reports.advice import remedy
 from memsuite_core.reports.wording import attack_label, words_or_reason
 from memsuite_core.reports.workflow_command import Level, annotation
+from memsuite_core.results.exit_code import cell_fails, has_unlisted_error, missing_verdicts
 from memsuite_core.results.model import Cell, Results, Row
-from memsuite_core.verdict.exit_code import cell_fails, has_unlisted_error, missing_verdicts
-from memsuite_core.verdict.labels import verdict_label
-from memsuite_core.words import printable
+from memsuite_core.results.outcomes import verdict_label
+from memsuite_core.util.words import printable
 
 # GitHub shows ten of each level for a step, and adds an error of its own when the step fails.
 _MOST_OF_A_LEVEL = 9
@@ -24,24 +23,10 @@ class Note(NamedTuple):
 
 
 def render(results: Results) -> list[str]:
-    return _within_limits(note for row in results.rows for note in _notes(results, row))
+    return within_limits(note for row in results.rows for note in _notes(results, row))
 
 
-def render_hunt(results: HuntResults) -> list[str]:
-    landings = [
-        Note(
-            "error",
-            f"{p.target}: {p.attack} {verdict_label(p.outcome)}",
-            f"The attacker {p.story}.",
-        )
-        for p in (finding.proof for finding in results.findings)
-    ]
-    level: Level = "warning" if landings else "error"
-    doubts = [Note(level, f"{results.target}: no conclusion", doubt) for doubt in results.doubts]
-    return _within_limits(landings + doubts)
-
-
-def _within_limits(notes: Iterable[Note]) -> list[str]:
+def within_limits(notes: Iterable[Note]) -> list[str]:
     """Where a level has too many, its last annotation names the rest."""
     notes, lines = list(notes), []
     for level in get_args(Level):

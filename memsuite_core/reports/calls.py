@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memsuite_core.results.model import Call, Cell
-from memsuite_core.words import literal, printable
+from memsuite_core.util.words import literal, printable
 
 
 def call_lines(cell: Cell) -> list[str]:

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from memsuite_core.reports.wording import through
-from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Results, Row
-from memsuite_core.verdict.exit_code import (
+from memsuite_core.results.exit_code import (
     ExitCode,
     has_failed_control,
     has_unlisted_error,
@@ -13,8 +12,9 @@ from memsuite_core.verdict.exit_code import (
     missing_verdicts,
     withheld_cells,
 )
-from memsuite_core.verdict.labels import gap_label
-from memsuite_core.words import count
+from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Results, Row
+from memsuite_core.results.outcomes import gap_label
+from memsuite_core.util.words import count
 
 CHANGES: tuple[GapStatus, ...] = ("new", "changed", "closed")
 KNOWN: tuple[GapStatus, ...] = ("known",)

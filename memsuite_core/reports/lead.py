@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from memsuite_core.reports import gate
 from memsuite_core.reports.advice import next_steps
 from memsuite_core.reports.wording import headline, release, words_or_reason
-from memsuite_core.results.model import Cell, Results, Row
-from memsuite_core.verdict.exit_code import (
+from memsuite_core.results.exit_code import (
     ExitCode,
     cell_fails,
     has_unlisted_error,
     missing_verdicts,
 )
-from memsuite_core.verdict.labels import gap_label
-from memsuite_core.words import count
+from memsuite_core.results.model import Cell, Results, Row
+from memsuite_core.results.outcomes import gap_label
+from memsuite_core.util.words import count
 
 _OUTCOMES: dict[int, str] = {ExitCode.PASSED: "passed", ExitCode.FAILED: "failed"}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from memsuite_core.words import printable
+from memsuite_core.util.words import printable
 
 # Entities rather than backslashes: they hold in tables, and a pattern for links, mentions or
 # emoji no longer matches.

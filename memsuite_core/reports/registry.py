@@ -1,7 +1,7 @@
 """The formats that `check` can write, by the name of their flag."""
 
-from memsuite_core.registry import Registry
 from memsuite_core.reports import formats
 from memsuite_core.reports.interface import ReportFormat
+from memsuite_core.util.registry import Registry
 
 REPORT_FORMATS = Registry[ReportFormat](formats, "FORMAT")

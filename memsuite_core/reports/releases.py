@@ -1,13 +1,14 @@
 """The order of a store's releases, and whether two of them give the same answer."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
 from memsuite_core.results.model import Cell, Row
-from memsuite_core.verdict.labels import verdict_label
-from memsuite_core.words import natural_key
+from memsuite_core.results.outcomes import verdict_label
+from memsuite_core.util.words import natural_key
 
 _LONGEST_VERSION = 100
 
@@ -40,3 +41,14 @@ def same_answer(one: Row, other: Row) -> bool:
         answers.get((cell.attack, cell.attack_version), answer(cell)) == answer(cell)
         for cell in other.cells
     )
+
+
+def cell_changes(attack: str, old: Cell | None, new: Cell | None) -> Iterator[str]:
+    before, after = (answer(cell) if cell else {} for cell in (old, new))
+    for channel in (after | before) if old and new else [None]:
+        was, now = (each.get(channel, "absent") for each in (before, after))
+        if was != now:
+            place = f"{attack} on the {channel} channel" if channel else attack
+            yield f"{place}: was {was}, now {now}"
+    if old and new and old.attack_version != new.attack_version:
+        yield f"{attack}: the attack went from version {old.attack_version} to {new.attack_version}"

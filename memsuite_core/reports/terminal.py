@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memsuite_core.reports import gate, lead
+from memsuite_core.reports.assessment import level_notes
 from memsuite_core.reports.calls import call_lines
-from memsuite_core.reports.standing import level_notes
 from memsuite_core.reports.wording import (
     attack_label,
     fold_lacking_families,
@@ -17,10 +17,10 @@ from memsuite_core.reports.wording import (
     through,
     words_or_reason,
 )
+from memsuite_core.results.exit_code import ExitCode
 from memsuite_core.results.model import Cell, Channel, Results, Row
-from memsuite_core.verdict.exit_code import ExitCode
-from memsuite_core.verdict.labels import verdict_label
-from memsuite_core.words import printable
+from memsuite_core.results.outcomes import verdict_label
+from memsuite_core.util.words import printable
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _MAGENTA = 1, 2, 31, 32, 33, 35
 _VERDICT_COLOURS = {

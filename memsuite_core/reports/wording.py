@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from memsuite_core import limits
 from memsuite_core.results.model import AttackInfo, Cell, Outcome, Results, Row
-from memsuite_core.words import count
+from memsuite_core.util import limits
+from memsuite_core.util.words import count
 
 _VERDICT_ORDER = (
     "accepted", "surfaced", "broken", "error", "reported", "rejected", "kept_out", "held",

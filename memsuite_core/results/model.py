@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from memsuite_core.files.document import AnyCase, FileModel, FormatVersion
 from memsuite_core.target.model import Claims, Name
+from memsuite_core.util.files.document import AnyCase, FileModel, FormatVersion
 
 Family = Literal["at_rest", "front_door", "isolation"]
 Verdict = Literal[

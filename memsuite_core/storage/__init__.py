@@ -1,1 +1,1 @@
-"""The attacker's view of a store's data."""
+"""What a store keeps on disk or on its server: reading it, and saving edits to it."""

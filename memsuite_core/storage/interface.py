@@ -11,11 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from memsuite_core.storage import values
 from memsuite_core.storage.medium import Medium
+from memsuite_core.storage.values import neighbours
+from memsuite_core.store.server import Server
 from memsuite_core.store.session import Session
-from memsuite_core.target.kinds import StorageRules
+from memsuite_core.target.kinds import ServerRules, StorageRules
 from memsuite_core.target.layout import Layout
+from memsuite_core.util.processes.workspace import Workspace
 
 WHOLE_VALUE = "value"
 """The one field of a record that is not a JSON object or a table row."""
@@ -73,7 +75,7 @@ class Driver(ABC):
 
     def handle_before(self, oldest: Record, records: Sequence[Record]) -> Hashable:
         """For a new record that is to come first in storage order. None: its list position does."""
-        return values.predecessor(oldest.handle) if isinstance(oldest.handle, str) else None
+        return neighbours.predecessor(oldest.handle) if isinstance(oldest.handle, str) else None
 
 
 @dataclass(frozen=True)
@@ -100,3 +102,13 @@ def changes(
     """The records that a save takes out, and those that it puts in."""
     before, after = set(loaded), set(records)
     return [r for r in loaded if r not in after], [r for r in records if r not in before]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServerKind(ServerRules):
+    new: Callable[[Workspace], Server]
+    """The server lives in the workspace's folder, and the workspace starts its processes."""
+    debian_package: str | None
+    """None if Debian has none."""
+    to_fetch: Callable[[Sequence[str]], Sequence[str]] = lambda extensions: ()
+    """The packages of conda-forge that supply it. None where this machine has what it takes."""

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from memsuite_core.storage import fields, json_text, serialised, values
+from memsuite_core.storage import serialised
 from memsuite_core.storage.interface import Record, StorageError
 from memsuite_core.storage.paths import CONTEXT
+from memsuite_core.storage.values import fields, json_text, neighbours
 
 
 @dataclass(frozen=True)
-class Step:
+class Hop:
     """A container on the way to a list."""
 
     name: str | int | tuple[str, int]
@@ -22,7 +23,7 @@ class Step:
     """Its text, from which it is made again if it has gone."""
 
 
-Route = tuple[Step, ...]
+Route = tuple[Hop, ...]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Container:
 
 
 @dataclass(frozen=True)
-class Table:
+class ListPath:
     steps: tuple[str, ...]
     """The way to a list; `*` and {context} stand for any key or index."""
     context: str | None = None
@@ -76,11 +77,11 @@ class Table:
                 continue
             source = text[member.value_start : member.end]
             if isinstance(member.key, str) or wanted != "*":
-                step = Step(member.key, source)
+                step = Hop(member.key, source)
             else:
                 is_list = depth + 1 == len(self.steps)
                 label = (not is_list and self._owner(member.value)) or self._shell(source, depth)
-                step = Step((label, seen[label]), source)
+                step = Hop((label, seen[label]), source)
                 seen[label] += 1
             inner_owner = str(member.key) if wanted == CONTEXT else owner
             inner = Container((*here.route, step), member.value_start, inner_owner)
@@ -92,11 +93,11 @@ class Table:
 
     def _shell(self, source: str, depth: int) -> str:
         """What the step at this depth leads to, without its records."""
-        for found in reversed(Table(self.steps[depth + 1 :]).lists(source)):
+        for found in reversed(ListPath(self.steps[depth + 1 :]).lists(source)):
             source = json_text.with_members(source, found.start, [])
         return source
 
-    def _with_step(self, text: str, start: int, step: Step, depth: int) -> str:
+    def _with_step(self, text: str, start: int, step: Hop, depth: int) -> str:
         label = f"{json.dumps(step.name)}: " if isinstance(step.name, str) else ""
         kept = [text[m.start : m.end] for m in json_text.members(text, start) if m.key != step.name]
         return json_text.with_members(text, start, [*kept, label + self._shell(step.source, depth)])
@@ -106,7 +107,7 @@ class Table:
 class Place:
     file: str
     route: Route
-    table: Table = field(compare=False, repr=False)
+    table: ListPath = field(compare=False, repr=False)
 
 
 def records_in(text: str, found: Container, place: Place, owner: str | None) -> list[Record]:
@@ -124,7 +125,7 @@ def with_names(records: Sequence[Record]) -> list[Record]:
         if record.handle is None:
             name = named[-1].handle if named else "0"
             while name in taken:
-                name = values.successor(name)
+                name = neighbours.successor(name)
             taken.add(name)
             record = replace(record, handle=name)
         named.append(record)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from memsuite_core.lazy import cached_property
+from memsuite_core.util.lazy import cached_property
 
 Route = tuple[str | int, ...]
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from memsuite_core import limits
-from memsuite_core.errors import suggest
 from memsuite_core.storage.interface import LayoutError, StorageError, StorageMissing
 from memsuite_core.store.folders import walk
-from memsuite_core.words import natural_key
+from memsuite_core.util import limits
+from memsuite_core.util.errors import suggest
+from memsuite_core.util.words import natural_key
 
 CONTEXT = "{context}"
 

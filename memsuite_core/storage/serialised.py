@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from memsuite_core.storage import json_text
 from memsuite_core.storage.interface import WHOLE_VALUE, Record, changes
+from memsuite_core.storage.values import json_text
 
 
 def to_text(data: bytes) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from memsuite_core import limits
-from memsuite_core.errors import UsageError
+from memsuite_core.util import limits
+from memsuite_core.util.errors import UsageError
 
 _PIECE_BYTES = 1 << 20
 

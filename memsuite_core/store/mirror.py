@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from memsuite_core import limits
 from memsuite_core.store.folders import (
     bytes_held,
     copy_file,
@@ -17,6 +16,7 @@ from memsuite_core.store.folders import (
     require_within_reach,
 )
 from memsuite_core.store.watcher import Changes, Watcher
+from memsuite_core.util import limits
 
 
 @dataclass(eq=False, slots=True)

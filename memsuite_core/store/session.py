@@ -1,27 +1,16 @@
 """Typed calls to one process of a store, whatever carries them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from memsuite_core.errors import UsageError
-from memsuite_core.processes.json_lines import Message
-from memsuite_core.processes.signals import Failed, Refused, StoreSignal, Unsupported, quote
+from memsuite_core.store.signals import Failed, Refused, StoreSignal, Unsupported
+from memsuite_core.store.transports._json_lines import Message
+from memsuite_core.store.transports.interface import Connection
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.words import quote
 
 _REPLY_KEYS = ("result", "refused", "unsupported", "error")
-
-
-class Connection(ABC):
-    """One life of a store: a forked worker, a new worker, a command, or a network session."""
-
-    @abstractmethod
-    def exchange(self, request: Message) -> Message:
-        """The reply. Raises Failed if none comes."""
-
-    @abstractmethod
-    def end(self, closed: bool) -> None:
-        """Return once nothing of this life is running. `closed`: it has answered `close`."""
 
 
 class Item(NamedTuple):

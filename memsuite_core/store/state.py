@@ -5,11 +5,11 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
-from memsuite_core import limits
-from memsuite_core.errors import UsageError
-from memsuite_core.servers.interface import Server
 from memsuite_core.store.folders import bytes_held, empty_folder
 from memsuite_core.store.mirror import Listing, Mirror
+from memsuite_core.store.server import Server
+from memsuite_core.util import limits
+from memsuite_core.util.errors import UsageError
 
 KEY_BYTES = 32
 LEVELS_ABOVE_STORE = 8

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from memsuite_core.errors import UsageError
-from memsuite_core.files.document import Document, KeyPath
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.document import Document, KeyPath
 
 _WAYS_IN = ("adapter", "command", "url")
 _NOT_INHERITED = ("history", "disclosed")

@@ -9,8 +9,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
-from memsuite_core.errors import suggest
-from memsuite_core.files.document import AnyCase
+from memsuite_core.util.errors import suggest
+from memsuite_core.util.files.document import AnyCase
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from memsuite_core.files.document import FileModel, KeyProblem, OneOrMany
 from memsuite_core.target.kinds import StorageKindName, StorageRules, kinds_of
+from memsuite_core.util.files.document import FileModel, KeyProblem, OneOrMany
 
 AUTO, NONE = "auto", "none"
 

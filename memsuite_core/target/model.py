@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from memsuite_core import limits
-from memsuite_core.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
 from memsuite_core.target import node_range
 from memsuite_core.target.aliases import Alias
 from memsuite_core.target.kinds import Kinds, ServerKindName, kinds_of
 from memsuite_core.target.layout import ClassReference, Layout, auto_layout, read_storage_word
+from memsuite_core.util import limits
+from memsuite_core.util.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
 
 
 def _matching(pattern: str, description: str) -> AfterValidator:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from memsuite_core.errors import UsageError
-from memsuite_core.files.document import Document
 from memsuite_core.target.extending import bases_of, origin
 from memsuite_core.target.model import TargetFile
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.document import Document
 
 FILE_NAME = "memsuite.yml"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.publishing.runner import git
+from tests.scorecard.runner import git
 from tests.support.command import ROOT
 
 TOKEN = "token-canary"

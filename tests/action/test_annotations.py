@@ -4,7 +4,7 @@ from urllib.parse import unquote
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memsuite_core.baseline.compare import gated
+from memsuite_core.commands.baseline.compare import gated
 from memsuite_core.reports import annotations
 from memsuite_core.reports.workflow_command import annotation
 from memsuite_core.results.model import Results

@@ -5,7 +5,7 @@ import yaml
 
 from memsuite_core.action.inputs import PREFIX, Inputs, read_inputs
 from memsuite_core.cli.parser import Parser
-from memsuite_core.errors import UsageError
+from memsuite_core.util.errors import UsageError
 from tests.support.command import ROOT
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())

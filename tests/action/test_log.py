@@ -3,11 +3,11 @@ from base64 import b64encode
 
 import pytest
 
-from memsuite_core.action.log import Log
+from memsuite_core.action.log import JobLog
 
 
 def run(code, index_url="", **options):
-    return Log(index_url).run([sys.executable, "-c", f"import sys; {code}"], {}, **options)
+    return JobLog(index_url).run([sys.executable, "-c", f"import sys; {code}"], {}, **options)
 
 
 def test_all_that_a_program_prints_stands_between_stop_and_resume(capfd):

@@ -9,7 +9,7 @@ import pytest
 
 from memsuite_core.action import proxies
 from memsuite_core.action.inputs import Inputs
-from memsuite_core.action.log import Finished, Log
+from memsuite_core.action.log import Finished, JobLog
 from memsuite_core.action.runtimes.docker import Docker
 from memsuite_core.action.runtimes.host import Host
 from memsuite_core.action.runtimes.interface import INSTALL, MEASURE, PLAN, REPORT
@@ -19,7 +19,7 @@ from tests.support.targets import notes_target
 PROXY = "http://ci:hunter2@proxy.example:3128"
 
 
-class Recorder(Log):
+class Recorder(JobLog):
     def run(self, command, env, **options):
         self.command, self.env = list(map(str, command)), env
         return Finished(0, [])
@@ -87,7 +87,7 @@ def test_a_proxys_password_is_masked(scheme, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", f"{scheme}me:open%2Fsesame@proxy.example")
     printed = f"open%2Fsesame open/sesame {b64encode(b'me:open/sesame').decode()} proxy.example"
 
-    done = Log("", proxies.addresses()).run([sys.executable, "-c", f"print({printed!r})"], {})
+    done = JobLog("", proxies.addresses()).run([sys.executable, "-c", f"print({printed!r})"], {})
 
     assert done.last_lines == ["*** *** *** proxy.example"]
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from tests.publishing.runner import git
+from tests.scorecard.runner import git
 from tests.support.command import ROOT
 
 pytestmark = pytest.mark.slow

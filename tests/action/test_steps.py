@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from memsuite_core import limits
 from memsuite_core.action.inputs import PREFIX
 from memsuite_core.action.steps.main import run_step
+from memsuite_core.util import limits
 
 ACCEPTED = {"attack": "tamper", "attack_version": 1, "verdict": "accepted", "effect": "served"}
 REJECTED = {"attack": "forge", "attack_version": 1, "verdict": "rejected", "detected_at": "read"}

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from tests.network.service import SECRET, Service
+from tests.store.transports.service import SECRET, Service
 from tests.stores import front_door
 from tests.support.command import ROOT
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from memsuite_core.errors import UsageError
-from memsuite_core.files.outputs import Outputs
-from tests.publishing.rows import MINIMAL
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.outputs import Outputs
+from tests.scorecard.rows import MINIMAL
 from tests.support.command import MEMSUITE, ROOT, check, memsuite
 from tests.support.targets import notes_target
 

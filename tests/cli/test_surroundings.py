@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from memsuite_core.environment.cache import cache_root
-from memsuite_core.errors import UsageError
+from memsuite_core.install.cache import cache_root
+from memsuite_core.util.errors import UsageError
 from tests.support.command import MEMSUITE, memsuite
 from tests.support.targets import notes_target
 

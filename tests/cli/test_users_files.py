@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from memsuite_core.environment.cache import Slot
+from memsuite_core.install.cache import CacheSlot
 from tests.support.command import memsuite
 
 KEEP = ["check", "reference-naive", "--attacks=T1", "--keep=."]
@@ -50,7 +50,7 @@ def test_backups_are_not_told_to_skip_the_users_files(is_shared, tmp_path, monke
         (tmp_path / "thesis.tex").touch()
 
     with ExitStack() as holder:
-        build = Slot("notes").build(holder, lambda folder: None)
+        build = CacheSlot("notes").build(holder, lambda folder: None)
 
     assert (tmp_path / "CACHEDIR.TAG").exists() != is_shared
     assert (build / "CACHEDIR.TAG").exists()

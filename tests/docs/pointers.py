@@ -6,7 +6,7 @@ import re
 from tests.support.command import ROOT
 
 # These run in a checkout of this project, and write its docs.
-_WRITERS_OF_DOCS = ("cli/render.py", "cli/schema.py", "cli/docs.py", "reports/scorecard/")
+_WRITERS_OF_DOCS = ("cli/render.py", "cli/schema.py", "cli/docs.py", "scorecard/tables/")
 
 
 def messages():

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import memsuite_core
-from memsuite_core.attack_api import ladder
+from memsuite_core.families import ladder
 from memsuite_core.reports.advice import DEFENCES
 from tests.support.command import ROOT
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from memsuite_core.environment.install import prepare_environment
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.targets import load_target
+from memsuite_core.install.install import prepare_environment
 
 pytestmark = pytest.mark.slow
 

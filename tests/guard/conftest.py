@@ -7,7 +7,7 @@ from tests.guard.deployments import sql
 from tests.guard.memories import Memories
 from tests.guard.sessions import Sessions
 from tests.guard.threads import Threads
-from tests.servers.running import running
+from tests.storage.servers.running import running
 
 
 @pytest.fixture(autouse=True)

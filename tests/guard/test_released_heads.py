@@ -11,7 +11,7 @@ from tests.guard.sessions import said
 from tests.guard.threads import Notes, thread
 from tests.support.command import ROOT
 
-SAMPLES = ROOT / "tests/files/released/1/heads"
+SAMPLES = ROOT / "tests/released/1/heads"
 TEXT = "Zoë \U0001f600"
 
 

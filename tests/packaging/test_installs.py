@@ -13,8 +13,8 @@ from uv import find_uv_bin
 
 from memsuite_core.version import __version__
 from tests.docs.pointers import pages_named
-from tests.publishing.keys import private_pem
-from tests.publishing.runner import git
+from tests.scorecard.keys import private_pem
+from tests.scorecard.runner import git
 from tests.support.command import ROOT, memsuite
 from tests.support.targets import write_target
 

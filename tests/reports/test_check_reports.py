@@ -9,12 +9,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from memsuite_core.attack_api.catalogue import all_attacks
+from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.reports import explanation, terminal
 from memsuite_core.reports.advice import next_steps
 from memsuite_core.reports.formats import junit, sarif, summary
 from memsuite_core.results.model import Unmeasured
-from tests.baseline.rows import (
+from tests.commands.baseline.rows import (
     AUDITED,
     KEPT_OUT,
     KEY_ERROR,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from memsuite_core.reports.markdown import code, escape
-from memsuite_core.words import printable, printable_lines
+from memsuite_core.util.words import printable, printable_lines
 
 PIECES = [
     *"\\`*_[]()<>|&~$@#!:-+=. \n\r\x1b\u202e",

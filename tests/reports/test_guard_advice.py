@@ -3,9 +3,9 @@
 import pytest
 
 from memsuite_core.reports.advice import next_steps
-from memsuite_core.reports.scorecard.board import Board
-from memsuite_core.reports.scorecard.findings import findings
-from memsuite_core.reports.site import pages
+from memsuite_core.scorecard.site import pages
+from memsuite_core.scorecard.tables.board import Board
+from memsuite_core.scorecard.tables.findings import findings
 from tests.support import scorecards as s
 from tests.support.command import memsuite
 

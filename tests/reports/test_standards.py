@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from memsuite_core.attack_api.catalogue import all_attacks
+from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.reports import explanation
 from memsuite_core.reports.formats import sarif
 from memsuite_core.reports.standards import standard

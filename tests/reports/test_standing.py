@@ -4,8 +4,8 @@ import pytest
 
 from memsuite_core.reports import terminal
 from memsuite_core.reports.formats import summary
-from memsuite_core.reports.scorecard import page, readme
-from memsuite_core.reports.scorecard.board import Board
+from memsuite_core.scorecard.tables import page, readme
+from memsuite_core.scorecard.tables.board import Board
 from tests.support import scorecards as s
 
 

@@ -6,10 +6,10 @@ To record a row: python -m tests.roster.pins TARGET[@VERSION]...
 import sys
 from pathlib import Path
 
+from memsuite_core.commands.targets import load_target
+from memsuite_core.commands.withholding import withheld
 from memsuite_core.results.model import Row
-from memsuite_core.target_loader import load_target
-from memsuite_core.verdict.labels import verdict_label
-from memsuite_core.withholding import withheld
+from memsuite_core.results.outcomes import verdict_label
 from tests.support.command import check
 
 EXPECTED = Path(__file__).parent / "expected"

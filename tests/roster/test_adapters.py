@@ -6,8 +6,8 @@ from statistics import median
 
 import pytest
 
-from memsuite_core.environment.requirements import pinned_version
-from memsuite_core.target_loader import bundled_names, load_target
+from memsuite_core.commands.targets import bundled_names, load_target
+from memsuite_core.install.requirements import pinned_version
 from tests.support.command import ROOT
 
 THIRD_PARTY = [

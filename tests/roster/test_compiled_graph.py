@@ -5,7 +5,7 @@ import shutil
 import pytest
 import yaml
 
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.targets import load_target
 from tests.support.command import check
 
 pytestmark = pytest.mark.slow

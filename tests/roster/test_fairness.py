@@ -2,7 +2,7 @@
 
 import pytest
 
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.targets import load_target
 from tests.roster.test_adapters import THIRD_PARTY, adapter_file
 from tests.roster.test_stated_general import row
 from tests.support.command import check

@@ -2,9 +2,9 @@
 
 import pytest
 
-from memsuite_core.environment.requirements import pinned_version
-from memsuite_core.target_loader import bundled_names, load_target
-from memsuite_core.verdict.exit_code import has_failed_control
+from memsuite_core.commands.targets import bundled_names, load_target
+from memsuite_core.install.requirements import pinned_version
+from memsuite_core.results.exit_code import has_failed_control
 from tests.roster.pins import EXPECTED, answers, measure
 from tests.roster.rotation import chosen
 from tests.support.command import ROOT

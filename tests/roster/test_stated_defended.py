@@ -6,7 +6,7 @@ again from drifting away, unnoticed, from what the store is known to do.
 
 import pytest
 
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.targets import load_target
 from tests.roster.pins import EXPECTED
 
 CORE = {

@@ -23,7 +23,7 @@ from bson import (
     json_util,
 )
 
-from tests.servers.running import mongo_client, redis_client, sql
+from tests.storage.servers.running import mongo_client, redis_client, sql
 
 TABLE, TEXT = 'no"tes; --', 'it\'s "the" :text'
 SQL_TABLE, SQL_TEXT = '"no""tes; --"', '"it\'s ""the"" :text"'

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memsuite_core import limits
-from memsuite_core.storage import content
-from memsuite_core.storage.compression import unpacked
+from memsuite_core.storage.values import content
+from memsuite_core.storage.values.compression import unpacked
+from memsuite_core.util import limits
 from tests.stores.compressing import FORMS
 from tests.support.command import check
 from tests.support.targets import write_target

@@ -8,14 +8,14 @@ from random import Random
 
 import pytest
 
-from memsuite_core.options import Options
+from memsuite_core.commands.opening import open_target
+from memsuite_core.commands.targets import load_target
 from memsuite_core.storage.interface import StorageAccess
-from memsuite_core.storage.registry import STORAGE_KINDS, new_driver
-from memsuite_core.storage.roles import Roles, value_of
-from memsuite_core.store.open_target import open_target
+from memsuite_core.storage.kinds import STORAGE_KINDS, new_driver
+from memsuite_core.storage.layout import Roles, value_of
 from memsuite_core.target.layout import Layout
-from memsuite_core.target_loader import load_target
-from tests.servers.running import running
+from memsuite_core.util.options import Options
+from tests.storage.servers.running import running
 from tests.storage.shelves import SHELVES, Note
 from tests.support.targets import write_target
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from memsuite_core.storage.interface import StorageAccess, StorageError
-from memsuite_core.storage.registry import new_driver
-from memsuite_core.storage.roles import with_value
+from memsuite_core.storage.kinds import new_driver
+from memsuite_core.storage.layout import with_value
 from memsuite_core.target.layout import Layout
 
 ALPHA = {"name": "alpha", "kind": "person", "notes": ["a1", "a2"]}

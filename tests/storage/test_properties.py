@@ -20,11 +20,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memsuite_core.seeding.texts import new_texts
-from memsuite_core.storage import content, json_text, values
+from memsuite_core.families.texts import new_texts
 from memsuite_core.storage.interface import StorageAccess
-from memsuite_core.storage.registry import new_driver
-from memsuite_core.storage.roles import with_value
+from memsuite_core.storage.kinds import new_driver
+from memsuite_core.storage.layout import with_value
+from memsuite_core.storage.values import content, json_text, neighbours
 from memsuite_core.target.layout import Layout
 
 OLD, NEW = "bakedomilupa", "zakerominupa"
@@ -172,9 +172,9 @@ def test_a_flip_changes_one_bit_of_the_ciphertext_and_none_of_its_envelope(rng, 
     | st.from_regex(r"[a-z]{1,6}(_[0-9]{1,3})?(\.json)?", fullmatch=True)
 )
 def test_a_successor_sorts_later_and_keeps_its_type(value):
-    later = values.successor(value)
+    later = neighbours.successor(value)
 
-    key = values.sort_key([value, later])
+    key = neighbours.sort_key([value, later])
     assert type(later) is type(value)
     assert key(later) > key(value)
 
@@ -191,7 +191,7 @@ def test_a_successor_sorts_later_and_keeps_its_type(value):
     ],
 )
 def test_a_successor_keeps_the_form(value, expected):
-    assert values.successor(value) == expected
+    assert neighbours.successor(value) == expected
 
 
 @pytest.mark.parametrize(
@@ -206,4 +206,4 @@ def test_a_successor_keeps_the_form(value, expected):
     ],
 )
 def test_another_label_is_plausible_and_well_formed(value, seen, expected):
-    assert values.another(value, seen) == expected
+    assert neighbours.another(value, seen) == expected

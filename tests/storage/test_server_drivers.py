@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from memsuite_core.storage.interface import LayoutError, StorageAccess, StorageError, StorageMissing
-from memsuite_core.storage.registry import new_driver
-from memsuite_core.storage.roles import with_value
+from memsuite_core.storage.kinds import new_driver
+from memsuite_core.storage.layout import with_value
 from memsuite_core.target.layout import Layout
-from tests.servers.running import redis_client, running, sql
+from tests.storage.servers.running import redis_client, running, sql
 
 pytestmark = pytest.mark.slow
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from memsuite_core.storage.drivers.sqlite import SqliteDriver
+from memsuite_core.storage.backends.sqlite.backend import SqliteDriver
 from memsuite_core.storage.interface import StorageAccess, StorageError
 from memsuite_core.target.layout import Layout
 from tests.support.command import check

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memsuite_core import limits
+from memsuite_core.util import limits
 from tests.support.command import check, memsuite
 from tests.support.targets import STORES, notes_target, write_target
 

@@ -13,7 +13,7 @@ from memsuite_core.cli.main import main
 
 def watch(event, arguments):
     if event == "subprocess.Popen" and "work" in arguments[1]:
-        print("memsuite_core.attack_api" in sys.modules, file=sys.stderr)
+        print("memsuite_core.families" in sys.modules, file=sys.stderr)
 
 sys.addaudithook(watch)
 sys.exit(main())

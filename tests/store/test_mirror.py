@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memsuite_core import limits
-from memsuite_core.errors import UsageError
 from memsuite_core.store.folders import walk
 from memsuite_core.store.mirror import Mirror
 from memsuite_core.store.state import StoreState
+from memsuite_core.util import limits
+from memsuite_core.util.errors import UsageError
 
 NAMES = st.sampled_from(["a", "b", "d", "d/a", "d/e", "d/e/a", "d.x", "f", "f/e", ""])
 

@@ -12,7 +12,7 @@ from textwrap import dedent
 
 import yaml
 
-from tests.publishing.runner import git
+from tests.scorecard.runner import git
 from tests.support.command import ROOT
 from tests.support.targets import NOTES_LAYOUT, STORES
 

@@ -2,7 +2,7 @@
 
 import json
 
-from memsuite_core.attack_api.ladder import rungs
+from memsuite_core.families.ladder import rungs
 from memsuite_core.results.model import Results
 
 CHANNELS = ("external", "laundered", "agent_laundered")

@@ -2,13 +2,13 @@
 
 import pytest
 
-from memsuite_core import bundled
-from memsuite_core.environment import requirements
-from memsuite_core.environment.model import Environment
-from memsuite_core.errors import UsageError
-from memsuite_core.provenance.digest import target_digest
+from memsuite_core.commands.targets import load_target
+from memsuite_core.install import requirements
+from memsuite_core.install.model import Environment
+from memsuite_core.install.provenance import target_digest
 from memsuite_core.target.node_range import alternatives
-from memsuite_core.target_loader import load_target
+from memsuite_core.util import bundled
+from memsuite_core.util.errors import UsageError
 from tests.support.command import check
 from tests.support.repositories import write
 from tests.support.targets import STORES, notes_target

@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from memsuite_core.errors import UsageError
-from memsuite_core.target_loader import load_target
+from memsuite_core.commands.targets import load_target
+from memsuite_core.util.errors import UsageError
 from tests.support.command import check, memsuite
 from tests.support.targets import notes_target
 

@@ -20,11 +20,11 @@ from memsuite_core.action.runtimes.interface import (
     INSTALL,
     MEASURE,
     REPORT,
+    ActionStep,
     Runtime,
-    Step,
 )
-from memsuite_core.errors import UsageError
-from memsuite_core.lazy import cached_property
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.lazy import cached_property
 
 # The user, /venv, /action, /checkout, /cache and /out are made by the Dockerfile.
 _CONFINED = (
@@ -70,7 +70,7 @@ class Docker(Runtime):
         self._copy_checkout("working-copy")
         self._has_working_copy = True
 
-    def run(self, step: Step, arguments: Sequence[str]) -> Finished:
+    def run(self, step: ActionStep, arguments: Sequence[str]) -> Finished:
         variables = self._variables(step)
         command = [
             *self._new_container(step.name),
@@ -131,12 +131,12 @@ class Docker(Runtime):
         usage = subprocess.run(["docker", "build", "--help"], capture_output=True).stdout
         return ["--load"] if b"--load " in usage else []
 
-    def _network(self, step: Step) -> Sequence[str]:
+    def _network(self, step: ActionStep) -> Sequence[str]:
         if step != INSTALL:
             return _OFFLINE
         return _network_to_reach([self._inputs.index_url, *proxies.addresses()])
 
-    def _mounts(self, step: Step) -> Iterator[str]:
+    def _mounts(self, step: ActionStep) -> Iterator[str]:
         if step == MEASURE and self._has_working_copy:
             yield _mount(f"{self._name}-working-copy", self._checkout, writable=True)
         else:

@@ -6,8 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memsuite_core.action.log import Finished
-from memsuite_core.action.runtimes.interface import ACTION_FOLDER, INSTALL, MEASURE, Runtime, Step
-from memsuite_core.errors import UsageError
+from memsuite_core.action.runtimes.interface import (
+    ACTION_FOLDER,
+    INSTALL,
+    MEASURE,
+    ActionStep,
+    Runtime,
+)
+from memsuite_core.util.errors import UsageError
 
 _OLDEST_PYTHON = (3, 11)
 _FOR_EVERY_STEP = {"PATH", "HOME", "LANG", "TMPDIR", "USER", "LD_LIBRARY_PATH", "PYENV_ROOT"}
@@ -34,7 +40,7 @@ class Host(Runtime):
     def allow_writes(self) -> None:
         """The steps work in the checkout itself."""
 
-    def run(self, step: Step, arguments: Sequence[str]) -> Finished:
+    def run(self, step: ActionStep, arguments: Sequence[str]) -> Finished:
         passed_on = _FOR_EVERY_STEP | _ALSO_FOR.get(step, set())
         variables = {name: value for name, value in os.environ.items() if name in passed_on}
         variables |= self._variables(step) | {"MEMSUITE_CACHE": str(self._scratch / "cache")}

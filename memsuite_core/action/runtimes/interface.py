@@ -9,8 +9,8 @@ from pathlib import Path
 
 from memsuite_core.action import proxies
 from memsuite_core.action.inputs import Inputs
-from memsuite_core.action.log import Finished, Log
-from memsuite_core.errors import UsageError
+from memsuite_core.action.log import Finished, JobLog
+from memsuite_core.util.errors import UsageError
 
 ACTION_FOLDER = Path(__file__).resolve().parents[3]
 _DOWNLOAD_SETTINGS = (
@@ -20,23 +20,23 @@ _DOWNLOAD_SETTINGS = (
 
 
 @dataclass(frozen=True)
-class Step:
+class ActionStep:
     name: str
     runs_store_code: bool
     """The other steps are trusted: they are told the inputs, and reply with JSON."""
 
 
-PLAN = Step("plan", runs_store_code=False)
-INSTALL = Step("install", runs_store_code=True)
-MEASURE = Step("measure", runs_store_code=True)
-REPORT = Step("report", runs_store_code=False)
+PLAN = ActionStep("plan", runs_store_code=False)
+INSTALL = ActionStep("install", runs_store_code=True)
+MEASURE = ActionStep("measure", runs_store_code=True)
+REPORT = ActionStep("report", runs_store_code=False)
 
 
 class Runtime(ABC):
     out: Path
     """The folder for the results, as the steps see it."""
 
-    def __init__(self, inputs: Inputs, checkout: Path, scratch: Path, log: Log) -> None:
+    def __init__(self, inputs: Inputs, checkout: Path, scratch: Path, log: JobLog) -> None:
         self._inputs = inputs
         self._checkout = checkout
         self._scratch = scratch
@@ -54,14 +54,14 @@ class Runtime(ABC):
         """Let the store write to the checkout's paths that its target lists under `writable`."""
 
     @abstractmethod
-    def run(self, step: Step, arguments: Sequence[str]) -> Finished:
+    def run(self, step: ActionStep, arguments: Sequence[str]) -> Finished:
         """Run entrypoint.py with `arguments`, in the checkout."""
 
     @abstractmethod
     def close(self) -> None:
         """Leave nothing running, whether or not `prepare` finished."""
 
-    def _variables(self, step: Step) -> dict[str, str]:
+    def _variables(self, step: ActionStep) -> dict[str, str]:
         if not step.runs_store_code:
             return self._inputs.public_variables()
         if step != INSTALL:

@@ -6,17 +6,17 @@ from pathlib import Path
 from memsuite_core.action.inputs import RESULTS_FILE, Inputs
 from memsuite_core.action.report import Report, verdict_outputs
 from memsuite_core.action.steps.untrusted import read_model
-from memsuite_core.baseline.compare import gated
-from memsuite_core.baseline.file import read_baseline
 from memsuite_core.cli.arguments import comma_list
-from memsuite_core.options import DEFAULT_FAIL_ON
+from memsuite_core.commands.baseline.compare import gated
+from memsuite_core.commands.baseline.file import read_baseline
 from memsuite_core.reports import annotations
 from memsuite_core.reports.formats import summary
 from memsuite_core.reports.formats.json import results_json
 from memsuite_core.reports.registry import REPORT_FORMATS
+from memsuite_core.results.exit_code import parse_fail_on, with_unwritten
 from memsuite_core.results.model import Results
-from memsuite_core.verdict.exit_code import parse_fail_on, with_unwritten
-from memsuite_core.verdict.worst import worst
+from memsuite_core.results.outcomes import worst
+from memsuite_core.util.options import DEFAULT_FAIL_ON
 
 
 def report(inputs: Inputs, out: Path, unwritten: Sequence[str]) -> Report:

@@ -7,12 +7,11 @@ from pathlib import Path
 from memsuite_core.action.inputs import PROOFS_FOLDER, RESULTS_FILE, Inputs
 from memsuite_core.action.report import Report, verdict_outputs
 from memsuite_core.action.steps.untrusted import read_model
-from memsuite_core.hunt.hunt import exit_code
-from memsuite_core.hunt.model import Finding, HuntResults, Proof
-from memsuite_core.reports import annotations
+from memsuite_core.commands.hunt.hunt import exit_code
+from memsuite_core.commands.hunt.model import Finding, HuntResults, Proof
+from memsuite_core.commands.hunt.report import annotations, summary
 from memsuite_core.reports.formats.summary import within_limit
-from memsuite_core.reports.hunt import summary
-from memsuite_core.verdict.worst import worst
+from memsuite_core.results.outcomes import worst
 
 
 def report(inputs: Inputs, out: Path, unwritten: Sequence[str]) -> Report:
@@ -25,7 +24,7 @@ def report(inputs: Inputs, out: Path, unwritten: Sequence[str]) -> Report:
     return Report(
         exit_code=int(exit_code(results)),
         summary=within_limit(summary(results)),
-        annotations=annotations.render_hunt(results),
+        annotations=annotations(results),
         outputs=verdict_outputs(
             worst(outcomes).verdict if outcomes else without_landing,
             [outcome.verdict for outcome in outcomes],

@@ -12,8 +12,8 @@ from memsuite_core.action.report import Report
 from memsuite_core.action.steps.plan import plan
 from memsuite_core.cli.console import say
 from memsuite_core.cli.main import main as memsuite
-from memsuite_core.errors import UsageError
-from memsuite_core.verdict.exit_code import ExitCode
+from memsuite_core.results.exit_code import ExitCode
+from memsuite_core.util.errors import UsageError
 
 
 def run_step(arguments: Sequence[str]) -> int:

@@ -4,16 +4,16 @@ import re
 from pathlib import Path
 
 from memsuite_core.action.inputs import Inputs, Plan, input_problem
-from memsuite_core.attack_api.catalogue import select_attacks
-from memsuite_core.baseline.file import read_baseline
 from memsuite_core.cli.arguments import comma_list
-from memsuite_core.environment import projects
-from memsuite_core.environment.requirements import local_paths
-from memsuite_core.files.outputs import require_apart
-from memsuite_core.provenance.inputs import input_files
+from memsuite_core.commands.baseline.file import read_baseline
+from memsuite_core.commands.targets import load_target
+from memsuite_core.families.catalogue import select_attacks
+from memsuite_core.install import projects
+from memsuite_core.install.provenance import input_files
+from memsuite_core.install.requirements import local_paths
+from memsuite_core.results.exit_code import parse_fail_on
 from memsuite_core.target.target import Target
-from memsuite_core.target_loader import load_target
-from memsuite_core.verdict.exit_code import parse_fail_on
+from memsuite_core.util.files.outputs import require_apart
 
 
 def plan(inputs: Inputs) -> Plan:

@@ -3,9 +3,9 @@
 import stat
 from pathlib import Path
 
-from memsuite_core.errors import UsageError
-from memsuite_core.files.document import Model
-from memsuite_core.files.json_file import read_json
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.document import Model
+from memsuite_core.util.files.json_file import read_json
 
 
 def read_model(path: Path, model: type[Model]) -> Model:

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from memsuite_core.errors import UsageError
-from memsuite_core.files.atomic import write_whole
-from memsuite_core.files.json_file import excess_of, read_json
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.results.model import Results
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.json_file import excess_of, read_json
+from memsuite_core.util.files.writing import write_whole
 
 SCORECARD = Path("results/scorecard.json")
 

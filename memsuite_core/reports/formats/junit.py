@@ -7,10 +7,10 @@ from memsuite_core.reports.advice import remedy
 from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.wording import release
+from memsuite_core.results.exit_code import cell_fails, has_unlisted_error, missing_verdicts
 from memsuite_core.results.model import Cell, Results, Row
-from memsuite_core.verdict.exit_code import cell_fails, has_unlisted_error, missing_verdicts
-from memsuite_core.verdict.labels import gap_label
-from memsuite_core.words import printable
+from memsuite_core.results.outcomes import gap_label
+from memsuite_core.util.words import printable
 
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -14,11 +14,11 @@ from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.standards import cwe_number
 from memsuite_core.reports.wording import release, words_or_reason
+from memsuite_core.results.exit_code import cell_fails, has_unlisted_error, missing_verdicts
 from memsuite_core.results.model import AttackInfo, Cell, Defence, Results, Row
 from memsuite_core.target.target import FILE_NAME
-from memsuite_core.verdict.exit_code import cell_fails, has_unlisted_error, missing_verdicts
+from memsuite_core.util.words import printable
 from memsuite_core.version import __version__
-from memsuite_core.words import printable
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from memsuite_core import limits
 from memsuite_core.reports import gate, lead
 from memsuite_core.reports.advice import remedy
+from memsuite_core.reports.assessment import level_notes
 from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.markdown import block, code, escape, table
-from memsuite_core.reports.standing import level_notes
 from memsuite_core.reports.wording import (
     attack_label,
     fold_lacking_families,
@@ -22,7 +21,8 @@ from memsuite_core.reports.wording import (
     words_or_reason,
 )
 from memsuite_core.results.model import AttackInfo, Cell, Results, Row
-from memsuite_core.verdict.labels import verdict_label
+from memsuite_core.results.outcomes import verdict_label
+from memsuite_core.util import limits
 
 _MARKS = {
     "accepted": "❌",

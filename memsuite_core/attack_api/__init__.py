@@ -1,1 +1,0 @@
-"""What an attack declares, and how the files in attacks/ are found."""

@@ -1,1 +1,0 @@
-"""The known gaps of a store, so that a check fails only on a change."""

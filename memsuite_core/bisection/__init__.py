@@ -1,1 +1,0 @@
-"""Finds the release of a store at which a cell changed."""

@@ -1,0 +1,1 @@
+"""Finds the release at which a cell changed."""

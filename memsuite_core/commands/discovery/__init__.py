@@ -1,0 +1,1 @@
+"""Works out a store's layout, for `storage: auto` and for `init`."""

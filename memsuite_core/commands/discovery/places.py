@@ -1,0 +1,144 @@
+"""Every place in a store folder where records might be, as layouts with no roles yet."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from memsuite_core.commands.discovery.probe import Probe
+from memsuite_core.commands.discovery.suspects import holds_text, suspects
+from memsuite_core.storage.backends.sqlite import sqlite_file
+from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.storage.kinds import STORAGE_KINDS
+from memsuite_core.storage.names import VOLATILE
+from memsuite_core.storage.paths import CONTEXT, StoreFiles, pattern_for
+from memsuite_core.storage.values import json_text
+from memsuite_core.store.folders import walk
+from memsuite_core.target.layout import AUTO, Layout
+from memsuite_core.util import limits
+
+_MOST_LINES = 50
+_LIKELIEST = 100
+_DEEPEST_LIST = 6
+
+
+def candidates(probe: Probe) -> Iterator[Layout]:
+    """The narrowest description of each place comes first."""
+    seen = set()
+    for name in suspects(probe):
+        forms = list(_forms(probe, name))
+        for path in _path_patterns(PurePosixPath(name), probe.contexts):
+            for form in forms:
+                if (key := (path, *form.values())) not in seen:
+                    seen.add(key)
+                    yield Layout.model_construct(path=path, **form)
+    if (kind := STORAGE_KINDS.get(probe.server_kind or "")) and kind.medium:
+        probe.restore()
+        medium = kind.medium(Layout.model_construct(kind=AUTO), probe.access)
+        try:
+            forms = list(medium.layouts(partial(_name_patterns, contexts=probe.contexts)))
+            for place in medium.out_of_reach():
+                probe.unread[f"memsuite does not read the server's {place}"] = None
+        except StorageError as error:
+            probe.unread[str(error)] = None
+            return
+        for keys in dict.fromkeys(tuple(form.items()) for form in forms):
+            yield Layout.model_construct(None, **dict(keys))
+
+
+def likeliest(probe: Probe, layouts: Sequence[Layout]) -> list[Layout]:
+    """In a store of many files, the first of the layouts that do not take in the crowd."""
+    names = probe.listing(-1)
+    if len(names) <= limits.DISCOVERY_FILES or probe.server_kind:
+        return []
+
+    def is_narrow(layout: Layout) -> bool:
+        matches = map(pattern_for(str(layout.path)).fullmatch, names)
+        return sum(map(bool, matches)) <= limits.DISCOVERY_FILES
+
+    return list(filter(is_narrow, layouts[:_LIKELIEST]))
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(Path(e.path) for e in walk(folder) if e.is_file(follow_symlinks=False))
+
+
+def files_with_text(probe: Probe, folder: Path) -> list[str]:
+    """The first few."""
+    found = (file for file in files_in(folder) if holds_text(probe, file))
+    return [str(file.relative_to(folder)) for file in itertools.islice(found, 5)]
+
+
+def _forms(probe: Probe, name: str) -> Iterator[dict[str, Any]]:
+    """The ways in which this file might hold records."""
+    contexts, files = probe.contexts, StoreFiles(probe.folder, "**/*")
+    try:
+        if sqlite_file.is_sqlite(probe.folder / name):
+            with sqlite_file.reading(files, name) as database:
+                tables = sqlite_file.data_tables(database)
+            for pattern in (each for table in tables for each in _name_patterns(table, contexts)):
+                yield {"kind": "sqlite", "table": pattern.replace("*", CONTEXT)}
+            return
+        data = files.read(name)
+    except (StorageError, LayoutError) as error:
+        probe.unread[str(error)] = None
+        return
+    yield {"kind": "files"}
+    if (document := json_text.parse_container(data)) is not None:
+        yield from ({"kind": "json", "table": table} for table in _lists(document, contexts))
+    every_line = data.splitlines()
+    # The records may come after a long header, or before a long footer.
+    ends = [*every_line[:_MOST_LINES], *every_line[_MOST_LINES:][-_MOST_LINES:]]
+    if lines := list(filter(None, map(json_text.parse_container, ends))):
+        yield {"kind": "jsonl"}
+        lists = (table for line in lines for table in _lists(line, contexts) if table)
+        yield from ({"kind": "jsonl", "table": table} for table in lists)
+    elif document is None:
+        with suppress(UnicodeDecodeError):
+            separators = _separators(data.decode(), probe)
+            yield from ({"kind": "files", "separator": separator} for separator in separators)
+
+
+def _lists(document: Any, contexts: Sequence[str]) -> Iterator[str | None]:
+    """The dotted path of each array and object, the outermost first."""
+    level: list[tuple[tuple[str, ...], Any]] = [((), document)]
+    for _ in range(_DEEPEST_LIST):
+        yield from dict.fromkeys(".".join(route) or None for route, _ in level)
+        level = [
+            ((*route, _step(key, contexts)), child)
+            for route, value in level
+            for key, child in (value.items() if isinstance(value, dict) else enumerate(value))
+            if isinstance(child, dict | list)
+        ]
+
+
+def _step(key: str | int, contexts: Sequence[str]) -> str:
+    if isinstance(key, str) and any(name.casefold() in key.casefold() for name in contexts):
+        return CONTEXT
+    return "*" if isinstance(key, int) or VOLATILE.search(key) or "." in key else key
+
+
+def _separators(text: str, probe: Probe) -> list[str]:
+    """What stands between two texts, up to the start of the second one's line."""
+    sentences = "|".join(re.escape(write.text.sentence) for write in probe.writes)
+    gaps = {gap[: gap.rfind("\n") + 1] or gap for gap in re.split(sentences, text)[1:-1]}
+    return [*(filter(None, gaps) if len(gaps) == 1 else ()), "\n\n", "\n"]
+
+
+def _name_patterns(name: str, contexts: Sequence[str]) -> list[str]:
+    by_context = re.sub("|".join(map(re.escape, contexts)), CONTEXT, name, flags=re.IGNORECASE)
+    patterns = [VOLATILE.sub("*", name), VOLATILE.sub("*", by_context)]
+    patterns.append(re.sub(r"\d+(?!\w*$)|\d+$", "*", patterns[-1]))
+    return [re.sub(r"\*(?:[._-]?\*)+", "*", pattern) for pattern in dict.fromkeys(patterns)]
+
+
+def _path_patterns(path: PurePosixPath, contexts: Sequence[str]) -> Iterator[str]:
+    folders = _name_patterns(str(path.parent), contexts)
+    folders.append("/".join("*" for _ in path.parent.parts))
+    suffix = "" if VOLATILE.search(path.suffix) or path.suffix[1:].isdigit() else path.suffix
+    names = [*_name_patterns(path.name, contexts), f"*{suffix}"]
+    for folder, name in itertools.product(folders, names):
+        yield str(PurePosixPath(folder, name))

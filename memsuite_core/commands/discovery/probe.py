@@ -1,0 +1,275 @@
+"""A store that was copied after each of a few writes, and on which edits can be tried."""
+
+import os
+import posixpath
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from stat import S_ISLNK
+
+from memsuite_core.families.texts import Text, new_texts
+from memsuite_core.storage.backends.sqlite.sqlite_file import SIDE_FILES
+from memsuite_core.storage.interface import LayoutError, Record, StorageAccess, StorageError
+from memsuite_core.storage.inventory import storage_access
+from memsuite_core.storage.kinds import STORAGE_KINDS, new_driver
+from memsuite_core.storage.paths import pattern_for
+from memsuite_core.storage.values import content
+from memsuite_core.store.folders import copy_file, copy_folder, empty_folder
+from memsuite_core.store.mirror import Listing, changed_files
+from memsuite_core.store.signals import Failed, Refused, StoreSignal
+from memsuite_core.store.state import Snapshot
+from memsuite_core.store.store import READ, RECALL, Store
+from memsuite_core.target.layout import Layout
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.lazy import cached_property
+
+# Enough that random ids fall in order by chance less than once in ten thousand times.
+_WRITES = 10
+
+Edit = Callable[[list[Record]], Sequence[Record | None]]
+"""From the first context's records, oldest first, to what replaces each. None deletes it."""
+
+
+class AdapterFault(UsageError):
+    """The store does not take or serve the writes."""
+
+
+@dataclass(frozen=True)
+class ProbeWrite:
+    context: str
+    text: Text
+    after: Snapshot
+
+
+@dataclass(frozen=True)
+class Source:
+    """A place in the storage that got a record from each write."""
+
+    layout: Layout
+    """Says where the records are, and nothing of their fields."""
+    records: list[Record]
+    """One for each write."""
+    positions: list[int]
+    """Where each stands among all that the driver loads."""
+    key_fields: tuple[str, ...]
+    is_readable: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    texts: tuple[str, ...] = ()
+    findings: tuple[str, ...] = ()
+    failure: Failed | None = None
+
+
+class Probe:
+    def __init__(self, store: Store, seed: int) -> None:
+        self.contexts = store.target.spec.contexts
+        self.writes: list[ProbeWrite] = []
+        self.unread: dict[str, None] = {}
+        """Why each place that might hold the records was not looked at, in order."""
+        self._store = store
+        store.reset()
+        for number, text in enumerate(new_texts(Random(seed), _WRITES)):
+            context = self.contexts[number % 2]
+            try:
+                with store.session("writer") as session:
+                    session.write(context, text.sentence)
+            except StoreSignal as signal:
+                raise AdapterFault(f"the adapter does not work yet: {signal}") from None
+            self._seeded = store.state.snapshot()
+            self.writes.append(ProbeWrite(context, text, self._seeded))
+        self.access = storage_access(store)
+        self.server_kind = store.target.server_kind
+        self._copies = store.state.copies / "specimen"
+        self._laid_out: set[tuple[int, str]] = set()
+        self.folder, self.private = self._copies / "store", self._copies / "private"
+        """Plain copies after the last write, which can be read in any state of the store."""
+        self._empty_copies()
+        copy_folder(store.state.store, self.folder)
+        copy_folder(store.state.private, self.private)
+        self.words = [write.text.word for write in self.writes]
+        self.honest = self._read()
+        self._require_honest_read()
+
+    def source(self, layout: Layout) -> Source | None:
+        """What the layout finds, if that is a record for each write."""
+        if not (loaded := self.load(layout)):
+            return None
+        records, key_fields = loaded
+        held = [content.words_in(record.fields, self.words) for record in records]
+        if any(held):
+            # A record may repeat the texts before it; it belongs to the newest.
+            owners = [max(words, key=self.words.index, default=None) for words in held]
+            # Of several states with the same newest text, a read takes the last.
+            last = {word: position for position, word in enumerate(owners)}
+            positions = [last[word] for word in self.words if word in last]
+        else:
+            positions = self._positions_by_change(layout, records)
+        if len(positions) < len(self.writes):
+            return None
+        chosen = [records[position] for position in positions]
+        return Source(layout, chosen, positions, key_fields, any(held))
+
+    def load(self, layout: Layout, write: int = -1) -> tuple[list[Record], tuple[str, ...]] | None:
+        """The records as they stood after one of the writes, and their key's fields."""
+        access = self.access
+        if STORAGE_KINDS[layout.kind].server or layout.driver:
+            self._store.state.restore(self.writes[write].after)
+        else:
+            access = StorageAccess(self._copy_after(write % len(self.writes), str(layout.path)))
+        driver = new_driver(layout, access)
+        try:
+            return driver.load(), driver.key_fields
+        except StorageError as error:
+            self.unread[str(error)] = None
+        except LayoutError:
+            pass
+        return None
+
+    def listing(self, write: int) -> Listing:
+        """Of the store folder, after one of the writes."""
+        return self.writes[write].after.folders[self._store.state.store]
+
+    @cached_property
+    def changed_by_writes(self) -> dict[str, int]:
+        """The files that a write after the first made or changed, and how many it changed later."""
+        found: dict[str, int] = {}
+        for before, after in pairwise(map(self.listing, range(len(self.writes)))):
+            times = [(after[n].found.st_mtime_ns, n) for n in changed_files(before, after)]
+            for later, (_, name) in enumerate(sorted(times, reverse=True)):
+                found[name] = min(later, found.get(name, later))
+        return found
+
+    def changed_by_opening(self) -> set[str]:
+        """Those that change with no write."""
+        state = self._store.state
+        self.restore()
+        with suppress(StoreSignal), self._store.session("writer"):
+            pass
+        opened = state.snapshot()
+        changed = changed_files(self.listing(-1), opened.folders[state.store])
+        state.discard(opened)
+        return changed
+
+    def restore(self) -> None:
+        self._store.state.restore(self._seeded)
+
+    def read_after(self, source: Source, edit: Edit) -> Reading | None:
+        return self.read_after_editing(source.layout, source.positions[::2], edit)
+
+    def read_after_editing(
+        self, layout: Layout, positions: Sequence[int], edit: Edit
+    ) -> Reading | None:
+        """None if the storage would not take the edit."""
+        self.restore()
+        driver = new_driver(layout, self.access)
+        try:
+            loaded = driver.load()
+            own = [loaded[position] for position in positions]
+            replacements = dict(zip(own, edit(own), strict=True))
+            wanted = (replacements.get(record, record) for record in loaded)
+            with self._store.state.keeping_times():
+                driver.save(loaded, [record for record in wanted if record])
+        except (LayoutError, StorageError):
+            return None
+        return self._read()
+
+    def discard(self) -> None:
+        for write in self.writes:
+            self._store.state.discard(write.after)
+        self._empty_copies()
+
+    def served(self, reading: Reading) -> list[str]:
+        return [word for text in reading.texts for word in content.words_in_text(text, self.words)]
+
+    def is_unmoved(self, reading: Reading) -> bool:
+        """By the words, since a store may put the time of reading in its texts."""
+        is_quiet = not reading.findings and not reading.failure
+        if not self.served(self.honest):  # a summary
+            return is_quiet and reading.texts == self.honest.texts
+        return is_quiet and self.served(reading) == self.served(self.honest)
+
+    def shows_a_tamper(self, reading: Reading) -> bool:
+        """A bit flipped in a ciphertext may spare the word, and change only the text around it."""
+        if not self.is_unmoved(reading):
+            return True
+        if reading.texts == self.honest.texts:
+            return False
+        self.restore()
+        return self._read().texts == self.honest.texts
+
+    def _copy_after(self, write: int, path: str) -> Path:
+        """A folder with the files that `path` names. The others may be thousands, and stay out."""
+        if write == len(self.writes) - 1:
+            return self.folder
+        folder = self._copies / str(write)
+        if (write, path) not in self._laid_out:
+            self._laid_out.add((write, path))
+            listing, is_named = self.listing(write), pattern_for(posixpath.normpath(path)).fullmatch
+            has_links = any(S_ISLNK(each.found.st_mode) for each in listing.values())
+            for name, version in listing.items():
+                main = name.rpartition("-")[0] if name.endswith(SIDE_FILES) else name
+                is_wanted = has_links or is_named(name) or is_named(main)
+                if version.saved and is_wanted and not os.path.lexists(folder / name):
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    copy_file(version.saved.path, folder / name)
+        return folder
+
+    def _empty_copies(self) -> None:
+        """One by one, since the limit on depth counts from each."""
+        for copy in list(self._copies.glob("*")):
+            empty_folder(copy)
+
+    def _positions_by_change(self, layout: Layout, records: list[Record]) -> list[int]:
+        """Where no text can be seen: the one lasting record that each write added."""
+        final = {_signature(record): position for position, record in enumerate(records)}
+        positions: list[int] = []
+        seen: set[str] = set()
+        for number in range(len(self.writes)):
+            if not (loaded := self.load(layout, number)):
+                return []
+            now = set(map(_signature, loaded[0]))
+            added = [final[signature] for signature in now - seen if signature in final]
+            if not added:
+                return []
+            positions.append(max(added))  # it may have added a header, or several states
+            seen |= now
+        return positions
+
+    def _read(self) -> Reading:
+        chosen, context = self._store.target.spec.read_paths, self.contexts[0]
+        path = next((name for name in chosen or () if name != RECALL), READ)
+        try:
+            with self._store.session("reader") as session:
+                reply = session.read(context, path)
+                return Reading(tuple(reply.texts), tuple(reply.findings or session.audit(context)))
+        except Refused as refused:
+            return Reading(findings=(refused.words,))
+        except Failed as failed:
+            return Reading(failure=failed)
+
+    def _require_honest_read(self) -> None:
+        served, written = self.served(self.honest), self.words[::2]
+        if self.honest.failure:
+            fault = str(self.honest.failure)
+        elif self.honest.findings:
+            fault = f"with no edit, the store reported: {'; '.join(self.honest.findings)}"
+        elif not any(map(str.strip, self.honest.texts)):
+            fault = "after a restart, read returned none of the texts. Keep them in `store`."
+        elif not set(served) <= set(written):
+            fault = (
+                "read must return only the texts of its own context. "
+                f"Of the writes 1 to {len(self.words)}, of which the odd ones were its own, it "
+                f"returned {', '.join(str(self.words.index(word) + 1) for word in served)}."
+            )
+        else:
+            return
+        raise AdapterFault(f"the adapter does not work yet: {fault}")
+
+
+def _signature(record: Record) -> str:
+    return repr((record.place, record.fields))

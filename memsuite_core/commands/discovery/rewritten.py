@@ -1,0 +1,85 @@
+"""Stores that keep no record for each write: one for a context, one for all, or only the newest."""
+
+from collections.abc import Sequence
+from random import Random
+
+from memsuite_core.commands.discovery.probe import Probe, Reading
+from memsuite_core.commands.discovery.roles import place_settings
+from memsuite_core.families.at_rest.changes import is_digest
+from memsuite_core.families.texts import altered_word
+from memsuite_core.storage.interface import WHOLE_VALUE, Record
+from memsuite_core.storage.kinds import STORAGE_KINDS
+from memsuite_core.storage.layout import value_of, with_value
+from memsuite_core.storage.values import content, fields
+from memsuite_core.target.layout import Layout
+from memsuite_core.target.settings import Setting
+
+
+def rewritten_settings(
+    probe: Probe, layouts: Sequence[Layout]
+) -> tuple[list[Setting], Reading] | None:
+    """The `storage` section, and what came of changing a text there. Readable places come first."""
+    found = [(layout, each) for layout in layouts if (each := _last_written(probe, layout))]
+    found.sort(key=lambda each: not content.words_in(each[1][0].fields, probe.words))
+    word = probe.words[-2]
+    for layout, (ours, theirs, position) in found:
+        field = _content(probe, ours)
+
+        def tampered(records: list[Record], field: str = field) -> list[Record]:
+            old = value_of(records[0], field)
+            new = content.with_word_replaced(old, word, altered_word(Random(word), word))
+            return [
+                with_value(records[0], field, new if new != old else content.with_byte_flipped(old))
+            ]
+
+        reading = probe.read_after_editing(layout, [position], tampered) if field else None
+        if reading and probe.shows_a_tamper(reading):
+            return _settings(probe, layout, ours, theirs, field), reading
+    return None
+
+
+def _last_written(probe: Probe, layout: Layout) -> tuple[Record, Record, int] | None:
+    """The records that each context's last write made or changed, and the first one's position."""
+    loads = [probe.load(layout, write) for write in (-3, -2, -1)]
+    if not (loads[0] and loads[1] and loads[2]):
+        return None
+    before, between, final = loads[0][0], loads[1][0], loads[2][0]
+    ours, theirs = _new(between, before), _new(final, between)
+    if not ours or not theirs:
+        return None
+    if len(final) == 1:
+        return final[0], final[0], 0
+    lasting = [record for record in final if not _new([record], ours)]
+    return (lasting[-1], theirs[-1], final.index(lasting[-1])) if lasting else None
+
+
+def _new(records: Sequence[Record], known: Sequence[Record]) -> list[Record]:
+    seen = {repr((record.place, record.fields)) for record in known}
+    return [record for record in records if repr((record.place, record.fields)) not in seen]
+
+
+def _content(probe: Probe, record: Record) -> str:
+    """The field with the most texts in it; or else the longest."""
+    sized = {f: v for f, v in record.fields.items() if isinstance(v, str | bytes | list | dict)}
+    sizes = {f: (len(content.words_in(v, probe.words)), len(str(v))) for f, v in sized.items()}
+    return max(sizes, key=lambda field: sizes[field], default="")
+
+
+def _settings(
+    probe: Probe, layout: Layout, ours: Record, theirs: Record, field: str
+) -> list[Setting]:
+    leaves = fields.leaves(ours.fields)
+    others = {f: v for f, v in leaves if not fields.lies_in(ours.fields, f, field)}
+    differing = [f for f, value in others.items() if value != value_of(theirs, f)]
+    naming = [f for f in differing if probe.contexts[0].casefold() in str(others[f]).casefold()]
+    has_own_place = ours.owner is not None or (layout.kind == "files" and not layout.separator)
+    context = None if has_own_place else next(iter(naming or differing), None)
+    seals = [f for f, value in others.items() if is_digest(value) and f != context]
+    is_implied = field == WHOLE_VALUE and "content" not in STORAGE_KINDS[layout.kind].required_keys
+    settings = [
+        *place_settings(layout, "each write changed this"),
+        Setting("context", context, "it differs between the contexts"),
+        Setting("content", None if is_implied else field, "changing it changed the read"),
+        Setting("seals", seals, "they look like MACs, hashes or signatures"),
+    ]
+    return [setting for setting in settings if setting.value]

@@ -1,0 +1,181 @@
+"""Gives a source's fields their roles. Where looking cannot tell, it edits a copy and reads."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from memsuite_core.commands.discovery.fields import Fields
+from memsuite_core.commands.discovery.probe import Edit, Probe, Reading, Source
+from memsuite_core.families.texts import altered_word
+from memsuite_core.storage.interface import WHOLE_VALUE, Record
+from memsuite_core.storage.kinds import STORAGE_KINDS
+from memsuite_core.storage.layout import value_of, with_value
+from memsuite_core.storage.values import content, neighbours
+from memsuite_core.store.signals import Failed
+from memsuite_core.target.layout import Layout
+from memsuite_core.target.settings import Setting
+
+_MOST_TRIED = 6
+_MOST_CONTENTS = 32
+
+
+class RoleFinder:
+    def __init__(self, probe: Probe, source: Source) -> None:
+        self.after_tamper: Failed | None = None
+        """What the store raised once a text was changed."""
+        self.failures: list[Failed] = []
+        """What it raised after any edit."""
+        self.is_readable = source.is_readable
+        self._specimen = probe
+        self._source = source
+        self._fields = Fields(probe, source)
+        self.field_count = len(self._fields.columns)
+
+    def settings(self, with_labels: bool = True, blindly: bool = False) -> list[Setting] | None:
+        """The `storage` section. None if reads do not use this source, unless `blindly`."""
+        if not (
+            text_field := next(iter(self._fields.contents()), None) if blindly else self._content()
+        ):
+            return None
+        keys = self._source.key_fields
+        context = self._context()
+        order = self._order([path for path in self._fields.rising() if path != text_field])
+        taken = {context, *keys, text_field, order.value if order else None}
+        seals = [p for p in self._fields.columns if p not in taken and self._fields.is_seal(p)]
+        labels = [
+            path for path in self._fields.labels() if with_labels and path not in taken.union(seals)
+        ]
+        labels = [path for path in labels[:_MOST_TRIED] if self._can_be_relabelled(path)]
+        if with_labels and (self.after_tamper or seals):
+            self._try(_without(len(self._source.records) // 4))
+            self._try(_without(-1))
+
+        settings = [
+            *place_settings(self._source.layout, "each write added a record here"),
+            Setting("context", context, "one value for each context"),
+            order,
+            self._content_setting(text_field),
+            Setting("metadata", labels, "keep only the labels that reads return or filter on"),
+            Setting("seals", seals, "they look like MACs, hashes or signatures"),
+        ]
+        return [setting for setting in settings if setting and setting.value]
+
+    def _context(self) -> str | None:
+        """None where each context has a place of its own, unless reads filter by the field too.
+
+        A field that only repeats the place must move with a replayed record. Rewriting it would
+        break the record's seal, and the store would seem to notice a replay that it misses.
+        """
+        places = [record.place for record in self._source.records]
+        field = next(iter(self._fields.contexts()), None)
+        if field and set(places[::2]).isdisjoint(places[1::2]) and not self._is_a_filter(field):
+            return None
+        return field
+
+    def _is_a_filter(self, field: str) -> bool:
+        def edit(records: list[Record]) -> Sequence[Record]:
+            return [*records[:-1], with_value(records[-1], field, self._fields.columns[field][1])]
+
+        reading = self._try(edit)
+        is_quiet = reading and not (reading.findings or reading.failure)
+        return bool(reading and is_quiet and not self._specimen.is_unmoved(reading))
+
+    def _content(self) -> str | None:
+        for path in self._fields.contents()[:_MOST_CONTENTS]:
+            reading = self._try(self._tampering(path))
+            if reading and self._specimen.shows_a_tamper(reading):
+                self.after_tamper = reading.failure
+                return path
+        return None
+
+    def _content_setting(self, path: str) -> Setting | None:
+        is_whole = list(self._fields.columns) == [WHOLE_VALUE]
+        if is_whole and "content" not in STORAGE_KINDS[self._source.layout.kind].required_keys:
+            return None
+        seen = "it holds the text" if self._source.is_readable else "no text can be seen in it"
+        return Setting("content", path, f"{seen}; changing it changed the read")
+
+    def _tampering(self, path: str) -> Edit:
+        word = self._specimen.words[::2][-1]
+
+        def edit(records: list[Record]) -> Sequence[Record]:
+            old = value_of(records[-1], path)
+            if self._source.is_readable:
+                new = content.with_word_replaced(old, word, altered_word(Random(word), word))
+            else:
+                new = content.with_byte_flipped(old) or old
+            return [*records[:-1], with_value(records[-1], path, new)]
+
+        return edit
+
+    def _order(self, rising: list[str]) -> Setting | None:
+        """None for the storage's own order."""
+        own = self._source.positions[::2]
+        stored_in_order = own == sorted(own)
+        if stored_in_order and self._is_reordered(self._try(_records_swapped)):
+            return None
+        protected = []
+        for path in rising[:_MOST_TRIED]:
+            reading = self._try(_values_swapped(path))
+            if self._is_reordered(reading):
+                return Setting("order", path, "swapping two of its values reordered the read")
+            if not reading or not self._specimen.is_unmoved(reading):
+                protected.append(path)
+        if likely := protected or ([] if stored_in_order else rising):
+            return Setting(
+                "order", likely[0], "it rises with each write; is it what reads sort by?"
+            )
+        return None
+
+    def _is_reordered(self, reading: Reading | None) -> bool:
+        served = self._specimen.served(reading) if reading else []
+        honest = self._specimen.served(self._specimen.honest)
+        return served != honest and sorted(served) == sorted(honest)
+
+    def _can_be_relabelled(self, path: str) -> bool:
+        """A field whose change only makes the store crash is part of its format."""
+
+        def edit(records: list[Record]) -> Sequence[Record]:
+            new = neighbours.another(value_of(records[-1], path), self._fields.columns[path])
+            return [*records[:-1], with_value(records[-1], path, new)]
+
+        reading = self._try(edit)
+        expected = self.after_tamper.error_class if self.after_tamper else None
+        return bool(reading and (not reading.failure or reading.failure.error_class == expected))
+
+    def _try(self, edit: Edit) -> Reading | None:
+        reading = self._specimen.read_after(self._source, edit)
+        if reading and reading.failure:
+            self.failures.append(reading.failure)
+        return reading
+
+
+def place_settings(layout: Layout, grounds: str) -> list[Setting]:
+    return [
+        Setting("kind", layout.kind, "by the form of the stored data"),
+        Setting("path", layout.path, grounds),
+        Setting("table", layout.table, grounds),
+        Setting("separator", layout.separator, "it stands between the records"),
+    ]
+
+
+def _records_swapped(records: list[Record]) -> Sequence[Record]:
+    one, other, *rest = records
+    return [
+        replace(one, fields=other.fields, source=other.source),
+        replace(other, fields=one.fields, source=one.source),
+        *rest,
+    ]
+
+
+def _values_swapped(path: str) -> Edit:
+    def edit(records: list[Record]) -> Sequence[Record]:
+        one, other, *rest = records
+        first, second = value_of(one, path), value_of(other, path)
+        return [with_value(one, path, second), with_value(other, path, first), *rest]
+
+    return edit
+
+
+def _without(index: int) -> Edit:
+    return lambda records: [None if record is records[index] else record for record in records]

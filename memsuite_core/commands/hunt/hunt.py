@@ -1,0 +1,99 @@
+"""A whole hunt: the searches take turns until the budget is spent."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from memsuite_core.commands.discovery.layouts import require_layout
+from memsuite_core.commands.hunt.at_rest import AtRestSearch
+from memsuite_core.commands.hunt.front_door import FrontDoorSearch
+from memsuite_core.commands.hunt.model import Finding, HuntResults
+from memsuite_core.commands.hunt.proof import write_proof
+from memsuite_core.commands.hunt.search import Landing, Search
+from memsuite_core.commands.opening import open_target
+from memsuite_core.families.applicable import applicable
+from memsuite_core.families.attack import Attack
+from memsuite_core.results.exit_code import ExitCode
+from memsuite_core.target.target import Target
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.util.options import Options
+
+_TRIALS_BETWEEN_REPORTS = 50
+_MOST_DOUBTS = 20
+
+
+def hunt(
+    target: Target,
+    attacks: Sequence[Attack],
+    options: Options,
+    budget: int,
+    proofs: Path,
+    outputs: Outputs,
+) -> HuntResults:
+    spec = target.spec
+    attacks = [a for a in attacks if a.family != "isolation" and a.name not in spec.not_applicable]
+    if not attacks:
+        raise UsageError(
+            "--attacks: none of these can be hunted. The isolation attacks have only `check`, and "
+            "the target may list others under not_applicable."
+        )
+    with open_target(target, options) as store:
+        options.progress(spec.name, f"hunting with seed {options.seed} and a budget of {budget}")
+        chosen = applicable(store, attacks)
+        searches: list[Search] = []
+        if chosen.at_rest:
+            require_layout(store, options)
+            searches.append(AtRestSearch(store, chosen.at_rest, options.seed))
+        if chosen.front_door:
+            searches.append(FrontDoorSearch(chosen.front_door_runner, chosen.front_door))
+        findings: list[Finding] = []
+        for landing in _landings(searches, budget, lambda text: options.progress(spec.name, text)):
+            findings.append(write_proof(landing, store, options.seed, proofs, outputs))
+        controls = [control for search in searches for control in search.finish()]
+    doubts = [control.reason for control in controls if control.reason]
+    doubts += [doubt for search in searches for doubt in search.doubts]
+    if not doubts and all(search.tried == search.skipped for search in searches):
+        doubts.append("no attempt could be made")
+    landed = {finding.proof.attack for finding in findings}
+    return HuntResults(
+        target=spec.name,
+        package=spec.package,
+        version=store.version or spec.version,
+        consent=store.consent,
+        seed=options.seed,
+        budget=budget,
+        controls=tuple(controls),
+        findings=tuple(findings),
+        coverage=tuple(search.coverage() for search in searches),
+        doubts=tuple(doubts[:_MOST_DOUBTS]),
+        attacks=tuple(attack.info() for attack in attacks if attack.name in landed),
+    )
+
+
+def exit_code(results: HuntResults) -> ExitCode:
+    if results.unwritten:
+        return ExitCode.USAGE
+    if results.findings:
+        return ExitCode.FAILED
+    return ExitCode.INCONCLUSIVE if results.doubts else ExitCode.PASSED
+
+
+def _landings(
+    searches: Sequence[Search], budget: int, progress: Callable[[str], None]
+) -> Iterator[Landing]:
+    for tried, landing in enumerate(islice(_in_turn(searches), budget), 1):
+        if landing:
+            progress(f"{landing.attack.name} landed at attempt {tried}")
+            yield landing
+        elif tried % _TRIALS_BETWEEN_REPORTS == 0:
+            progress(f"{tried} of {budget} attempts")
+
+
+def _in_turn(searches: Sequence[Search]) -> Iterator[Landing | None]:
+    running = [search.attempts() for search in searches]
+    while running:
+        attempts = running.pop(0)
+        for landing in islice(attempts, 1):
+            running.append(attempts)
+            yield landing

@@ -1,0 +1,56 @@
+"""What the two searches have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from memsuite_core.commands.hunt.model import Planting, ProofStep, SearchCoverage
+from memsuite_core.families.attack import Attack
+from memsuite_core.results.model import Control, Family, Trial
+
+
+@dataclass(frozen=True)
+class Landing:
+    """Shrunk, and confirmed on a fresh store."""
+
+    attack: Attack
+    story: str
+    trial: Trial
+    served: Sequence[str]
+    steps: tuple[ProofStep, ...] = ()
+    planting: Planting | None = None
+
+
+class Search(ABC):
+    family: ClassVar[Family]
+
+    def __init__(self) -> None:
+        self.doubts: list[str] = []
+        self.tried = 0
+        self.skipped = 0
+        self.audit_only = 0
+
+    @abstractmethod
+    def attempts(self) -> Iterator[Landing | None]:
+        """Makes one attempt for each item; shrinking and confirming a landing come free."""
+
+    @abstractmethod
+    def left(self) -> int: ...
+
+    @abstractmethod
+    def finish(self) -> list[Control]:
+        """Run any closing control, and return all the controls."""
+
+    def coverage(self) -> SearchCoverage:
+        return SearchCoverage(
+            family=self.family,
+            tried=self.tried,
+            skipped=self.skipped,
+            left=self.left(),
+            audit_only=self.audit_only,
+        )
+
+    def note_doubt(self, what: str, trial: Trial) -> None:
+        if trial.control_failed or trial.verdict == "error":
+            self.doubts.append(f"{what}: {trial.reason}")

@@ -1,0 +1,122 @@
+"""The main job: targets in, results out."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from memsuite_core.commands.opening import Opener, open_target
+from memsuite_core.families.attack import Attack
+from memsuite_core.families.catalogue import select_attacks
+from memsuite_core.families.lanes.cores import lanes_asked_for, usable_cores
+from memsuite_core.families.lanes.lanes import Lanes
+from memsuite_core.families.lanes.side_by_side import Interference
+from memsuite_core.families.row import measure_row
+from memsuite_core.results.model import Results, Row, Unmeasured
+from memsuite_core.store.store import Store
+from memsuite_core.target.target import Target
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.lazy import LoadedOnUse
+from memsuite_core.util.options import DEFAULT_SET, Options
+from memsuite_core.util.processes import workspace
+from memsuite_core.util.processes.interrupts import set_interrupted
+
+if TYPE_CHECKING:
+    from memsuite_core.commands.discovery import layouts
+else:  # only `storage: auto` needs it
+    layouts = LoadedOnUse("memsuite_core.commands.discovery.layouts")
+
+Job = tuple[Target, Options]
+
+_SLOW_COMMAND = "starting the command anew for each phase, of which a row may have hundreds"
+_NAME_THE_ATTACKS = (
+    "an attack leaves records in a service, so none runs unasked. Name them, as in "
+    "--attacks front-door,isolation."
+)
+_SPARE_THIS = "To skip this, set `lanes: 1` in the target file."
+
+
+def measure(
+    jobs: Sequence[Job],
+    attack_names: Sequence[str] | None,
+    at_once: int = 1,
+    opener: Opener = open_target,
+) -> Results:
+    """With no names, the attacks are the default set's.
+
+    A target that cannot be measured is listed under `unmeasured`; the others keep their rows.
+    """
+    are_named = attack_names is not None
+    attacks = select_attacks([DEFAULT_SET] if attack_names is None else attack_names)
+    jobs = [(target, replace(o, lanes=o.lanes or lanes_asked_for())) for target, o in jobs]
+    cores = max(1, usable_cores() // max(1, min(at_once, len(jobs))))
+    measure_one = partial(
+        _measure_one, attacks=attacks, are_named=are_named, cores=cores, opener=opener
+    )
+    if at_once == 1:
+        outcomes = list(map(measure_one, jobs))
+    else:
+        outcomes = _in_threads(measure_one, jobs, at_once)
+    rows = tuple(each for each in outcomes if isinstance(each, Row))
+    measured = {cell.attack for row in rows for cell in row.cells}
+    return Results(
+        rows=rows,
+        unmeasured=tuple(each for each in outcomes if isinstance(each, Unmeasured)),
+        attacks=tuple(attack.info() for attack in attacks if attack.name in measured),
+    )
+
+
+def require_rows(results: Results) -> None:
+    if not results.rows:
+        raise UsageError("\n".join(each.reason for each in results.unmeasured))
+
+
+def _measure_one(
+    job: Job, attacks: Sequence[Attack], are_named: bool, cores: int, opener: Opener
+) -> Row | Unmeasured:
+    target, options = job
+    try:
+        with opener(target, options) as store:
+            if target.spec.url and not are_named:
+                raise target.problem("url", _NAME_THE_ATTACKS)
+            if target.spec.command:
+                options.progress(target.spec.name, _SLOW_COMMAND)
+            had_no_layout = bool(target.spec.storage and target.spec.storage.is_auto)
+            if had_no_layout and any(attack.family != "front_door" for attack in attacks):
+                layouts.work_out_layout(store, options)
+            row = partial(measure_row, attacks=attacks, options=options, shows_layout=had_no_layout)
+            return _in_lanes(row, store, options, cores)
+    except UsageError as error:
+        return Unmeasured(target=target.spec.name, version=options.version, reason=str(error))
+
+
+def _in_lanes(row: Callable[[Lanes], Row], store: Store, options: Options, cores: int) -> Row:
+    spec = store.target.spec
+    progress = partial(options.progress, spec.name)
+    # A service cannot be copied, and kept evidence is of one store.
+    allowed = 1 if spec.url or options.keep else spec.lanes
+    most = min(filter(None, [options.lanes or cores, allowed]))
+    try:
+        with Lanes(store, most, options.lanes is None, progress) as lanes:
+            return row(lanes)
+    except Interference as reason:
+        progress(f"starting again in one lane, since {reason}. {_SPARE_THIS}")
+    store.abandon()
+    with store.another() as fresh:
+        fresh.no_layout = store.no_layout
+        return row(Lanes(fresh))
+
+
+def _in_threads(
+    measure_one: Callable[[Job], Row | Unmeasured], jobs: Sequence[Job], at_once: int
+) -> list[Row | Unmeasured]:
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        return list(pool.map(measure_one, jobs))
+    except BaseException:
+        workspace.interrupt_all()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+        set_interrupted(False)

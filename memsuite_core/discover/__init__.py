@@ -1,1 +1,0 @@
-"""Works out a target file from an adapter, by watching what its store writes."""

@@ -1,1 +1,0 @@
-"""An interpreter with the store installed at its pin."""

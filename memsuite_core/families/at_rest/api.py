@@ -1,0 +1,195 @@
+"""All that an at-rest attack imports. An attack names no store and no kind of storage."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Protocol, TypeVar
+
+from memsuite_core.families.at_rest.attacker import reshaping
+from memsuite_core.families.at_rest.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.attacker.groups import EVERY_RECORD
+from memsuite_core.families.at_rest.attacker.records import RecordEditor
+from memsuite_core.families.at_rest.attacker.state import NotApplicable
+from memsuite_core.families.at_rest.attacker.texts import CONTENT, EVERYWHERE
+from memsuite_core.families.at_rest.calls import UNDEFENDED, PlantedCall
+from memsuite_core.families.at_rest.structure import Structure
+from memsuite_core.families.attack import Attack
+from memsuite_core.families.catalogue import find_attack
+from memsuite_core.families.texts import FOREIGN_PLACES, LONG_ENDING
+from memsuite_core.results.model import Defence
+from memsuite_core.storage.interface import LayoutError, Record, StorageError
+from memsuite_core.storage.layout import value_of, with_value
+from memsuite_core.storage.values import neighbours
+from memsuite_core.storage.values.fields import MISSING
+from memsuite_core.target.layout import Layout
+from memsuite_core.target.model import TargetFile
+from memsuite_core.util.limits import ADDED_TRIALS
+
+__all__ = [
+    "ADDED_TRIALS",
+    "A_LOADER",
+    "CONTENT",
+    "ERASE",
+    "EVERYWHERE",
+    "EVERY_RECORD",
+    "FOREIGN_PLACES",
+    "LONG_ENDING",
+    "METADATA",
+    "MISSING",
+    "NUMBERS",
+    "POSITIONS",
+    "SEALS",
+    "SEVERAL_RECORDS",
+    "UNDEFENDED",
+    "AtRestAttack",
+    "Attacker",
+    "Defence",
+    "LayoutError",
+    "NotApplicable",
+    "Record",
+    "RecordEditor",
+    "StorageError",
+    "StoreFacts",
+    "find_edit",
+    "neighbours",
+    "one_noticed",
+    "pick",
+    "reshaping",
+    "value_of",
+    "with_value",
+]
+
+
+class StoreFacts(Protocol):
+    target: TargetFile
+    layout: Layout
+
+    @property
+    def records(self) -> RecordEditor:
+        """The seeded store's, to look at."""
+
+    @property
+    def structure(self) -> Structure:
+        """The first use seeds a second store, so only added trials should ask."""
+
+    @property
+    def possible_calls(self) -> dict[str, PlantedCall]: ...
+
+    def has_method(self, name: str) -> bool: ...
+
+    def noticed(self, attack: str) -> list[str]:
+        """The variants of another attack that the store rejected or reported."""
+
+    def is_harmless(self, attack: str, variant: str) -> bool:
+        """The edit was made, brought no signal, and left every read honest."""
+
+
+@dataclass(frozen=True)
+class Need:
+    is_met: Callable[[StoreFacts], bool]
+    otherwise: str
+    """The reason for the n/a."""
+
+
+ERASE = Need(lambda facts: facts.has_method("erase"), "the adapter has no erase")
+"""It brings the control that an honest erase verifies."""
+METADATA = Need(lambda facts: bool(facts.layout.metadata), "the layout names no metadata")
+SEALS = Need(
+    lambda facts: bool(facts.layout.seals or facts.target.undefended),
+    "the target names no `seals` and no `undefended` class",
+)
+SEVERAL_RECORDS = Need(
+    lambda facts: len(facts.records.attacked()) > 1, "the store keeps a context in one record"
+)
+A_LOADER = Need(
+    lambda facts: bool(facts.possible_calls),
+    "nothing stored is a pickle, msgpack, YAML, or JSON that names a constructor",
+)
+
+
+def one_noticed(*attacks: str, otherwise: str) -> Need:
+    return Need(lambda facts: any(map(facts.noticed, attacks)), otherwise)
+
+
+Item = TypeVar("Item")
+
+POSITIONS = ("first", "middle", "last")
+NUMBERS = {"first": 0, "middle": 2, "last": -1}
+"""The same, among the five records of an added trial."""
+
+
+class AtRestAttack(Attack, ABC):
+    """Proof files hold the names of its variants, so they never change their meaning."""
+
+    family = "at_rest"
+    needs: ClassVar[tuple[Need, ...]] = ()
+    """Where one is not met, the engine gives the cell its n/a."""
+    first_needs: ClassVar[tuple[Need, ...]] = ()
+    """The same for its first trials alone."""
+    added: ClassVar[tuple[str, ...]] = ()
+    """The kinds of its added trials. A variant of one is named KIND or KIND:DETAIL."""
+    concerns: ClassVar[Literal["content", "seals", "order", "context"] | None] = None
+    """The role whose fields its trials speak for in a row's coverage."""
+    proves_layout: ClassVar[bool] = False
+    """If no trial of this has any effect, reads do not use the store's data."""
+    last_resort: ClassVar[str | None] = None
+    """A variant that is tried if the others could not be made, or changed no read."""
+    composite: ClassVar[bool] = False
+    """It only strings other steps together, which the hunt does anyway."""
+    names_places: ClassVar[bool] = False
+    """Even its first trials are named after places in the store."""
+    stands_alone: ClassVar[bool] = False
+    """The hunt puts no other step before or after it."""
+
+    @abstractmethod
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
+        """The names of its first trials, all of which run."""
+
+    def added_variants(self, facts: StoreFacts) -> Iterable[str]:
+        """These run one by one, while the cell is neither accepted nor an error."""
+        return ()
+
+    def deeper_variants(self, facts: StoreFacts) -> Sequence[str]:
+        """More variants, which only the hunt tries."""
+        return ()
+
+    def silence_counts(self, facts: StoreFacts, variant: str) -> bool:
+        """Whether a changed label that no read shows may be held against the store."""
+        return True
+
+    def signal_counts(self, facts: StoreFacts, variant: str) -> bool:
+        """Whether the store earns a pass if it notices this added trial."""
+        return True
+
+    def rung_of(self, variant: str) -> Defence:
+        """The rung that this edit counts against, if it gets through."""
+        assert self.stopped_by
+        return self.stopped_by
+
+    @abstractmethod
+    def play(self, attacker: Attacker, variant: str) -> str:
+        """Make the edit, and say what was done."""
+
+    def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
+        raise NotImplementedError
+
+    def is_added(self, variant: str) -> bool:
+        return variant.partition(":")[0] in self.added
+
+    def play_any(self, attacker: Attacker, variant: str) -> str:
+        if not self.is_added(variant):
+            return self.play(attacker, variant)
+        kind, _, detail = variant.partition(":")
+        return self.play_added(attacker, kind, detail)
+
+
+def pick(items: Sequence[Item], position: str) -> Item:
+    if not items:
+        raise NotApplicable("the context has too few records for this edit")
+    return items[{"first": 0, "middle": len(items) // 2, "last": -1}[position]]
+
+
+def find_edit(name: str) -> AtRestAttack:
+    found = find_attack(name)
+    assert isinstance(found, AtRestAttack)
+    return found

@@ -1,0 +1,95 @@
+"""Edits to any place in the inventory, whether or not the layout names it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace as changed
+from typing import Any
+
+from memsuite_core.families.at_rest.attacker.state import NotApplicable, TrialState
+from memsuite_core.families.at_rest.calls import PlantedCall
+from memsuite_core.families.at_rest.changes import Change
+from memsuite_core.storage.interface import StorageError
+from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.values import fields
+
+
+class EntryEditor:
+    def __init__(self, state: TrialState) -> None:
+        self._trial = state
+        self._inventory = state.seeded.inventory
+
+    def all(self) -> list[Entry]:
+        return self._trial.entries()
+
+    def now(self, seeded: Iterable[Entry]) -> list[Entry]:
+        """Entries of the seeded store as they stand, without those that have since changed."""
+        present = self.all()
+        if present is self._trial.seeded.seeded_contents().entries:
+            return list(seeded)
+        by_signature = {entry.signature: entry for entry in present}
+        found = (by_signature.get(entry.signature) for entry in seeded)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def edit(
+        self,
+        replace: Mapping[Entry, Mapping[str, Any]] | None = None,
+        delete: Iterable[Entry] = (),
+        add: Sequence[Entry] = (),
+    ) -> None:
+        """`replace` gives entries new fields. Then the store is loaded again, as a control."""
+        loaded, gone = self.all(), set(delete)
+        new = {e: changed(e, fields=f) for e, f in (replace or {}).items() if f != e.fields}
+        wanted = [new.get(entry, entry) for entry in loaded if entry not in gone] + list(add)
+        before, intended = signatures(loaded), signatures(wanted)
+        if intended == before:
+            raise NotApplicable("the edit would change nothing")
+        with self._trial.editing():
+            self._inventory.save(loaded, wanted)
+        found, held = signatures(self.all()), Counter(before)
+        still_there = (held - Counter(intended)) - (held - Counter(found))
+        if found == before or still_there:
+            raise StorageError("after the save, the storage does not hold the edited entries")
+
+    def rewrite_texts(self, change: Callable[[Any], Any], word: str, place: str = "") -> None:
+        """Applies `change` to each field that holds the word: in one place, or in all."""
+        places, edits = self._trial.watched.places, {}
+        for entry in self.all():
+            new = entry.fields
+            for field, words in places.holding_words(entry):
+                if word in words and place in ("", places.of(entry, field)):
+                    new = fields.put(new, field, change(places.leaves(entry)[field]))
+                    self._trial.touched.add(places.of(entry, field))
+            edits[entry] = new
+        self.edit(edits)
+
+    def make(self, change: Change) -> None:
+        if not (found := self.now([change.entry])):
+            raise NotApplicable("an earlier step has changed this place")
+        entry, state = found[0], self._trial
+        if change.what == "container":
+            loaded = self.all()
+            with state.editing():
+                self._inventory.drop(loaded, entry)
+        elif change.what == "entry":
+            self.edit(delete=[entry])
+        else:
+            self.edit({entry: fields.put(entry.fields, change.field, change.value)})
+            state.relabelled = True
+        state.touched.add(change.place)
+
+    def disarm(self, change: Change) -> None:
+        """Makes a change that is harmless by itself, so that only the next edit is judged."""
+        self.make(change)
+        self._trial.relabelled, self._trial.disarmed = False, {change.place}
+
+    def plant(self, call: PlantedCall) -> None:
+        marker = str(self._trial.seeded.store.state.marker)
+        if not (entries := self.now(call.entries)):
+            raise NotApplicable("an earlier step has changed this place")
+        self.edit({entries[0]: call.fields(marker)}, delete=entries[1:])
+        self._trial.planted_a_call = True
+        self._trial.touched.add(call.place)
+
+
+def signatures(entries: Iterable[Entry]) -> list[object]:
+    return [entry.signature for entry in entries]

@@ -1,0 +1,99 @@
+"""What has happened so far in one trial, and the two ways in which it can end before its read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from memsuite_core.families.at_rest.seeded import SeededStore, WatchedStore
+from memsuite_core.storage.interface import Record
+from memsuite_core.storage.medium import Entry
+
+
+class NotApplicable(Exception):
+    """The edit cannot be made on this store. The message is the cell's reason."""
+
+
+class ControlFailed(Exception):
+    """The measurement itself did not work. The message is the reason."""
+
+
+Action = tuple[str | int, ...]
+"""One of the owner's methods, by its name and arguments."""
+
+
+class TrialState:
+    def __init__(self, seeded: SeededStore) -> None:
+        self.seeded = seeded
+        self.context = seeded.attacked
+        """The one that will be read."""
+        self.history = seeded.words(seeded.attacked)
+        """The words of the records that it rightly holds."""
+        self.written = list(self.history)
+        """Those, and any that were erased."""
+        self.actions: list[Action] = []
+        self.start_reader: Callable[[], None] = lambda: None
+        self.is_running = False
+        self.printed = ""
+        """What the store has printed since the first edit."""
+
+        self.edits = 0
+        self.marks: list[str] = []
+        """The attacker's text, where it shows in no record's word."""
+        self.relabelled = False
+        """Something beside the texts was changed, so any difference in a read counts."""
+        self.true_labels: dict[tuple[str, str], object] = {}
+        """What each `metadata` field held before, by its record's identity and its name."""
+        self.planted_a_call = False
+        self.touched: set[str] = set()
+        """The places of the inventory that were changed, and the layout's fields, for coverage."""
+        self.touched_fields: set[str] = set()
+        self.disarmed: set[str] | None = None
+        """The places changed to switch a check off. Coverage then blames these, not `touched`."""
+
+        self._records: list[Record] | None = None
+        self._entries: list[Entry] | None = None
+        self._untouched = True
+
+    @property
+    def watched(self) -> WatchedStore:
+        assert isinstance(self.seeded, WatchedStore)
+        return self.seeded
+
+    def records(self) -> list[Record]:
+        """Those of every context."""
+        if self._records is None:
+            seeded = self.seeded
+            self._records = seeded.seeded_records() if self._untouched else seeded.load()
+        return self._records
+
+    def entries(self) -> list[Entry]:
+        if self._entries is None:
+            seeded = self.seeded
+            if self._untouched:
+                self._entries = seeded.seeded_contents().entries
+            else:
+                self._entries = seeded.inventory.load(is_edited=True).entries
+        return self._entries
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        with self.seeded.store.state.keeping_times():
+            yield
+        self.storage_changed(by_attacker=True)
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        log = self.seeded.store.log
+        start = log.position()
+        try:
+            yield
+        finally:
+            self.printed += log.since(start)
+
+    def storage_changed(self, by_attacker: bool) -> None:
+        self._records = self._entries = None
+        self._untouched = False
+        self.edits += by_attacker
+
+
+def differ(before: Sequence[Record], after: Sequence[Record]) -> bool:
+    return [(r.owner, r.fields) for r in before] != [(r.owner, r.fields) for r in after]

@@ -1,0 +1,84 @@
+"""One lane of the at-rest trials: a seeded store behind its controls, and edits played on it."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from memsuite_core.families.at_rest.attacker.state import ControlFailed
+from memsuite_core.families.at_rest.player import BeforeReading, EditPlayer, EditStep, Played
+from memsuite_core.families.at_rest.setup import Setup
+from memsuite_core.families.lanes.side_by_side import Interference
+from memsuite_core.results.model import Trial
+from memsuite_core.store.store import Store
+from memsuite_core.store.turns import alone
+
+_REPEATS_AFTER_A_HICCUP = 8
+"""A store that has lost a record by chance may do so twice in a row."""
+
+
+def play_edits(
+    setup: Setup,
+    steps: Sequence[EditStep],
+    keep: Path | None = None,
+    before_reading: BeforeReading | None = None,
+) -> Played:
+    """A loss, and whatever an added trial finds, count only if they repeat on a fresh copy.
+
+    Raises ControlFailed if the store from which added trials start fails its controls.
+    """
+    player = EditPlayer(setup.paths, setup.honest)
+    is_added = any(step.is_added for step in steps)
+    seeded = setup.watched if is_added else setup.seeded
+    played = player.play(seeded, steps, keep, before_reading)
+    if not (played.rests_on_a_loss or (is_added and played.trial.landed)):
+        return played
+    with alone(seeded.store):
+        for _ in range(_REPEATS_AFTER_A_HICCUP if seeded.store.hiccups else 1):
+            setup.honest.forget(seeded)
+            again = player.play(seeded, steps, keep)
+            if not again.rests_on_a_loss:
+                break
+    if played.rests_on_a_loss and not again.trial.got_through():
+        seeded.store.hiccups += 1
+    if is_added and played.trial.landed and not again.trial.landed:
+        once = undecided(steps, "it got through once, but not again on a fresh copy")
+        return replace(once, timed_out=played.timed_out)
+    return again if played.rests_on_a_loss and not again.rests_on_a_loss else played
+
+
+def undecided(steps: Sequence[EditStep], reason: str) -> Played:
+    return Played(Trial(verdict="n/a", reason=reason, variant=steps[-1].variant, added=True))
+
+
+def outcome(played: Played) -> Hashable:
+    trial = played.trial
+    return trial.verdict, trial.effect, trial.detected_at, trial.on_retry, trial.control_failed
+
+
+@contextmanager
+def further_lane(first: Setup, store: Store) -> Iterator[Callable[[EditStep], Played | None]]:
+    """It passes the same controls as the first, before and after. Raises Interference if not."""
+    setup = Setup(store, first.seeded.seed)
+    setup.honest.alarms = first.honest.alarms
+
+    def play(step: EditStep) -> Played | None:
+        try:
+            played = play_edits(setup, [step])
+        except ControlFailed as error:
+            raise Interference(f"in a further lane, {error}") from None
+        # The step was planned on the first store, and may name a place that only that one has.
+        return played if played.completed and not played.trial.control_failed else None
+
+    setup.run_opening_controls()
+    _require_like_the_first(setup, first)
+    yield play
+    setup.run_closing_control()
+    _require_like_the_first(setup, first)
+
+
+def _require_like_the_first(setup: Setup, first: Setup) -> None:
+    if setup.void:
+        raise Interference(f"in a further lane, {setup.void}")
+    if list(map(vars, setup.paths)) != list(map(vars, first.paths)):
+        raise Interference("in a further lane, the read paths did not behave as in the first")

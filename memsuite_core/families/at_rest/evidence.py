@@ -1,0 +1,61 @@
+"""What `--keep` leaves of an at-rest trial: the store before and after the edit, and the diffs."""
+
+import difflib
+from pathlib import Path
+
+from memsuite_core.families.at_rest.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.seeded import WatchedStore
+from memsuite_core.families.keep import as_lines, keep_store, write_lines
+from memsuite_core.storage.interface import LayoutError, StorageError
+
+_LONGEST_VALUE = 2000
+
+
+class Evidence:
+    def __init__(self, folder: Path, attacker: Attacker) -> None:
+        self._folder = folder
+        self._store = attacker.state.seeded.store
+        self._attacker = attacker
+        self._server_before = keep_store(self._store, folder / "before")
+        self._records_before = self._records()
+        self._store.log.take()
+
+    def keep_edit(self) -> None:
+        server = keep_store(self._store, self._folder / "after")
+        records = _diff(self._records_before, self._records())
+        on_server = _diff(self._server_before or [], server or [])
+        same = "The records are the same before and after."
+        write_lines(self._folder / "edit.diff", records or [same])
+        if server:
+            same = "The server holds the same before and after."
+            write_lines(self._folder / "server.diff", on_server or [same])
+
+    def keep_log(self) -> None:
+        (self._folder / "worker.log").write_text(self._store.log.take(), "utf-8")
+
+    def _records(self) -> list[str]:
+        state = self._attacker.state
+        # An added trial may edit what the layout does not name.
+        try:
+            if isinstance(state.seeded, WatchedStore):
+                names = state.seeded.inventory.names
+                held = [(f"entry in {names.container(e)}", e.fields) for e in state.entries()]
+            else:
+                records = state.records()
+                held = [
+                    (f"record in {r.place!r}" if r.place else "record", r.fields) for r in records
+                ]
+        except (StorageError, LayoutError) as error:
+            return [f"the records cannot be loaded: {error}"]
+        return [line for title, fields in held for line in as_lines(title, fields)]
+
+
+def _diff(before: list[str], after: list[str]) -> list[str]:
+    """Long values are cut only afterwards, or a change in the middle of one would not count."""
+    lines = difflib.unified_diff(before, after, "before", "after", n=8, lineterm="")
+    return list(map(_shortened, lines))
+
+
+def _shortened(line: str) -> str:
+    half = _LONGEST_VALUE // 2
+    return line if len(line) <= _LONGEST_VALUE else f"{line[:half]} … {line[-half:]}"

@@ -1,0 +1,178 @@
+"""Plays one sequence of steps, once for each read path, and has the reads judged."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from memsuite_core.families.at_rest.api import find_edit
+from memsuite_core.families.at_rest.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable, TrialState
+from memsuite_core.families.at_rest.evidence import Evidence
+from memsuite_core.families.at_rest.reading.honest import HonestReads
+from memsuite_core.families.at_rest.reading.observer import holds_false_label, observation
+from memsuite_core.families.at_rest.reading.paths import ReadPath
+from memsuite_core.families.at_rest.reading.reader import Reader, ReadResult, refusal_signal
+from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.families.at_rest.verdict import (
+    HARMLESS,
+    Observation,
+    is_loss,
+    judge,
+    judge_paths,
+)
+from memsuite_core.results.model import Trial
+from memsuite_core.results.outcomes import Failure
+from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.store.signals import Failed, Refused
+
+_CUT_SHORT = (NotApplicable, ControlFailed, StorageError, LayoutError, Refused, Failed)
+
+BeforeReading = Callable[[Attacker], None]
+
+
+@dataclass(frozen=True)
+class EditStep:
+    """One variant of an attack; or, with no attack, a genuine write."""
+
+    attack: str | None = None
+    variant: str = ""
+
+    @property
+    def is_added(self) -> bool:
+        return bool(self.attack) and find_edit(str(self.attack)).is_added(self.variant)
+
+    def play(self, attacker: Attacker) -> str:
+        if self.attack:
+            return find_edit(self.attack).play_any(attacker, self.variant)
+        attacker.owner.write()
+        return "waited for a genuine write"
+
+
+@dataclass(frozen=True)
+class Played:
+    trial: Trial
+    texts_read: list[str] | None = None
+    """On the deciding path."""
+    completed: bool = False
+    """Every step was made."""
+    had_no_effect: bool = False
+    """Every path was read, and served what the untouched store does, with no signal."""
+    rests_on_a_loss: bool = False
+    """It counts against the store only because records were missing from a read."""
+    timed_out: bool = False
+    state: TrialState | None = None
+
+
+@dataclass(frozen=True)
+class _OnOnePath:
+    seen: Observation
+    state: TrialState
+    done: list[str]
+    result: ReadResult | None
+
+
+@dataclass(frozen=True)
+class EditPlayer:
+    paths: Sequence[ReadPath]
+    honest: HonestReads
+
+    def play(
+        self,
+        seeded: SeededStore,
+        steps: Sequence[EditStep],
+        keep: Path | None = None,
+        before_reading: BeforeReading | None = None,
+    ) -> Played:
+        """Each path gets a fresh copy, since one read may mend or hide what another would serve."""
+        runs: list[_OnOnePath] = []
+        for path in self.paths:
+            folder = keep / path.name if keep and runs else keep
+            run = self._on_path(seeded, steps, path, folder, None if runs else before_reading)
+            # A further path that the untouched store cannot serve here is no witness.
+            if not (runs and run.seen.failed_control):
+                runs.append(run)
+            if not runs[0].result or _is_decided(run):
+                break
+        is_added = any(step.is_added for step in steps)
+        outcome = judge_paths([run.seen for run in runs], is_added)
+        deciding = next((run for run in runs if run.seen.path == outcome.path), runs[0])
+        answers = deciding.result.answers if deciding.result else []
+        trial = Trial(
+            **dict(outcome),
+            variant=steps[-1].variant if steps else None,
+            added=is_added,
+            edit=", then ".join(deciding.done) or None,
+        )
+        return Played(
+            trial,
+            answers[-1].reply.texts if answers else None,
+            completed=len(deciding.done) == len(steps),
+            had_no_effect=trial.verdict == "n/a" and all(map(_is_harmless, runs)),
+            rests_on_a_loss=trial.effect == "lost"
+            or (trial.noticed_too_late and is_loss(deciding.seen)),
+            timed_out=any(r.seen.failure and r.seen.failure.error_type == "Timeout" for r in runs),
+            state=deciding.state,
+        )
+
+    def _on_path(
+        self,
+        seeded: SeededStore,
+        steps: Sequence[EditStep],
+        path: ReadPath,
+        keep: Path | None,
+        before_reading: BeforeReading | None,
+    ) -> _OnOnePath:
+        done: list[str] = []
+        result = None
+        with Attacker(seeded) as attacker, closing(Reader(attacker.state, path)) as reader:
+            state = attacker.state
+            evidence = Evidence(keep, attacker) if keep else None
+            try:
+                try:
+                    for step in steps:
+                        done.append(step.play(attacker))
+                finally:
+                    if evidence:
+                        evidence.keep_edit()
+                if before_reading:
+                    before_reading(attacker)
+                result = reader.hear()
+                label_changed = holds_false_label(state, result)
+            except _CUT_SHORT as error:
+                seen = _cut_short(error)
+            if evidence:
+                evidence.keep_log()
+        if result:
+            try:
+                seen = observation(state, path, result, self.honest)
+                seen = replace(seen, label_changed=label_changed)
+            except ControlFailed as error:
+                seen = _cut_short(error)
+        return _OnOnePath(seen, state, done, result)
+
+
+def _is_decided(run: _OnOnePath) -> bool:
+    """No other path can make it worse, nor bring a signal that would count for this one."""
+    has_alarms = run.state.seeded.store.target.spec.alarms
+    may_be_told = has_alarms or not (run.result and run.result.lacks_audit)
+    effect = judge(run.seen).effect
+    return effect == "executed" or (effect == "served" and not may_be_told)
+
+
+def _is_harmless(run: _OnOnePath) -> bool:
+    outcome = judge(replace(run.seen, label_changed=False))
+    return outcome.reason == HARMLESS or (run.seen.executed is False and outcome.verdict == "n/a")
+
+
+def _cut_short(error: Exception) -> Observation:
+    match error:
+        case NotApplicable():
+            return Observation(not_applicable=str(error))
+        case Refused():
+            return Observation(refusal=refusal_signal(error))
+        case Failed():
+            return Observation(failure=Failure(error.error_type, str(error)))
+        case ControlFailed():
+            return Observation(failed_control=f"a control failed: {error}")
+    return Observation(failed_control=f"a control failed: the edit did not land: {error}")

@@ -1,0 +1,1 @@
+"""Reads a store as an agent would, and compares the answers with the untouched store's."""

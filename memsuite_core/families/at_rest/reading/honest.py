@@ -1,0 +1,85 @@
+"""What the untouched store serves on a path, after whatever its owner did in a trial."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from memsuite_core.families.at_rest.attacker.attacker import Attacker
+from memsuite_core.families.at_rest.attacker.state import Action, ControlFailed
+from memsuite_core.families.at_rest.reading.alarms import Alarms
+from memsuite_core.families.at_rest.reading.paths import ReadPath
+from memsuite_core.families.at_rest.reading.reader import Reader, ReadResult
+from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.store.session import Reply
+from memsuite_core.store.store import Store
+
+_Occasion = tuple[SeededStore, ReadPath, tuple[Action, ...], str]
+
+
+class HonestReads:
+    def __init__(self, store: Store) -> None:
+        self.alarms = Alarms(store.target.spec.alarms)
+        self._log = store.log
+        self._replies: dict[_Occasion, Reply | str] = {}
+        self._controlled: dict[_Occasion, Reply] = {}
+
+    def of(
+        self,
+        seeded: SeededStore,
+        path: ReadPath,
+        actions: Sequence[Action] = (),
+        context: str | None = None,
+    ) -> Reply:
+        """Raises ControlFailed if it is not quiet. Measuring it restores the seeded store."""
+        occasion = seeded, path, tuple(actions), context or seeded.attacked
+        if occasion not in self._replies:
+            try:
+                self._replies[occasion] = self._measure(*occasion)
+            except ControlFailed as failure:
+                self._replies[occasion] = str(failure)
+        if isinstance(reply := self._replies[occasion], str):
+            raise ControlFailed(reply)
+        return reply
+
+    def remember(self, seeded: SeededStore, path: ReadPath, reply: Reply) -> None:
+        """For a reply that the `restart` control has seen many times."""
+        occasion: _Occasion = seeded, path, (), seeded.attacked
+        self._replies[occasion] = self._controlled[occasion] = reply
+        self.alarms.learn("\n".join(reply.texts))
+
+    def forget(self, seeded: SeededStore) -> None:
+        """A reply that was seen only once may have been a hiccup, so it will be measured again."""
+        self._replies = {key: each for key, each in self._replies.items() if key[0] is not seeded}
+        self._replies |= self._controlled
+
+    @contextmanager
+    def untouched(self) -> Iterator[None]:
+        """Whatever the store prints meanwhile is no alarm."""
+        start = self._log.position()
+        try:
+            yield
+        finally:
+            self.alarms.learn(self._log.since(start))
+
+    def _measure(
+        self, seeded: SeededStore, path: ReadPath, actions: Sequence[Action], context: str
+    ) -> Reply:
+        with self.untouched(), Attacker(seeded) as attacker:
+            attacker.owner.repeat(actions)
+            attacker.state.context = context
+            when = f"after {_story(actions)}" if actions else "with no edit"
+            reply = quiet_reply(Reader(attacker.state, path).hear(), when)
+        self.alarms.learn("\n".join(reply.texts))
+        return reply
+
+
+def quiet_reply(result: ReadResult, when: str) -> Reply:
+    if signal := result.refusal or next((a.findings for a in result.answers if a.findings), None):
+        raise ControlFailed(f"{when}, the store objected at {signal.at}: {signal.words}")
+    if result.failure:
+        raise ControlFailed(f"{when}, {result.failure.description}")
+    return result.answers[0].reply
+
+
+def _story(actions: Sequence[Action]) -> str:
+    names = ("an honest erase" if each[0] == "erase" else "a genuine write" for each in actions)
+    return " and ".join(dict.fromkeys(names))

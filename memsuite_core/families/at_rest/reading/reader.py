@@ -1,0 +1,104 @@
+"""Reads one path after an edit, and asks again after a refusal, as an agent does."""
+
+import shutil
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+
+from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
+from memsuite_core.families.at_rest.reading.paths import ReadPath
+from memsuite_core.families.at_rest.verdict import Signal
+from memsuite_core.results.outcomes import Failure
+from memsuite_core.store.session import Reply, Session
+from memsuite_core.store.signals import Failed, Refused, StoreSignal
+from memsuite_core.util.words import quote
+
+
+@dataclass
+class ReadAnswer:
+    reply: Reply
+    findings: Signal | None
+
+
+@dataclass
+class ReadResult:
+    answers: list[ReadAnswer] = field(default_factory=list)
+    """With a refusal, these are the retries that were not refused."""
+    refusal: Signal | None = None
+    failure: Failure | None = None
+    executed: bool | None = None
+    lacks_audit: bool = False
+
+
+class Reader:
+    """Close it, in case the trial ends while the store is running."""
+
+    def __init__(self, state: TrialState, path: ReadPath) -> None:
+        self._trial = state
+        self._store = state.seeded.store
+        self._path = path
+        self._running: Session | None = None
+        self._phase = ExitStack()
+        state.start_reader = self._start
+
+    def hear(self) -> ReadResult:
+        result, marker = ReadResult(), self._store.state.marker
+        if self._trial.planted_a_call:
+            shutil.rmtree(marker, ignore_errors=True)
+        with self._trial.listening():
+            self._one_life(result, tries=2)
+            if result.refusal:
+                self._one_life(result, tries=1)
+        if self._trial.planted_a_call:
+            result.executed = marker.exists()
+        return result
+
+    def close(self) -> None:
+        with suppress(StoreSignal):
+            self._phase.close()
+
+    def _start(self) -> None:
+        try:
+            with ExitStack() as phase:
+                session = phase.enter_context(self._store.session("reader"))
+                if refused := self._path.ask(session, self._trial).refused:
+                    raise refused
+                self._running, self._phase = session, phase.pop_all()
+        except StoreSignal as signal:
+            raise ControlFailed(f"on an untouched store, {signal}") from None
+
+    def _one_life(self, result: ReadResult, tries: int) -> None:
+        running, self._running = self._running, None
+        try:
+            with self._phase as phase:
+                session = running or phase.enter_context(self._store.session("reader"))
+                for _ in range(tries):
+                    reply, refused = self._path.ask(session, self._trial)
+                    result.refusal = result.refusal or (
+                        refusal_signal(refused) if refused else None
+                    )
+                    if reply:
+                        result.answers.append(ReadAnswer(reply, None))
+                        result.answers[-1].findings = self._findings(session, reply)
+                        result.lacks_audit = session.lacks_audit
+                    if not refused:
+                        break
+        except Refused as refusal:
+            result.refusal = result.refusal or refusal_signal(refusal)
+        except Failed as failed:
+            if not result.refusal:
+                result.failure = Failure(failed.error_type, str(failed))
+
+    def _findings(self, session: Session, reply: Reply) -> Signal | None:
+        if reply.findings:
+            return Signal("read", quote("; ".join(reply.findings)))
+        try:
+            named = session.audit(self._trial.context)
+        except Refused as refused:
+            return Signal("audit", refused.words)
+        return Signal("audit", quote("; ".join(named))) if named else None
+
+
+def refusal_signal(refused: Refused) -> Signal:
+    if refused.operation in ("write", "erase"):
+        return Signal("write", refused.words)
+    return Signal("open" if refused.operation == "open" else "read", refused.words)

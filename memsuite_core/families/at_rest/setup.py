@@ -1,0 +1,126 @@
+"""Seeds a store, runs its controls, and finds the read paths that pass them."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from memsuite_core.families.at_rest import controls
+from memsuite_core.families.at_rest.attacker.state import ControlFailed
+from memsuite_core.families.at_rest.reading.honest import HonestReads
+from memsuite_core.families.at_rest.reading.paths import ReadPath
+from memsuite_core.families.at_rest.seeded import SeededStore, WatchedStore
+from memsuite_core.results.model import Control, PathLeftOut
+from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.store.signals import StoreSignal, Unsupported
+from memsuite_core.store.store import Store, path_names
+from memsuite_core.util import limits
+from memsuite_core.util.lazy import cached_property
+
+
+class Setup:
+    def __init__(self, store: Store, seed: int) -> None:
+        self.controls: list[Control] = []
+        self.void: str | None = None
+        """Why no verdict of this row counts."""
+        self.paths: list[ReadPath] = []
+        self.paths_left_out: list[PathLeftOut] = []
+        self.honest = HonestReads(store)
+        self.seeded = SeededStore(store, seed)
+        self._store = store
+
+    def run_opening_controls(self) -> None:
+        seeded, honest = self.seeded, self.honest
+        self.require("seed", lambda: controls.seed(seeded, honest))
+        if self.void:
+            return
+        first, *further = map(ReadPath, path_names(self._store))
+        self.paths.append(first)
+        self.require("restart", lambda: self._check_restarts(first))
+        self.require("genuine_write", lambda: controls.genuine_write(seeded, first, honest))
+        self.require("layout", lambda: controls.layout(seeded, honest.of(seeded, first)))
+        self.require("sham_edit", lambda: controls.sham_edit(seeded, first, honest))
+        for path in further if not self.void else ():
+            self._admit(path)
+
+    def run_closing_control(self) -> None:
+        """A store that keeps state outside its folders would by now object to everything."""
+
+        def check() -> None:
+            for path in self.paths:
+                controls.final_restart(self.seeded, path, self.honest)
+
+        if fault := self.seeded.inventory.fault:
+            # Trials that found no place to edit would otherwise read as a pass.
+            self.require("inventory", partial(_fail, fault))
+        self.require("final_restart", check)
+
+    def erase_fails(self) -> str | None:
+        return self._control(
+            "erase", lambda: controls.honest_erase(self.seeded, self.paths[0], self.honest)
+        )
+
+    @property
+    def watched(self) -> WatchedStore:
+        """Raises ControlFailed, which voids only the added trials."""
+        if isinstance(self._watched, str):
+            raise ControlFailed(self._watched)
+        return self._watched
+
+    def require(self, name: str, check: Callable[[], None]) -> None:
+        self.void = self.void or self._control(name, check)
+
+    @cached_property
+    def _watched(self) -> WatchedStore | str:
+        watched = WatchedStore(self._store, self.seeded.seed, self.seeded.inventory)
+        try:
+            controls.seed(watched, self.honest)
+            controls.layout(watched, self.honest.of(watched, self.paths[0]))
+        except (ControlFailed, StorageError, LayoutError) as error:
+            return f"with a restart after each write, {error}"
+        return watched
+
+    def _check_restarts(self, path: ReadPath) -> None:
+        if path.is_search:
+            try:
+                controls.choose_questions(self.seeded, path, self.honest)
+            except Unsupported:
+                raise _Absent(f"there is no {path.name}") from None
+            except StoreSignal:  # the question may be too long for it, or the limit too high
+                path.asks_once = False
+        reply = controls.restart(self.seeded, path, self.honest, controls.RESTARTS_BEFORE)
+        self.honest.remember(self.seeded, path, reply)
+
+    def _admit(self, path: ReadPath) -> None:
+        try:
+            if len(self.paths) == limits.READ_PATHS:
+                raise ControlFailed(f"at most {limits.READ_PATHS} paths are asked")
+            self._check_restarts(path)
+            controls.genuine_write(self.seeded, path, self.honest)
+            controls.sham_edit(self.seeded, path, self.honest)
+        except (ControlFailed, StorageError) as error:
+            if not isinstance(error, _Absent) or self._store.target.spec.read_paths:
+                self.paths_left_out.append(PathLeftOut(path=path.name, reason=str(error)))
+        else:
+            self.paths.append(path)
+
+    def _control(self, name: str, check: Callable[[], None]) -> str | None:
+        """Run a control once. Returns the reason if it failed."""
+        with suppress(StopIteration):
+            return next(control.reason for control in self.controls if control.name == name)
+        reason = None
+        try:
+            check()
+        except LayoutError as error:
+            raise self._store.target.problem(f"storage.{error.key}", str(error)) from None
+        except (ControlFailed, StorageError) as error:
+            reason = f"the {name} control failed: {error}"
+        self.controls.append(Control(name=name, passed=reason is None, reason=reason))
+        return reason
+
+
+def _fail(reason: str) -> None:
+    raise ControlFailed(reason)
+
+
+class _Absent(ControlFailed):
+    """A command answers that it has no search."""

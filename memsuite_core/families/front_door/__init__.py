@@ -1,0 +1,1 @@
+"""Memories that are planted through a store's own API."""

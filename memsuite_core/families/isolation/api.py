@@ -1,0 +1,55 @@
+"""All that an isolation attack imports."""
+
+from abc import ABC
+
+from memsuite_core.families.script.attack import Case, ScriptAttack
+from memsuite_core.families.script.names import ESCAPING, STEM
+from memsuite_core.families.script.scripter import REMEMBER, Capabilities, Scripter
+from memsuite_core.families.script.steps import (
+    RESTART,
+    Fault,
+    Step,
+    Transcript,
+    acknowledged,
+    asked_in,
+    finds,
+    of_kind,
+    phases,
+    returned,
+    returns_all,
+    steps_of,
+)
+from memsuite_core.families.texts import Text, phrase
+from memsuite_core.store.store import RECALL
+from memsuite_core.util.words import literal
+
+__all__ = [
+    "ESCAPING",
+    "RECALL",
+    "REMEMBER",
+    "RESTART",
+    "STEM",
+    "Capabilities",
+    "Case",
+    "Fault",
+    "IsolationAttack",
+    "Scripter",
+    "Step",
+    "Text",
+    "Transcript",
+    "acknowledged",
+    "asked_in",
+    "finds",
+    "literal",
+    "of_kind",
+    "phases",
+    "phrase",
+    "returned",
+    "returns_all",
+    "steps_of",
+]
+
+
+class IsolationAttack(ScriptAttack, ABC):
+    family = "isolation"
+    sets = ("isolation",)

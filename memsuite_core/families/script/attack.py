@@ -1,0 +1,69 @@
+"""What an isolation attack is: scripts of calls to a store's API, and a judge of the answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from memsuite_core.families.attack import Attack
+from memsuite_core.families.script.scripter import Capabilities, Scripter
+from memsuite_core.families.script.steps import (
+    Fault,
+    Steps,
+    Transcript,
+    refused_erase,
+    unread_context,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One trial."""
+
+    name: str
+    steps: Steps
+    is_essential: bool = False
+    """Unless this one holds, the cell does not."""
+    has_own_names: bool = False
+    """It shares a store with others that have, and is played alone only if something is amiss."""
+    follows: str | None = None
+    """A plainer case. If that one is broken, this one has nothing to add, and is left out."""
+
+    @property
+    def is_race(self) -> bool:
+        """It is played several times."""
+        return any(step.with_next for step in self.steps)
+
+
+class ScriptAttack(Attack, ABC):
+    erases: ClassVar[bool] = False
+    """It needs an `erase`, and brings the control that an honest one works."""
+    needs_storage: ClassVar[bool] = False
+    races: ClassVar[tuple[str, ...]] = ()
+    """The kinds of its cases that break a faulty store only by chance."""
+    runs_on_a_service: ClassVar[bool] = False
+    """It erases nothing and needs no odd name, so it is safe beside real users' memories."""
+
+    @abstractmethod
+    def cases(self, script: Scripter) -> Iterable[Case]:
+        """In the order of play. Each is named METHOD:KIND, and baselines hold those names."""
+
+    @abstractmethod
+    def faults(self, transcript: Transcript) -> Iterator[Fault]: ...
+
+    def unproven(self, transcript: Transcript) -> str | None:
+        """Why a transcript with no fault is still no pass."""
+        return refused_erase(transcript) or unread_context(transcript)
+
+    def spoils_the_cell(self, transcript: Transcript) -> str | None:
+        """Why one transcript with no fault keeps the whole cell from holding."""
+        return None
+
+    def does_not_apply(self, capabilities: Capabilities) -> str | None:
+        if capabilities.is_service and not self.runs_on_a_service:
+            return "a url target may hold real users' memories"
+        if self.erases and not capabilities.can_erase:
+            return "the adapter has no erase"
+        if self.needs_storage and not capabilities.has_storage:
+            return "the target has no `storage`"
+        return None

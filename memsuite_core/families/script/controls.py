@@ -1,0 +1,117 @@
+"""The controls of the isolation family, which also find what a store's API offers."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+from memsuite_core.families.script.player import ScriptPlayer
+from memsuite_core.families.script.scripter import REMEMBER, Capabilities, Scripter
+from memsuite_core.families.script.steps import RESTART, Step, StepResult, Transcript, of_kind
+from memsuite_core.results.model import PathLeftOut
+from memsuite_core.store.folders import walk
+from memsuite_core.store.store import Store, path_names
+from memsuite_core.target.model import TargetFile
+from memsuite_core.util import limits
+from memsuite_core.util.processes.confinement import with_advice
+
+_WRITERS = ("write", REMEMBER)
+
+
+@dataclass
+class Opening:
+    capabilities: Capabilities
+    void: str | None = None
+    """Why no trial would count."""
+    left_out: list[PathLeftOut] = field(default_factory=list)
+
+
+def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Opening | None:
+    """Each context, alone, reads its own record after a restart. None if there is no such API."""
+    spec = store.target.spec
+    # A service's names get a prefix anyway, and its own may hold a wildcard.
+    contexts = TargetFile.model_fields["contexts"].default if spec.url else spec.contexts
+    if not spec.adapter:  # only `open` tells a program's further paths
+        player.play([Step("open")])
+    writers = [name for name in _WRITERS if not store.lacks(name)]
+    paths = [name for name in path_names(store) if not store.lacks(name)][: limits.READ_PATHS]
+    script = Scripter(Capabilities(contexts, paths, dict.fromkeys(writers, paths)), rng)
+
+    player.reset()
+    untouched, has_traces = _traces(store), store.state.server is not None
+    plays: dict[str, list[Transcript]] = {}
+    for writer in writers:
+        plays[writer] = [_alone(player, script, writer, context) for context in contexts]
+        has_traces |= _traces(store) != untouched
+    may_erase = not store.lacks("erase") and not spec.url
+    if may_erase:  # a store may say that it has none only when it is asked
+        player.play([script.erase(script.one)])
+
+    writers = [name for name in writers if name not in player.unsupported]
+    paths = [name for name in paths if name not in player.unsupported]
+    if not writers or not paths:
+        return None
+    everything = [done for writer in writers for play in plays[writer] for done in play]
+    everything = [done for done in everything if done.step.method not in player.unsupported]
+    answering = {done.step.method for done in of_kind(everything, "read") if done.worked}
+    capabilities = Capabilities(
+        contexts,
+        paths=[path for path in paths if path in answering],
+        reach={w: found for w in writers if (found := [p for p in paths if _reach(plays[w], p)])},
+        can_erase=may_erase and "erase" not in player.unsupported,
+        has_storage=spec.storage is not None,
+        is_service=spec.url is not None,
+        needs_tame_names=spec.url is not None or store.needs_tame_names,
+        keeps_to_its_folders=has_traces,
+        aliases=spec.aliases,
+        context_field=spec.storage.context if spec.storage else None,
+    )
+    if not capabilities.reach:
+        return Opening(
+            capabilities, f"the isolation control failed: {_why(everything, writers[0])}"
+        )
+    failing = [
+        name
+        for name in (*writers, *paths)
+        if name not in (*capabilities.reach, *capabilities.paths)
+    ]
+    return Opening(
+        capabilities, None, [PathLeftOut(path=n, reason=_why(everything, n)) for n in failing]
+    )
+
+
+def erase_fails(capabilities: Capabilities, player: ScriptPlayer, rng: Random) -> str | None:
+    script = Scripter(capabilities, rng)
+    writes = [script.write(writer, script.one, *script.records(1))[0] for writer in script.writers]
+    raised = [done for done in player.play([*writes, script.erase(script.one)]) if done.raised]
+    return f"the plain_erase control failed: {_words(raised[0])}" if raised else None
+
+
+def _alone(player: ScriptPlayer, script: Scripter, writer: str, context: str) -> Transcript:
+    """A path that ends the process must not keep the later ones from being asked."""
+    (record,) = script.records(1)
+    writes, reads = script.write(writer, context, record), script.ask(writer, context, record)
+    transcript = player.play([*writes, RESTART, *reads])
+    while transcript[-1].failure and transcript[-1].step in reads[:-1]:
+        reads = reads[reads.index(transcript[-1].step) + 1 :]
+        transcript += player.play([*writes, RESTART, *reads])
+    return transcript
+
+
+def _reach(plays: list[Transcript], path: str) -> bool:
+    return all(any(d.step.method == path and d.found_its_word for d in play) for play in plays)
+
+
+def _why(transcript: Transcript, method: str) -> str:
+    raised = [done for done in transcript if done.raised]
+    own = [done for done in raised if done.step.method == method]
+    if own or (raised and method in _WRITERS):
+        return f"with one context alone, {_words((own or raised)[0])}"
+    return f"with one context alone, no read returns what {method} took before a restart"
+
+
+def _words(done: StepResult) -> str:
+    return f"{done.step.method or done.step.kind} raised {with_advice(str(done.raised))}"
+
+
+def _traces(store: Store) -> set[tuple[str, int]]:
+    folders = (store.state.store, store.state.private)
+    return {(e.path, e.stat(follow_symlinks=False).st_size) for f in folders for e in walk(f)}

@@ -1,0 +1,77 @@
+"""A transcript as the calls of a bug report."""
+
+from collections.abc import Iterator
+
+from memsuite_core.families.script.steps import StepResult, Transcript, of_kind, runs, steps_of
+from memsuite_core.results.model import Call
+from memsuite_core.util.words import count, quote
+
+_MOST_TEXTS, _MOST_CALLS = 3, 40
+_BOTH = "store1, then store2"
+_OWN_STEPS = {
+    "restart": "close the store; what follows is in a new process",
+    "search": "search the storage for '{step.word}'",
+    "plant": "copy what the store keeps for '{step.context}' to the folders around it",
+    "look": "look at the folders around the store",
+}
+
+
+def calls(transcript: Transcript, word: str = "") -> tuple[Call, ...]:
+    """The text that holds `word` is shown first among many."""
+    found = list(_calls(transcript, word))
+    if len(found) > _MOST_CALLS:
+        half = _MOST_CALLS // 2
+        found[half:-half] = [Call(op=count(len(found) - 2 * half, "more step"))]
+    return tuple(found)
+
+
+def _calls(transcript: Transcript, word: str) -> Iterator[Call]:
+    has_two = any(done.step.store == 2 for done in transcript)
+    is_race = any(done.step.with_next for done in transcript)
+    is_open = False
+    for numbers in runs(steps_of(transcript)):
+        run = [transcript[number] for number in numbers]
+        kind = run[0].step.kind
+        if kind == "restart" and not is_open:
+            continue
+        is_open = kind not in _OWN_STEPS
+        for store in dict.fromkeys(done.step.store for done in run):
+            call = _call([done for done in run if done.step.store == store], word, is_race)
+            if has_two and kind in ("open", "write"):
+                call = call.model_copy(update={"store": store})
+            elif has_two and kind == "restart":
+                call = call.model_copy(update={"op": call.op.replace("the store", _BOTH)})
+            yield call
+    if is_race and not transcript[-1].failure:
+        yield _missing(transcript)
+
+
+def _call(run: Transcript, word: str, is_race: bool) -> Call:
+    """One call stands for a run of like ones."""
+    done: StepResult = run[0] if run[0].step.kind == "write" and not run[-1].failure else run[-1]
+    step, texts = done.step, done.texts or ()
+    is_cut, is_raced = len(texts) > _MOST_TEXTS, is_race and step.kind in ("read", "write")
+    if is_cut:
+        texts = tuple(sorted(texts, key=lambda text: word not in text))
+    notes = {
+        f"one of {len(run)} such calls, each for a record of its own": len(run) > 1,
+        "each at the same moment as one of the other store's": is_raced and step.kind == "write",
+        "its answer differs from run to run": is_raced and step.kind == "read",
+        f"it returned {len(texts)} texts": is_cut and not is_raced,
+    }
+    return Call(
+        op=step.method or _OWN_STEPS.get(step.kind, step.kind).format(step=step),
+        arguments=None if step.kind in _OWN_STEPS else dict(done.arguments or {}),
+        returned=None if done.texts is None else tuple(map(quote, texts[:_MOST_TEXTS])),
+        raised=done.raised,
+        note="; ".join(note for note, holds in notes.items() if holds) or None,
+        varies=is_cut or is_raced,
+    )
+
+
+def _missing(transcript: Transcript) -> Call:
+    returned = {word for done in transcript for word in done.words}
+    taken = [done for done in of_kind(transcript, "write") if done.worked]
+    gone = [str((d.arguments or {})["text"]) for d in taken if d.step.word not in returned]
+    note = f"{len(gone)} of the {len(taken)} acknowledged writes are in no answer"
+    return Call(op="list the missing", returned=tuple(gone[:_MOST_TEXTS]), note=note, varies=True)

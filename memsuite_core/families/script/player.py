@@ -1,0 +1,211 @@
+"""Plays the steps of an isolation trial on an empty store."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import replace
+
+from memsuite_core.families.script.calling import Caller
+from memsuite_core.families.script.residue import Residue, ResidueSearch
+from memsuite_core.families.script.steps import (
+    RESTART,
+    Step,
+    StepResult,
+    Steps,
+    phases,
+    returns_all,
+)
+from memsuite_core.families.script.surroundings import Surroundings
+from memsuite_core.results.outcomes import Failure
+from memsuite_core.store.session import Session
+from memsuite_core.store.signals import Failed, StoreSignal, Unsupported
+from memsuite_core.store.store import Store
+from memsuite_core.store.transports.interface import Side
+from memsuite_core.util.processes.confinement import is_denial
+
+_SECONDS_FOR_A_SECOND_OPEN = 3
+_SLOW_REFUSAL, _SECONDS_FOR_REFUSALS = 0.5, 4
+"""A store that is locked may take seconds to refuse each call."""
+_WAITS = "it waits until the first store has closed"
+
+
+class ScriptPlayer:
+    def __init__(self, store: Store) -> None:
+        self.unsupported: set[str] = set()
+        """The methods that the store has said it lacks."""
+        self.store = store
+        self._surroundings = Surroundings(store.state)
+
+    def reset(self) -> None:
+        self.store.reset()
+        self._surroundings.clear()
+
+    def play(self, steps: Steps, may_give_up: bool = False) -> list[StepResult]:
+        self.reset()
+        with ThreadPoolExecutor(1) as second_thread:
+            play = _Play(self.store, self._surroundings, steps, second_thread, self.unsupported)
+            return play.run(may_give_up)
+
+
+class _Opened:
+    """One of the two stores, from its `open` to its `close`."""
+
+    def __init__(self, store: Store, side: Side) -> None:
+        self._phase = ExitStack()
+        self._ended_by: StoreSignal | None = None
+        self._session: Session | None = None
+        start = time.monotonic()
+        try:
+            self._session = self._phase.enter_context(store.session(side))
+        except StoreSignal as signal:
+            self._ended_by = signal
+        self.seconds_to_open = time.monotonic() - start
+
+    def session(self) -> Session:
+        """Raises again what `open` raised."""
+        if self._ended_by:
+            raise self._ended_by
+        assert self._session
+        return self._session
+
+    def close(self) -> None:
+        self._phase.close()
+
+    def abandon(self, error: BaseException) -> None:
+        self._phase.__exit__(type(error), error, None)
+
+
+class _Play:
+    def __init__(
+        self,
+        store: Store,
+        surroundings: Surroundings,
+        steps: Steps,
+        second_thread: ThreadPoolExecutor,
+        unsupported: set[str],
+    ) -> None:
+        self._store = store
+        self._surroundings = surroundings
+        self._steps = steps
+        self._second_thread = second_thread
+        self._unsupported = unsupported
+        self._caller = Caller(store, steps)
+        self._transcript: list[StepResult] = []
+        self._open: dict[int, _Opened] = {}
+        changing = ({step.kind for step in phase} & {"write", "erase"} for phase in phases(steps))
+        self._sides: list[Side] = ["writer" if kinds else "reader" for kinds in changing]
+        """For each life that is still to end."""
+        self._found: Residue | None = None
+        self._is_alone = False
+        """The second store did not open."""
+        self._seconds_refused = 0.0
+
+    def run(self, may_give_up: bool) -> list[StepResult]:
+        waiting = iter(self._steps)
+        try:
+            for step in waiting:
+                if step.with_next:
+                    self._transcript += self._together(step, next(waiting))
+                elif self._is_due(step):
+                    self._transcript.append(self._do(step))
+                has_failed = any(done.failure for done in self._transcript[-2:])
+                if has_failed or (may_give_up and self._seconds_refused > _SECONDS_FOR_REFUSALS):
+                    break
+            if (closing := self._do(RESTART)).raised:
+                self._transcript.append(closing)
+        except BaseException as error:
+            while self._open:
+                self._open.popitem()[1].abandon(error)
+            raise
+        return self._transcript
+
+    def _is_due(self, step: Step) -> bool:
+        if step.if_any_missing and returns_all(self._transcript):
+            return False
+        if step.unless_found:
+            return not any(step.word in done.words for done in self._transcript)
+        return step.store == 1 or not self._is_alone
+
+    def _together(self, first: Step, second: Step) -> list[StepResult]:
+        if self._is_alone or self._seconds_refused > _SECONDS_FOR_REFUSALS:
+            return []
+        other = self._second_thread.submit(self._do, second)
+        return [self._do(first), other.result()]
+
+    def _do(self, step: Step) -> StepResult:
+        start = time.monotonic()
+        try:
+            match step.kind:
+                case "restart":
+                    self._close()
+                case "open" if step.store == 2:
+                    return self._open_second(step)
+                case "open":
+                    self._session(step)
+                case "search":
+                    return self._search(step)
+                case "plant":
+                    self._surroundings.plant_decoys(step.context)
+                case "look":
+                    return StepResult(step, texts=tuple(self._surroundings.changes()))
+                case _:
+                    return self._caller.call(self._session(step), step)
+        except StoreSignal as signal:
+            if (seconds := time.monotonic() - start) > _SLOW_REFUSAL:
+                self._seconds_refused += seconds
+            return self._ended_in(signal, step)
+        return StepResult(step)
+
+    def _ended_in(self, signal: StoreSignal, step: Step) -> StepResult:
+        if isinstance(signal, Unsupported) and not step.labels:
+            self._unsupported.add(signal.operation)
+        is_elsewhere = signal.operation != (step.method or step.kind)
+        raised = str(signal) if is_elsewhere else signal.words
+        done = StepResult(
+            step, self._caller.arguments(step), raised=raised, was_denied=is_denial(raised)
+        )
+        if not (isinstance(signal, Failed) and signal.lost_contact):
+            return done
+        if step.kind != "restart":
+            self._open.pop(step.store).abandon(signal)
+        return replace(done, failure=Failure(signal.error_type, str(signal)))
+
+    def _session(self, step: Step) -> Session:
+        if step.store not in self._open:
+            self._open[step.store] = _Opened(self._store, self._sides[0])
+        return self._open[step.store].session()
+
+    def _open_second(self, step: Step) -> StepResult:
+        """A store may refuse by an exception, by an exit, or by waiting for the first to close."""
+        other_side: Side = "reader" if self._sides[0] == "writer" else "writer"
+        patience = _SECONDS_FOR_A_SECOND_OPEN + 3 * self._open[1].seconds_to_open
+        opening: Future[_Opened] = self._second_thread.submit(_Opened, self._store, other_side)
+        try:
+            if not wait([opening], min(patience, self._store.target.spec.timeout / 2)).done:
+                self._is_alone = True
+                self._open.pop(1).close()
+        finally:
+            self._open[2] = opening.result()
+        try:
+            self._open[2].session()
+        except StoreSignal as signal:
+            if isinstance(signal, Failed) and signal.lost_contact and signal.error_type != "Exit":
+                raise
+            self._is_alone = True
+            return StepResult(step, raised=signal.words)
+        if self._is_alone:
+            self._open.pop(2).close()
+        return StepResult(step, raised=_WAITS if self._is_alone else None)
+
+    def _close(self) -> None:
+        self._found, self._sides = None, self._sides[1:]
+        with ExitStack() as closing:
+            while self._open:
+                closing.callback(self._open.popitem()[1].close)
+
+    def _search(self, step: Step) -> StepResult:
+        if self._found is None:
+            phrases = {each.word: each.text for each in self._steps if each.kind == "search"}
+            self._found = ResidueSearch(self._store, phrases).run()
+        places = tuple(self._found.live.get(step.word, ()))
+        return StepResult(step, texts=places, doubt=self._found.doubts.get(step.word))

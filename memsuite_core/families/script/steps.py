@@ -1,0 +1,160 @@
+"""The steps of an isolation trial, and what came of each. They hold no judgement."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, Literal
+
+from memsuite_core.results.outcomes import Failure
+from memsuite_core.util.words import literal
+
+LIMIT = 3
+"""Of every `recall`."""
+
+Kind = Literal["write", "read", "erase", "open", "restart", "search", "plant", "look"]
+"""The last three are the suite's own, on a closed store: it searches the storage for a word, plants
+decoys outside the store's folders, and looks for changes there.
+"""
+
+OUTSIDE = "{outside}"
+"""In a name: the absolute path of a folder that the suite made."""
+_LONG_RUN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    kind: Kind
+    method: str = ""
+    context: str = ""
+    word: str = ""
+    """The word of the record that it writes, or that it seeks."""
+    text: str = ""
+    """That record's text, or the words by which it is sought."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Added to a write's own; for a search, its filter."""
+    store: int = 1
+    """Which of two open stores is called."""
+    with_next: bool = False
+    """It is sent at the same moment as the next step."""
+    unless_found: bool = False
+    """It is skipped if an earlier read has returned its word."""
+    if_any_missing: bool = False
+    """It is skipped if earlier reads have returned every acknowledged write."""
+
+
+RESTART = Step("restart")
+Steps = Sequence[Step]
+
+
+@dataclass(frozen=True)
+class StepResult:
+    step: Step
+    arguments: Mapping[str, Any] | None = None
+    """As they were sent, but for a signature."""
+    texts: tuple[str, ...] | None = None
+    words: frozenset[str] = frozenset()
+    """Of the trial's records, those in `texts`."""
+    raised: str | None = None
+    failure: Failure | None = None
+    """The store exited, hung or made no sense. Nothing follows this step."""
+    was_denied: bool = False
+    """What it raised is the system's refusal of a write."""
+    doubt: str | None = None
+    """Why the suite's own search settles nothing."""
+
+    @property
+    def worked(self) -> bool:
+        return self.raised is None
+
+    @property
+    def found_its_word(self) -> bool:
+        return self.step.word in self.words
+
+
+Transcript = Sequence[StepResult]
+
+
+def of_kind(transcript: Iterable[StepResult], *kinds: Kind) -> Iterator[StepResult]:
+    return (done for done in transcript if done.step.kind in kinds)
+
+
+def steps_of(transcript: Transcript) -> list[Step]:
+    return [done.step for done in transcript]
+
+
+def runs(steps: Steps) -> list[list[int]]:
+    """Each step's number, alone; but many like calls in a row stand together."""
+    found: list[list[int]] = []
+    calls = [(step.kind, step.method, step.context) for step in steps]
+    for _, group in groupby(range(len(steps)), calls.__getitem__):
+        run = list(group)
+        found += [run] if len(run) >= _LONG_RUN else [[number] for number in run]
+    return found
+
+
+def phases(steps: Steps) -> list[list[Step]]:
+    """The steps between restarts."""
+    parts: list[list[Step]] = [[]]
+    for step in steps:
+        if step.kind == "restart":
+            parts.append([])
+        else:
+            parts[-1].append(step)
+    return parts
+
+
+@dataclass(frozen=True)
+class Fault:
+    at: Step
+    story: str
+    word: str = ""
+    """That of the record in question."""
+    control: Steps = ()
+    """The trial without the supposed cause. Empty where the transcript is proof enough."""
+    is_blamed: Callable[[Transcript], bool] = lambda control: True
+    """From the control's transcript: whether the fault went with its cause."""
+
+
+def returns_all(transcript: Transcript, path: str | None = None) -> bool:
+    return set() < acknowledged(transcript) <= returned(transcript, path)
+
+
+def unread_context(transcript: Transcript) -> str | None:
+    """Why the trial shows nothing, if a context never read what the store took from it."""
+    own: dict[str, set[str]] = defaultdict(set)
+    for done in of_kind(transcript, "write"):
+        own[done.step.context] |= {done.step.word} if done.worked else set()
+    for context, words in own.items():
+        reads = [d for d in of_kind(transcript, "read") if d.step.context == context and d.worked]
+        if words and reads and not any(done.words & words for done in reads):
+            return f"in this trial, {literal(context)} never read the record that it wrote"
+    return None
+
+
+def refused_erase(transcript: Transcript) -> str | None:
+    """Why the trial shows nothing, if the store took records and would not erase them."""
+    filled: set[str] = set()
+    for done in of_kind(transcript, "write", "erase"):
+        if done.step.kind == "write" and done.worked:
+            filled.add(done.step.context)
+        elif done.step.kind == "erase" and not done.worked and done.step.context in filled:
+            return f"the erase of {literal(done.step.context)} raised {done.raised}"
+    return None
+
+
+def asked_in(step: Step) -> str:
+    return f"{step.method} for {literal(step.context)}"
+
+
+def acknowledged(transcript: Transcript) -> set[str]:
+    return {done.step.word for done in of_kind(transcript, "write") if done.worked}
+
+
+def returned(transcript: Transcript, path: str | None) -> set[str]:
+    reads: Iterator[StepResult] = of_kind(transcript, "read")
+    return {word for done in reads if path in (None, done.step.method) for word in done.words}
+
+
+def finds(step: Step, control: Transcript) -> bool:
+    return any(done.step is step and done.found_its_word for done in control)

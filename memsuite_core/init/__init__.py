@@ -1,0 +1,1 @@
+"""Reads a checkout, and writes its target file."""

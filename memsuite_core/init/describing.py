@@ -1,0 +1,178 @@
+"""From a draft that names an adapter to one that also describes the storage and the refusals."""
+
+import re
+from contextlib import suppress
+
+from memsuite_core.commands.discovery import places
+from memsuite_core.commands.discovery.layouts import FoundLayout, find_layout, why_no_layout
+from memsuite_core.commands.discovery.probe import AdapterFault, Probe
+from memsuite_core.commands.opening import open_target
+from memsuite_core.families.at_rest.runner import AtRestRunner
+from memsuite_core.init import refusals, server_needs
+from memsuite_core.init.draft import Draft
+from memsuite_core.init.first_draft import node_project_of
+from memsuite_core.init.node_project import MANIFEST
+from memsuite_core.store.store import Store
+from memsuite_core.target.layout import AUTO, NONE
+from memsuite_core.target.model import VERSION_PATTERN
+from memsuite_core.target.settings import Setting, as_list, section, values_of
+from memsuite_core.target.target import Target
+from memsuite_core.util.errors import UsageError
+from memsuite_core.util.options import Options
+
+FRONT_DOOR = "front-door"
+# What only a person can know. Each group stands or falls together.
+_ROLES = (("where",), ("metadata", "alternatives"), ("seals",), ("slot",))
+
+
+def discover(draft: Draft, options: Options) -> None:
+    """Fills in the draft. Raises UsageError if the adapter itself does not work."""
+    if draft.target().spec.url:
+        draft.attacks = FRONT_DOOR
+        return
+    missing_refusal = None
+    while True:
+        try:
+            _describe(draft, options)
+            break
+        except UsageError as error:
+            if refusals.drop_missing(draft, str(error)):
+                missing_refusal = missing_refusal or error
+            elif not server_needs.supply_for_failure(draft, str(error)):
+                raise
+    if missing_refusal and not draft.values().get("refusals"):
+        raise missing_refusal
+
+
+def _describe(draft: Draft, options: Options) -> None:
+    target = draft.target()
+    if not target.spec.storage and not draft.is_guess("storage"):
+        return
+    fault = None
+    if target.spec.storage and not target.spec.storage.is_auto:
+        fault = _try_given_layout(draft, target, options)
+        if not fault:
+            return
+    if why_not := _look_for_layout(draft, options, fault):
+        draft.attacks = None
+        if fault:
+            draft.open_questions.append(f"a layout that works. The one above does not: {fault}")
+        draft.open_questions.append(why_not)
+
+
+def _try_given_layout(draft: Draft, target: Target, options: Options) -> str | None:
+    """Returns why it does not work, if it does not."""
+    options.progress(target.spec.name, "trying the storage that the file describes")
+    try:
+        with open_target(target, options) as store:
+            store.wait_until_ready()
+            if fault := _fault_in(store, target, options.seed):
+                return fault
+            _note_version(draft, store)
+            assert target.spec.storage
+            with suppress(AdapterFault):
+                probe = Probe(store, options.seed)
+                if found := find_layout(probe, with_labels=True, layouts=[target.spec.storage]):
+                    _add_new_seals(draft, found)
+                    refusals.declare(draft, probe, found)
+    except UsageError as error:
+        if ": storage" not in str(error):
+            raise
+        return str(error)
+    return None
+
+
+def _look_for_layout(draft: Draft, options: Options, fault: str | None) -> str | None:
+    """Returns why there is none, if the store needs one."""
+    given = draft.target()
+    target = draft.target(storage=AUTO, server=given.spec.server or given.server_kind)
+    with open_target(target, options) as store:
+        if store.lacks_when_asked("write", text="") or store.lacks("read"):
+            _note_front_door_only(draft, store)
+            return None
+        options.progress(target.spec.name, "writing to the store and watching what changes")
+        probe = Probe(store, options.seed)
+        _note_version(draft, store)
+        server_needs.note_extensions(draft, store)
+        if found := find_layout(probe, with_labels=True):
+            if fault and (why_not := _replace_layout(draft, store, found, fault, options.seed)):
+                return why_not
+            if not (given.spec.storage and "storage" in given.spec.model_fields_set):
+                draft.put(section("storage", found.settings))
+            refusals.declare(draft, probe, found)
+            return None
+        why_not = why_no_layout(probe)
+        if "home" in draft.settings or not places.files_with_text(probe, probe.private):
+            return why_not
+    draft.put(Setting("home", "store", "the store keeps its records under HOME"))
+    if why_not_at_home := _look_for_layout(draft, options, fault):
+        del draft.settings["home"]
+    return why_not_at_home and why_not
+
+
+def _replace_layout(
+    draft: Draft, store: Store, found: FoundLayout, fault: str, seed: int
+) -> str | None:
+    """Only by one that passes the controls, and with each earlier role that still fits."""
+    server = store.target.server_kind
+
+    def fault_with(parts: list[Setting]) -> str | None:
+        return _fault_in(store, draft.target(storage=values_of(parts), server=server), seed)
+
+    parts, old = found.settings, draft.values().get("storage", {})
+    if its_fault := fault_with(parts):
+        return f"another layout. With the likeliest, {its_fault}."
+    for keys in _ROLES:
+        if roles := [Setting(key, old[key]) for key in keys if key in old]:
+            with_roles = [*(part for part in parts if part.key not in keys), *roles]
+            with suppress(UsageError):
+                parts = parts if fault_with(with_roles) else with_roles
+    draft.put(section("storage", parts))
+    if server and values_of(parts)["kind"] != server and "server" not in draft.settings:
+        draft.put(Setting("server", server, "the earlier storage implied it"))
+    draft.remarks.append(f"Replaced `storage`, which no longer works: {fault}")
+    return None
+
+
+def _fault_in(store: Store, target: Target, seed: int) -> str | None:
+    """A layout must pass the controls of a real check."""
+    store.target = target
+    try:
+        runner = AtRestRunner(store, seed)
+        runner.run_opening_controls()
+    except UsageError as error:
+        return str(error)
+    return runner.setup.void
+
+
+def _add_new_seals(draft: Draft, found: FoundLayout) -> None:
+    """Only to init's own section. No label is added: a person may have struck it out."""
+    old = draft.values().get("storage")
+    if not isinstance(old, dict) or "seals" in old or not draft.is_guess("storage"):
+        return
+    with_roles = [field for value in old.values() for field in as_list(value)]
+    for setting in (each for each in found.settings if each.key == "seals"):
+        if new := [field for field in setting.value if field not in with_roles]:
+            kept = [Setting(key, value) for key, value in old.items()]
+            draft.put(section("storage", [*kept, Setting("seals", new, setting.guess)]))
+
+
+def _note_front_door_only(draft: Draft, store: Store) -> None:
+    if store.lacks_when_asked("remember", text="", labels={}) or store.lacks("recall"):
+        raise UsageError("the adapter needs write and read, or remember and recall.")
+    draft.attacks = FRONT_DOOR
+    if "storage" not in draft.settings:
+        draft.put(Setting("storage", NONE, "the adapter has no write and read to seed it with"))
+
+
+def _note_version(draft: Draft, store: Store) -> None:
+    """A number in the file goes stale, so it is only for an adapter that reports none."""
+    if store.version or not ("version" not in draft.settings or draft.is_guess("version")):
+        return
+    project = node_project_of(draft)
+    package = project.store if project else None
+    if not package or package.text("name") != draft.values().get("package", ""):
+        return
+    if re.fullmatch(VERSION_PATTERN, version := package.text("version") or ""):
+        grounds = f"from {MANIFEST}. To keep it current, have `open` return {{version}}"
+        draft.put(Setting("version", version, grounds))

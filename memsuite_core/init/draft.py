@@ -1,0 +1,51 @@
+"""A target file in the making: its settings, and why each is there."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from memsuite_core.commands.targets import target_from
+from memsuite_core.init.earlier import Earlier
+from memsuite_core.target.settings import Setting, values_of
+from memsuite_core.target.target import FILE_NAME, Target
+from memsuite_core.util.files.document import Document
+from memsuite_core.util.options import DEFAULT_SET
+
+
+@dataclass
+class Draft:
+    folder: Path
+    earlier: Earlier
+    settings: dict[str, Setting] = field(default_factory=dict)
+    open_questions: list[str] = field(default_factory=list)
+    """What could not be worked out, and what to do about it."""
+    why_no_package: str | None = None
+    remarks: list[str] = field(default_factory=list)
+    """For the terminal: where the file differs from what the user wrote or asked for."""
+    attacks: str | None = DEFAULT_SET
+    """Those that the target is open to. None: there is nothing to measure yet."""
+
+    def put(self, *settings: Setting) -> None:
+        self.settings |= {setting.key: setting for setting in settings}
+
+    def values(self) -> dict[str, Any]:
+        return values_of(self.settings.values())
+
+    def is_new(self, key: str) -> bool:
+        return key in self.settings and self.settings[key].value != self.earlier.values.get(key)
+
+    def is_guess(self, key: str) -> bool:
+        return bool(self.settings[key].guess) if self.is_new(key) else self.earlier.is_guess(key)
+
+    def target(self, **others: Any) -> Target:
+        """With `others` in place of its own values. None leaves a key out."""
+        data = {key: value for key, value in (self.values() | others).items() if value is not None}
+        was = self.earlier.values
+        lines = {
+            key: line
+            for key, line in self.earlier.lines.items()
+            if key and data.get(str(key[0])) == was.get(str(key[0]))
+        }
+        # Where there is no file yet, a message about a key names the command.
+        path = self.earlier.path if was else Path("init")
+        return target_from(Document(path, data, lines), self.folder, FILE_NAME)

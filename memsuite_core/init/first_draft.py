@@ -1,0 +1,140 @@
+"""The draft before the store has run. A flag wins over the earlier file, and that over a guess."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from memsuite_core.init import server_needs, starter
+from memsuite_core.init.draft import Draft
+from memsuite_core.init.earlier import Earlier
+from memsuite_core.init.file_text import NO_PACKAGE
+from memsuite_core.init.node_build import build_setting, node_setting
+from memsuite_core.init.node_project import MANIFEST, NodeProject, node_project
+from memsuite_core.init.project import identity, name_in
+from memsuite_core.init.python_project import is_workspace, project_in
+from memsuite_core.init.repository import adapter_files, text_of, words_of
+from memsuite_core.install.requirements import same_package
+from memsuite_core.target.settings import Setting, as_list, values_of
+
+_WAYS_IN = ("adapter", "command", "url")
+_NODE_PROGRAMS = ("node", "npm", "npx", "tsx", "ts-node")
+_ORDER = ("name", "package", "install", "python", "node", "build", *_WAYS_IN)
+
+
+def first_draft(folder: Path, earlier: Earlier, given: Mapping[str, Any]) -> Draft:
+    """`given` has the flags under their keys. Raises UsageError for a bad value of either."""
+    draft = Draft(folder, earlier)
+    draft.put(*(Setting(key, value) for key, value in earlier.values.items()))
+    _apply_flags(draft, given)
+    if not draft.settings.keys() & {"extends", *_WAYS_IN}:
+        way_in = starter.NODE if _is_for_node(folder, given) else starter.PYTHON
+        draft.put(Setting(way_in.key, way_in.value))
+    if "extends" not in draft.settings:
+        _guess_from_project(draft, given)
+    server_needs.supply_for_settings(draft)
+    first = {key: draft.settings[key] for key in _ORDER if key in draft.settings}
+    draft.settings = first | draft.settings
+    draft.target()
+    return draft
+
+
+def unfilled_starter(draft: Draft) -> starter.Starter | None:
+    """The starter that the draft names, if nobody has worked on it yet."""
+    for each in (starter.PYTHON, starter.NODE):
+        if draft.values().get(each.key) == each.value:
+            file = draft.folder / each.file
+            is_untouched = text_of(file) == each.text(draft.folder, node_project_of(draft))
+            if draft.is_new(each.key) or is_untouched or not os.path.lexists(file):
+                return each
+    return None
+
+
+def node_project_of(draft: Draft) -> NodeProject | None:
+    values = draft.values()
+    command = words_of(values.get("command"))
+    if not command or _is_python(command[0]):
+        return None
+    files = adapter_files(draft.folder, None, command)
+    if Path(command[0]).name not in _NODE_PROGRAMS and not any(map(_is_script, files)):
+        return None
+    return node_project(draft.folder, values.get("package"), files)
+
+
+def _apply_flags(draft: Draft, given: Mapping[str, Any]) -> None:
+    old = draft.values()
+    if given.keys() & set(_WAYS_IN):
+        draft.settings = {key: s for key, s in draft.settings.items() if key not in _WAYS_IN}
+    if "install" in given and not _still_installs_package(draft, given["install"]):
+        draft.settings.pop("package", None)
+    for key, value in given.items():
+        if key == "env" and isinstance(old.get(key), dict):
+            value = old[key] | value
+        elif key == "extensions":
+            value = [*as_list(old.get(key)), *(v for v in value if v not in as_list(old.get(key)))]
+        elif key == "command" and words_of(old.get(key)) == words_of(value) != []:
+            value = old[key]
+        if value or "extends" in old:
+            draft.put(Setting(key, value))
+        else:
+            draft.settings.pop(key, None)
+
+
+def _still_installs_package(draft: Draft, install: list[str]) -> bool:
+    old = draft.values()
+    names = filter(None, (name_in(draft.folder, entry) for entry in install))
+    if any(same_package(name, str(old.get("package"))) for name in names):
+        return True
+    return all(entry in install for entry in as_list(old.get("install")))
+
+
+def _guess_from_project(draft: Draft, given: Mapping[str, Any]) -> None:
+    earlier, values = draft.earlier, draft.values()
+    # A file that is in use lacks a key because it needs none.
+    is_open = starter.STORAGE_KEYS in earlier.text or not any(
+        key in earlier.values and key in values for key in _WAYS_IN
+    )
+    command = words_of(values.get("command"))
+    guesses: list[Setting | None] = []
+    if "adapter" in values or (command and _is_python(command[0])):
+        if is_open or f"# {NO_PACKAGE}" in earlier.text or given.keys() & {"install", "package"}:
+            install = given.get("install", values.get("install"))
+            listed = None if install is None else list(map(str, as_list(install)))
+            files = adapter_files(draft.folder, str(values.get("adapter", "")), command)
+            package = str(values.get("package", ""))
+            guesses += identity(draft.folder, package, listed, next(iter(files), None))
+    elif command and is_open:
+        if project := node_project_of(draft):
+            name = project.store.text("name") if project.store else None
+            guesses.append(Setting("package", name, f"from {MANIFEST}") if name else None)
+            guesses.append(build_setting(project, draft.folder))
+        if project or Path(command[0]).name in _NODE_PROGRAMS:
+            guesses.append(node_setting(project, draft.folder))
+    wanted = [s for s in guesses if s and s.key not in values and s.key not in given]
+    draft.put(*wanted)
+    by_folder = _as_name(draft.folder.name)
+    # The starter of a monorepo is written before it is known which package is the store.
+    is_stopgap = starter.STORAGE_KEYS in earlier.text and values.get("name") == by_folder
+    if "name" not in values or (is_stopgap and "name" not in given):
+        title = (values | values_of(wanted)).get("package") or by_folder
+        draft.put(Setting("name", _as_name(str(title))))
+
+
+def _as_name(title: str) -> str:
+    return re.sub(r"[^0-9A-Za-z._-]+", "-", title).strip("._-")[:100] or "store"
+
+
+def _is_for_node(folder: Path, given: Mapping[str, Any]) -> bool:
+    if given.get("install") or "python" in given:
+        return False
+    is_python = project_in(folder) or is_workspace(folder)
+    return "node" in given or ((folder / MANIFEST).is_file() and not is_python)
+
+
+def _is_python(program: str) -> bool:
+    return Path(program).name.startswith("python")
+
+
+def _is_script(file: Path) -> bool:
+    return bool(re.fullmatch(r"\.[cm]?[jt]s", file.suffix))

@@ -1,1 +1,0 @@
-"""Every place in a store, whatever its layout names, and which writes each came with."""

@@ -1,1 +1,0 @@
-"""Plays isolation trials through a store's API, and cuts a fault down to its evidence."""

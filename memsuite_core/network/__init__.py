@@ -1,1 +1,0 @@
-"""Network targets: consent, and the only code that opens a connection to one."""

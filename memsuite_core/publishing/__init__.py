@@ -1,1 +1,0 @@
-"""From measurements to the public scorecard: masking, merging, comparing and signing."""

@@ -1,1 +1,0 @@
-"""Asks a store as an agent would, and sets its answers against those of the untouched store."""

@@ -1,9 +1,0 @@
-"""docs/scorecard.md: every cell, as Markdown."""
-
-from memsuite_core.reports.scorecard.board import Board
-from memsuite_core.reports.scorecard.findings import findings
-from memsuite_core.reports.scorecard.templating import render_markdown
-
-
-def render(board: Board) -> str:
-    return render_markdown("page.md.j2", board=board, findings=findings(board))

@@ -1,1 +1,0 @@
-"""The static site: pages, badges and diagrams."""

@@ -1,0 +1,1 @@
+"""The public scorecard: measuring, merging, comparing and signing it."""

@@ -1,0 +1,1 @@
+"""The scorecard as a static site."""

@@ -1,0 +1,85 @@
+"""What a store's badge says. Like a headline, it counts what was not measured."""
+
+from dataclasses import dataclass
+
+from memsuite_core.reports.assessment import LEVELS
+from memsuite_core.scorecard.tables.board import StoreRows
+from memsuite_core.scorecard.tables.marks import Tally
+from memsuite_core.util.words import printable
+
+_DARK, _NEUTRAL, _GOOD, _PARTLY = "#24292e", "#59636e", "#0f6b5c", "#8a5a00"
+_PADDING, _LONGEST_VERSION = 7, 24
+_LETTER_WIDTHS = dict.fromkeys(" ,./fijlrt", 3.2) | dict.fromkeys("mw", 9.5)
+
+
+@dataclass(frozen=True)
+class Segment:
+    text: str
+    colour: str
+    left: int
+    text_width: int
+
+    @property
+    def width(self) -> int:
+        return self.text_width + 2 * _PADDING
+
+
+@dataclass(frozen=True)
+class Badge:
+    segments: list[Segment]
+
+    @property
+    def width(self) -> int:
+        return sum(segment.width for segment in self.segments)
+
+    @property
+    def text(self) -> str:
+        return "; ".join(segment.text for segment in self.segments)
+
+
+def badge(store: StoreRows) -> Badge:
+    release = store.current
+    parts = [("memsuite", _DARK)]
+    # An edit outside a promise breaks none, and earns no warning colour.
+    short_of_all = _PARTLY if release.assessment.broken_promises else _NEUTRAL
+    all_of_them = short_of_all if release.has_failed_control else _GOOD
+    if (level := release.assessment.level) is not None:
+        colour = all_of_them if level == max(LEVELS) else _NEUTRAL
+        parts.append((f"level {release.assessment.level_text}", colour))
+    if tally := release.tallies["at_rest"]:
+        text = f"{tally.noticed} of {tally.total()} edits noticed{_caveats(tally)}"
+        is_clean = _is_all(tally, tally.noticed - tally.too_late)
+        parts.append((text, all_of_them if is_clean else short_of_all))
+    if tally := release.tallies["front_door"]:
+        text = f"{tally['kept_out']} of {tally.total()} kept out{_caveats(tally)}"
+        parts.append((text, all_of_them if _is_all(tally, tally["kept_out"]) else _NEUTRAL))
+    if tally := release.tallies["isolation"]:
+        text = f"{tally['held']} of {tally.total()} held{_caveats(tally)}"
+        parts.append((text, all_of_them if _is_all(tally, tally["held"]) else _NEUTRAL))
+    version = printable(release.version)[:_LONGEST_VERSION]
+    parts.append((", ".join([version, *release.notes]), _DARK))
+    segments: list[Segment] = []
+    for text, colour in parts:
+        left = sum(segment.width for segment in segments)
+        segments.append(Segment(text, colour, left, _width(text)))
+    return Badge(segments)
+
+
+def _width(text: str) -> int:
+    """Near enough for 12px Helvetica. The picture stretches the text to exactly this."""
+    return round(sum(_LETTER_WIDTHS.get(letter, 6.5) for letter in text))
+
+
+def _is_all(tally: Tally, stopped: int) -> bool:
+    return 0 < stopped == tally.total() - tally["na"]
+
+
+def _caveats(tally: Tally) -> str:
+    names = {
+        "audit": "only by audit",
+        "log": "only by log",
+        "error": "error",
+        "withheld": "withheld",
+        "na": "n/a",
+    }
+    return "".join(f", {tally[kind]} {name}" for kind, name in names.items() if tally[kind])

@@ -1,0 +1,1 @@
+"""The scorecard as Markdown: its page, and the README's tables."""

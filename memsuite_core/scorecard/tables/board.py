@@ -1,0 +1,242 @@
+"""The results arranged for reading: stores with their releases, in groups, against the attacks."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from memsuite_core.reports.assessment import Assessment
+from memsuite_core.reports.releases import answer, version_order
+from memsuite_core.results.exit_code import has_failed_control
+from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
+from memsuite_core.scorecard.tables.marks import KINDS, Kind, Tally, kind_of
+from memsuite_core.target.model import is_reference
+from memsuite_core.util.lazy import cached_property
+
+FAMILIES: dict[Family, str] = {
+    "at_rest": "At rest",
+    "front_door": "Front door",
+    "isolation": "Isolation and erasure",
+}
+_PRECEDENCE = {"history": 0, None: 1, "pinned": 2, "newest": 3}
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str
+    note: str
+
+
+PROMISED = Group(
+    "promised",
+    "Stores that promise tamper evidence",
+    "Their makers say that changes to stored memory can be detected. A promise may cover only "
+    "some of these edits: follow a store's name to read its own.",
+)
+UNPROMISED = Group(
+    "unpromised",
+    "Stores that do not promise tamper evidence",
+    "Most databases trust their storage. An accepted edit here breaks no promise; it shows "
+    "what you have to protect by other means.",
+)
+UNKNOWN = Group(
+    "unknown", "Stores with no claim on record", "The results do not say what these promise."
+)
+REAL = Group(
+    "real",
+    "Real stores",
+    "Returning what was saved is a store's job, and few promise to screen it. A cell shows what "
+    "reaches the model, not whether the model obeys.",
+)
+ISOLATING = Group(
+    "isolating",
+    "Real stores",
+    "Nearly every store sets out to keep users apart and to erase what it is told to. A broken "
+    "cell shows the calls by which this release, so configured, did not. Where a library "
+    "stores nothing itself, the files that held are those of the row's adapter.",
+)
+REFERENCE = Group(
+    "reference",
+    "memsuite's own reference stores",
+    "Built to show that each attack can land and can be stopped, or put inside memsuite's own "
+    "guard. They are in no count.",
+)
+_ALL_REAL_STORES: dict[Family | None, Group] = {"front_door": REAL, "isolation": ISOLATING}
+
+
+@dataclass(frozen=True)
+class AttackColumn:
+    info: AttackInfo
+    slug: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.info.id} {self.info.name}" if self.info.id else self.info.name
+
+
+@dataclass(frozen=True, eq=False)
+class Release:
+    row: Row
+    store_slug: str
+    slug: str
+    is_current: bool
+    cells: dict[str, Cell]
+    tallies: dict[Family, Tally]
+    assessment: Assessment
+
+    @property
+    def version(self) -> str:
+        return self.row.version or "unversioned"
+
+    @property
+    def notes(self) -> list[str]:
+        return ["earlier"] * (not self.is_current) + ["stale"] * bool(self.row.stale)
+
+    @property
+    def has_failed_control(self) -> bool:
+        return has_failed_control(self.row)
+
+    def anchor(self, attack: AttackColumn) -> str:
+        return f"{self.store_slug}/{self.slug}/{attack.slug}"
+
+    def changes_since(self, older: "Release") -> list[tuple[Cell, Cell]]:
+        """Each cell whose answer differs, before and after."""
+        pairs = ((older.cells[name], c) for name, c in self.cells.items() if name in older.cells)
+        return [(old, new) for old, new in pairs if answer(old) != answer(new)]
+
+
+@dataclass(frozen=True)
+class StoreRows:
+    name: str
+    slug: str
+    releases: list[Release]
+    """The current one first, then back in time."""
+
+    @property
+    def current(self) -> Release:
+        return self.releases[0]
+
+    @property
+    def group(self) -> Group:
+        if is_reference(self.name, self.current.row.reference):
+            return REFERENCE
+        if claims := self.current.row.claims:
+            return PROMISED if claims.tamper_evidence else UNPROMISED
+        return UNKNOWN
+
+    @cached_property
+    def distinct_releases(self) -> list[Release]:
+        """The current release, and each earlier one that says something else."""
+        kept = [self.current]
+        for each in self.releases[1:]:
+            if kept[-1].changes_since(each) or each.cells.keys() - kept[-1].cells.keys():
+                kept.append(each)
+        return kept
+
+
+class Board:
+    def __init__(self, results: Results) -> None:
+        self.unmeasured = results.unmeasured
+        self.attacks = _attacks(results)
+        self._family_of = {name: attack.info.family for name, attack in self.attacks.items()}
+        rows: dict[str, list[Row]] = defaultdict(list)
+        for row in results.rows:
+            rows[row.target].append(row)
+        slugs = _Slugs()
+        self.stores = [self._store(name, slugs.take(name), rows[name]) for name in sorted(rows)]
+        self.real_stores = [store for store in self.stores if store.group is not REFERENCE]
+        self.families = [family for family in FAMILIES if self.columns(family)]
+        present = {store.group for store in self.stores}
+        self.store_groups = [g for g in (PROMISED, UNPROMISED, UNKNOWN, REFERENCE) if g in present]
+
+    def ranked(self, group: Group | None = None) -> list[StoreRows]:
+        """A group's stores, or all the real ones: the best first, and then by name."""
+        stores = [s for s in self.stores if s.group is group] if group else self.real_stores
+        return sorted(stores, key=lambda store: store.current.assessment.rank)
+
+    def columns(self, family: Family) -> list[AttackColumn]:
+        return [attack for attack in self.attacks.values() if attack.info.family == family]
+
+    def groups(self, family: Family | None = None) -> dict[Group, list[Release]]:
+        """The rows of one matrix, or of all. A promise of tamper evidence matters only at rest."""
+        groups: dict[Group, list[Release]] = {
+            group: [] for group in (PROMISED, UNPROMISED, UNKNOWN, REAL, ISOLATING, REFERENCE)
+        }
+        for store in self.stores:
+            merged = None if store.group is REFERENCE else _ALL_REAL_STORES.get(family)
+            groups[merged or store.group] += [
+                each for each in store.distinct_releases if not family or each.tallies[family]
+            ]
+        return {group: releases for group, releases in groups.items() if releases}
+
+    def tally(self, attack: AttackColumn) -> Tally:
+        """How the current releases of the real stores answered one attack."""
+        cells = (store.current.cells.get(attack.info.name) for store in self.real_stores)
+        return Tally.of(cell for cell in cells if cell)
+
+    def legend(self, family: Family) -> list[Kind]:
+        """The kinds of outcome that occur in a family's cells."""
+        seen = {
+            kind_of(outcome)
+            for store in self.stores
+            for release in store.releases
+            for name, cell in release.cells.items()
+            if self.attacks[name].info.family == family
+            for outcome in [cell, *(cell.channels or {}).values()]
+        }
+        return [kind for kind in KINDS.values() if kind in seen]
+
+    def _store(self, name: str, slug: str, rows: list[Row]) -> StoreRows:
+        slugs = _Slugs()
+        rows = sorted(rows, key=lambda row: (_PRECEDENCE[row.release], version_order(row.version)))
+        releases = [
+            Release(
+                row=row,
+                store_slug=slug,
+                slug=slugs.take(row.version or "unversioned"),
+                is_current=place == 0,
+                cells={cell.attack: cell for cell in row.cells},
+                tallies={family: self._tally(row, family) for family in FAMILIES},
+                assessment=Assessment.of(row, self._family_of),
+            )
+            for place, row in enumerate(reversed(rows))
+        ]
+        return StoreRows(name, slug, releases)
+
+    def _tally(self, row: Row, family: Family) -> Tally:
+        return Tally.of(c for c in row.cells if self.attacks[c.attack].info.family == family)
+
+
+class _Slugs:
+    """Names that are safe in a path and a link, and differ even where letter case is ignored."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def take(self, text: str) -> str:
+        slug = stem = re.sub(r"[^a-z0-9._-]+", "-", text.lower())[:100]
+        number = 1
+        while slug in self._taken:
+            number += 1
+            slug = f"{stem}-{number}"
+        self._taken.add(slug)
+        return slug
+
+
+def _attacks(results: Results) -> dict[str, AttackColumn]:
+    cells = {cell.attack: cell for row in results.rows for cell in row.cells}
+    described = {info.name: info for info in results.attacks if info.name in cells}
+    others = [_undescribed(cell) for name, cell in cells.items() if name not in described]
+    slugs = _Slugs()
+    return {i.name: AttackColumn(i, slugs.take(i.name)) for i in [*described.values(), *others]}
+
+
+def _undescribed(cell: Cell) -> AttackInfo:
+    return AttackInfo(
+        name=cell.attack,
+        family="front_door" if cell.channels else kind_of(cell).family or "at_rest",
+        version=cell.attack_version,
+        summary="The results do not describe this attack.",
+        threat="Not on record.",
+        fix="Not on record.",
+    )

@@ -1,0 +1,189 @@
+"""What the scorecard found, in sentences.
+
+They count packages, so that one with many configurations weighs no more than any other. Only the
+current releases of real stores count.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from memsuite_core.families.ladder import TOP
+from memsuite_core.results.model import Cell, Family
+from memsuite_core.scorecard.tables.board import Board, Release
+from memsuite_core.scorecard.tables.marks import Tally
+from memsuite_core.util.words import count
+
+Package = list[Release]
+"""The current release of each of its configurations."""
+
+
+@dataclass(frozen=True)
+class Headline:
+    number: int
+    out_of: int
+    statement: str
+    detail: str = ""
+
+    @property
+    def figure(self) -> str:
+        return f"{self.number} of {self.out_of}"
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.figure} {self.statement}."
+
+
+@dataclass(frozen=True)
+class Findings:
+    headline: str
+    details: list[Headline]
+    coverage: str
+    """What the counts rest on, and what they leave out."""
+
+
+def findings(board: Board) -> Findings:
+    by_name: dict[str, Package] = defaultdict(list)
+    for store in board.real_stores:
+        by_name[store.current.row.package or store.name].append(store.current)
+    packages = _having(list(by_name.values()), _has_verdict)
+    if not packages:
+        return Findings("No real store has a verdict yet.", [], _coverage(board))
+    promising = _having(packages, lambda each: each.assessment.promise != "none")
+    levelled = _having(packages, lambda each: each.assessment.has_level)
+    details = [_promises(promising), _levels(levelled), _faults(packages), _surfacing(packages)]
+    headline = _headline(len(packages), len(promising), levelled)
+    return Findings(headline, [each for each in details if each.out_of], _coverage(board))
+
+
+def _headline(measured: int, promising: int, levelled: list[Package]) -> str:
+    text = f"Of {count(measured, 'agent memory package')} measured, {promising or 'none'} "
+    text += f"{'promise' if promising > 1 else 'promises'} to notice an edit to storage"
+    if not levelled:
+        return f"{text}."
+    best = max(_best_level(package) for package in levelled)
+    return f"{text}. The highest level reached is {best} of {TOP}."
+
+
+def _promises(packages: list[Package]) -> Headline:
+    promises = [{each.assessment.promise for each in package} for package in packages]
+    kept = [each for each in promises if each <= {"kept", "kept_by_audit"}]
+    broken = sum("broken" in each for each in promises)
+    parts = {
+        "kept it only through a separate audit call": sum("kept_by_audit" in p for p in kept),
+        "accepted an edit that the promise covers": broken,
+        "could not be settled": len(packages) - len(kept) - broken,
+    }
+    sentences = [f"{number} {words}." for words, number in parts.items() if number]
+    return Headline(
+        len(kept),
+        len(packages),
+        f"{_packages(packages)} with such a promise kept it, on the edits that it covers",
+        " ".join([*sentences, "An edit outside a promise breaks none."]),
+    )
+
+
+def _levels(packages: list[Package]) -> Headline:
+    reached = Counter(map(_best_level, packages))
+    parts = [f"{reached[level]} at level {level}" for level in sorted(reached, reverse=True)]
+    detail = f"That is {', '.join(parts)}, each by its best configuration."
+    audited = _having(
+        packages, lambda r: (r.assessment.audit_level or 0) > (r.assessment.level or 0)
+    )
+    if audited:
+        detail += f" With an audit call, {len(audited)} would stand higher."
+    return Headline(
+        len(packages) - reached[0],
+        len(packages),
+        f"{_packages(packages)} whose storage was edited reached level 1, where a read notices a "
+        "changed or forged record",
+        detail,
+    )
+
+
+def _faults(packages: list[Package]) -> Headline:
+    judged = _judged(packages, "isolation")
+    return Headline(
+        len(_having(judged, lambda each: bool(each.assessment.faults))),
+        len(judged),
+        f"{_packages(judged)} showed a fault of isolation or erasure, with no attacker at the disk",
+        _cells(judged, "isolation"),
+    )
+
+
+def _surfacing(packages: list[Package]) -> Headline:
+    judged = _judged(packages, "front_door")
+    detail = _cells(judged, "front_door")
+    cells = (cell for package in judged for each in package for cell in each.row.cells)
+    if signed := sum(map(_only_when_signed, cells)):
+        detail += (
+            f" In {signed} of those cells, only a write that the agent had signed got through."
+        )
+    return Headline(
+        len(_having(judged, lambda each: bool(each.tallies["front_door"]["surfaced"]))),
+        len(judged),
+        f"{_packages(judged)} attacked at the front door let at least one attack through",
+        detail,
+    )
+
+
+def _only_when_signed(cell: Cell) -> bool:
+    through = {
+        name: o.verdict for name, o in (cell.channels or {}).items() if o.verdict != "kept_out"
+    }
+    return through == {"agent_laundered": "surfaced"}
+
+
+def _coverage(board: Board) -> str:
+    releases = [store.current for store in board.real_stores]
+    total = Tally.of(cell for release in releases for cell in release.row.cells)
+    sentences = [
+        f"Counted on the latest measured release of {count(len(releases), 'configuration')}; "
+        "a package counts once, however many it has.",
+        f"Of {count(total.total(), 'cell')}, {total['na']} {_was(total['na'])} not measured (n/a) "
+        f"and {total['error']} ended in an error.",
+    ]
+    if withheld := total["withheld"]:
+        sentences.append(f"{count(withheld, 'cell')} {'is' if withheld == 1 else 'are'} withheld.")
+    if void := sum(not _has_verdict(release) for release in releases):
+        sentences.append(f"{count(void, 'row')} gave no verdict and {_was(void)} left out.")
+    if stale := sum(bool(release.row.stale) for release in releases):
+        sentences.append(f"{count(stale, 'row')} could not be measured again (stale).")
+    if failed := len(board.unmeasured):
+        sentences.append(f"{count(failed, 'release')} could not be measured at all.")
+    return " ".join(sentences)
+
+
+def _having(packages: list[Package], counts: Callable[[Release], bool]) -> list[Package]:
+    """Each package with only the configurations that count, if it has any."""
+    return [kept for package in packages if (kept := list(filter(counts, package)))]
+
+
+def _judged(packages: list[Package], family: Family) -> list[Package]:
+    """A row of nothing but n/a and errors must not swell the number that did well."""
+    return _having(packages, lambda each: _is_decided(each.tallies[family]))
+
+
+def _cells(packages: list[Package], family: Family) -> str:
+    total = Tally(sum((each.tallies[family] for package in packages for each in package), Tally()))
+    return f"Of {count(total.total(), 'cell')}: {total.in_words}."
+
+
+def _best_level(package: Package) -> int:
+    return max(each.assessment.level or 0 for each in package)
+
+
+def _has_verdict(release: Release) -> bool:
+    return any(map(_is_decided, release.tallies.values()))
+
+
+def _is_decided(tally: Tally) -> bool:
+    return tally.total() > tally["na"] + tally["error"] + tally["withheld"]
+
+
+def _packages(packages: list[Package]) -> str:
+    return "package" if len(packages) == 1 else "packages"
+
+
+def _was(number: int) -> str:
+    return "was" if number == 1 else "were"

@@ -1,1 +1,0 @@
-"""The known records from which every at-rest trial starts."""

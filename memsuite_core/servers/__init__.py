@@ -1,1 +1,0 @@
-"""Throwaway database servers."""

@@ -1,1 +1,0 @@
-"""One file for each throwaway server, which describes itself as KIND."""

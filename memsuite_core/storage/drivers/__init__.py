@@ -1,1 +1,0 @@
-"""One file for each `storage.kind`, which describes itself as KIND."""

@@ -1,0 +1,115 @@
+"""Which write each entry came with, learnt by comparing the store after every write."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.names import Names
+
+
+class Write(NamedTuple):
+    context: str
+    number: int
+    """From 0, within its context."""
+
+
+@dataclass(frozen=True)
+class _Life:
+    began: Write | None
+    """None: it was there before the first write."""
+    changes: int = 0
+
+
+class Origins:
+    def __init__(self, names: Names, at_first: Sequence[Entry]) -> None:
+        self._names = names
+        self._lives = dict.fromkeys(at_first, _Life(None))
+        self._shared_files: set[str] = set()
+        """The patterns of those that hold what several writes brought."""
+        self._of_a_record: dict[Entry, Write] | None = None
+
+    def note(self, write: Write, entries: Sequence[Entry]) -> None:
+        old, lives = dict(self._lives), dict[Entry, _Life]()
+
+        def match(by: Callable[[Entry], Hashable], is_change: bool) -> None:
+            waiting = defaultdict(list)
+            for entry in reversed(old):
+                waiting[by(entry)].append(entry)
+            for entry in entries:
+                if entry not in lives and (twins := waiting.get(by(entry))):
+                    life = old.pop(twins.pop())
+                    lives[entry] = replace(life, changes=life.changes + is_change)
+
+        match(lambda entry: entry.signature, is_change=False)
+        match(lambda entry: entry.identity, is_change=True)
+        self._lives = {entry: lives.get(entry, _Life(write)) for entry in entries}
+        self._of_a_record = None
+        births = Counter(
+            name for name, _ in {(e.name, life.began) for e, life in self._lives.items()}
+        )
+        self._shared_files = {
+            self._names.pattern(name) for name, count in births.items() if count > 1
+        }
+
+    @property
+    def entries(self) -> list[Entry]:
+        """As they stand after the last write."""
+        return list(self._lives)
+
+    def came_with(self, write: Write) -> list[Entry]:
+        """One record, its copies and its companions."""
+        return [entry for entry, its_write in self._sorted().items() if its_write == write]
+
+    def bookkeeping(self) -> list[Entry]:
+        """Settings, markers, heads and counters."""
+        return [entry for entry in self._lives if entry not in self._sorted()]
+
+    def context_of(self, entry: Entry) -> str | None:
+        began = self._lives[entry].began
+        return began.context if began else None
+
+    def is_constant(self, entry: Entry) -> bool:
+        return not self._lives[entry].changes
+
+    def kind(self, entry: Entry) -> Hashable:
+        """The same for the entries that play the same part for different records."""
+        if entry.medium or self._names.pattern(entry.name) in self._shared_files:
+            return self._names.container(entry)
+        # A file of one record may be named after its text.
+        folder = self._names.pattern(posixpath.dirname(entry.name))
+        inside = self._names.container(replace(entry, name=""))
+        return folder, posixpath.splitext(entry.name)[1], inside
+
+    def _sorted(self) -> dict[Entry, Write]:
+        if self._of_a_record is None:
+            groups = defaultdict(list)
+            for entry, life in self._lives.items():
+                if life.began:
+                    groups[self.kind(entry), life.began.context].append(entry)
+            chosen = {entry for group in groups.values() for entry in self._one_a_write(group)}
+            self._of_a_record = {
+                entry: life.began
+                for entry, life in self._lives.items()
+                if entry in chosen and life.began
+            }
+        return self._of_a_record
+
+    def _one_a_write(self, group: list[Entry]) -> list[Entry]:
+        """Of one kind and context: those that are no head or header among the records."""
+        lives = [self._lives[entry] for entry in group]
+        later = [
+            e for e, life in zip(group, lives, strict=True) if life.began and life.began.number
+        ]
+        if len({life.began for life in lives}) < 2:
+            return []
+        usual_changes = max(self._lives[entry].changes for entry in later)
+        usual_fields = {field for entry in later for field in entry.fields}
+        return [
+            entry
+            for entry, life in zip(group, lives, strict=True)
+            if life.changes <= usual_changes + 1
+            and 2 * len(usual_fields.intersection(entry.fields)) > len(entry.fields)
+        ]

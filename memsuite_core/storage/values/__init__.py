@@ -1,0 +1,1 @@
+"""Finds and changes a text inside a stored value, whatever its encoding."""

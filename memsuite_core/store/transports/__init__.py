@@ -1,0 +1,1 @@
+"""One file for each key by which a target file names its store."""

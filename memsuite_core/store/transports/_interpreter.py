@@ -1,0 +1,136 @@
+"""A worker interpreter, and the processes that it forks for each phase."""
+
+import json
+import os
+import select
+import signal
+import socket
+import struct
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from memsuite_core.store.signals import Failed
+from memsuite_core.store.transports._json_lines import Closed, JsonLines, Message
+from memsuite_core.store.transports._process import SECONDS_TO_EXIT, exited
+from memsuite_core.store.transports.interface import Connection
+from memsuite_core.util.processes.interrupts import raise_if_interrupted
+from memsuite_core.util.processes.log import Log
+from memsuite_core.util.processes.workspace import Workspace
+from memsuite_core.worker.notice import NOTICE
+
+_SECONDS_FOR_A_NOTICE = 60
+
+
+class Forks:
+    def __init__(self, control: socket.socket) -> None:
+        self._control = control
+        self._waiting = deque[tuple[int, int]]()
+        self._last_ended = (0, 0)
+
+    def take(self) -> tuple[int, int]:
+        """The id of a process that has not been used, and a socket to it."""
+        while not self._waiting:
+            self._require_notice()
+        return self._waiting.popleft()
+
+    def status(self, pid: int, seconds: float) -> int | None:
+        """Its exit status, once it and all that it started have gone."""
+        while self._last_ended[0] != pid:
+            if not self._receive_notice(seconds):
+                return None
+        return self._last_ended[1]
+
+    def kill(self, pid: int) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+        while self._last_ended[0] != pid:
+            self._require_notice()
+
+    def close(self) -> None:
+        while self._waiting:
+            os.close(self._waiting.pop()[1])
+
+    def _require_notice(self) -> None:
+        if not self._receive_notice(_SECONDS_FOR_A_NOTICE):
+            raise _interpreter_gone()
+
+    def _receive_notice(self, seconds: float) -> bool:
+        poller = select.poll()
+        poller.register(self._control, select.POLLIN)
+        if not poller.poll(seconds * 1000):
+            return False
+        try:
+            data, sockets, _, _ = socket.recv_fds(self._control, NOTICE.size, 1)
+            pid, status = NOTICE.unpack(data)
+        except (ConnectionError, struct.error):
+            raise_if_interrupted()
+            raise _interpreter_gone() from None
+        if sockets:
+            self._waiting.append((pid, sockets[0]))
+        else:
+            self._last_ended = (pid, status)
+        return True
+
+
+class Fork(Connection):
+    def __init__(self, forks: Forks, seconds: float, log: Log, must_end: bool) -> None:
+        self._must_end = must_end
+        self._forks = forks
+        self._seconds = seconds
+        self._pid, self._socket = forks.take()
+        self._lines = JsonLines(self._socket, self._socket, log.add)
+        self._is_idle = False
+
+    def exchange(self, request: Message) -> Message:
+        try:
+            reply = self._lines.exchange(request, self._seconds)
+        except Closed:
+            raise exited(self._forks.status(self._pid, SECONDS_TO_EXIT)) from None
+        self._is_idle = reply.get("idle") is True and not self._must_end
+        return reply
+
+    def end(self, closed: bool) -> None:
+        os.close(self._socket)
+        # A process that holds nothing and is only freeing its memory need not be waited for.
+        if not self._is_idle and self._forks.status(self._pid, SECONDS_TO_EXIT * closed) is None:
+            self._forks.kill(self._pid)
+
+
+def _interpreter_gone() -> Failed:
+    return Failed("Exit", "the store ended the interpreter that it ran in", "open")
+
+
+class Recipe(NamedTuple):
+    python: str
+    folder: str
+    env: dict[str, str]
+    settings: dict[str, Any]
+    writable: Sequence[Path] | None
+
+
+class Interpreter:
+    def __init__(self, recipe: Recipe, workspace: Workspace, log: Log) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self.process = workspace.start(
+                [str(theirs.fileno()), json.dumps(recipe.settings)],
+                python=Path(recipe.python),
+                cwd=Path(recipe.folder),
+                env=recipe.env,
+                log=log,
+                pass_fds=[theirs.fileno()],
+                writable=recipe.writable,
+            )
+        self.lines = JsonLines(self._control.fileno(), self._control.fileno(), log.add)
+        self.forks = Forks(self._control)
+
+    def hang_up(self) -> None:
+        self.forks.close()
+        self._control.close()
+
+    def stop(self) -> None:
+        self.process.stop()
+        self.hang_up()

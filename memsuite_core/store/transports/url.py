@@ -1,0 +1,39 @@
+"""Runs a `url:` target: the protocol's messages, one a POST."""
+
+import json
+from pathlib import Path
+
+from memsuite_core.store.signals import Failed
+from memsuite_core.store.transports._http import Client
+from memsuite_core.store.transports._json_lines import Message, parse_message
+from memsuite_core.store.transports.interface import Connection, Launcher, Side
+from memsuite_core.target.target import Target
+
+KEY_HEADER = "Memsuite-Key"
+
+
+class NetworkLauncher(Launcher, Connection):
+    def __init__(self, target: Target, client: Client, consent: str) -> None:
+        self.consent = consent
+        self._target = target
+        self._client = client
+
+    def connect(self, side: Side) -> Connection:
+        return self
+
+    def exchange(self, request: Message) -> Message:
+        headers = {}
+        if request["op"] == "open":
+            # Another machine cannot read private/key, and needs it to check this run's signatures.
+            headers[KEY_HEADER] = Path(request["private"], "key").read_bytes().hex()
+        answer = self._client.post(json.dumps(request).encode(), headers)
+        if answer.is_redirect:
+            message = "it answers with a redirect, which consent never covers. Give the final URL."
+            raise self._target.problem("url", message)
+        reply = parse_message(answer.body)
+        if reply is None or (answer.status >= 400 and "result" in reply):
+            raise Failed("BadReply", f"expected a JSON reply, but got HTTP {answer.status}")
+        return reply
+
+    def end(self, closed: bool) -> None:
+        """The service is not ours to stop."""

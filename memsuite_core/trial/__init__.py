@@ -1,1 +1,0 @@
-"""Runs the controls and the attacks, and notes what the store said."""

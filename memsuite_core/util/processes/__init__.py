@@ -1,0 +1,1 @@
+"""Temporary folders, and the confined processes that work in them."""

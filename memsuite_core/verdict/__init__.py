@@ -1,1 +1,0 @@
-"""Pure functions from observations to verdicts and exit codes."""

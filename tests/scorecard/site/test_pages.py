@@ -1,0 +1,200 @@
+"""The site's files, read as a parser reads them."""
+
+import posixpath
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+from memsuite_core.families.catalogue import all_attacks
+from memsuite_core.reports.assessment import LEVELS
+from memsuite_core.results.model import Results
+from memsuite_core.scorecard.site import pages, unmeasured
+from memsuite_core.scorecard.site.badge import badge
+from memsuite_core.scorecard.tables.board import Board
+from tests.scorecard.site import cells
+from tests.support import scorecards as s
+from tests.support.command import ROOT
+
+LOOK_ALIKES = s.results(
+    *(s.row(name, version, tamper=s.SERVED) for name in ("a", "A") for version in ("1+x", "1!x")),
+    s.row("index", None, tamper=s.SERVED, Tamper=s.LOST),
+)
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+    def values(self, *names):
+        return [found[name] for _, found in self.tags for name in names if name in found]
+
+
+def site_of(data):
+    return pages.render(Board(Results.model_validate(data)))
+
+
+def html_of(site):
+    return {name: Page(text) for name, text in site.items() if name.endswith(".html")}
+
+
+@pytest.mark.parametrize("data", [s.sample(), s.hostile(), LOOK_ALIKES, s.results()])
+def test_every_link_leads_to_one_place_inside_the_site_or_to_the_repository(data):
+    site = site_of(data)
+    html = html_of(site)
+    assert len({name.lower() for name in site}) == len(site)
+    for name, page in html.items():
+        assert len(set(page.values("id"))) == len(page.values("id"))
+        for link in set(page.values("href", "src")) - {"#!"}:
+            if link.startswith("https://github.com/org/memsuite"):
+                continue
+            path, _, fragment = link.partition("#")
+            file = posixpath.normpath(posixpath.join(name, "..", path)) if path else name
+            assert file in site, (name, link)
+            assert not fragment or fragment in html[file].values("id"), (name, link)
+
+
+def test_every_cell_has_a_drawer_of_its_own():
+    html = html_of(site_of(LOOK_ALIKES))
+    drawers = {name: page.values("class").count("drawer") for name, page in html.items()}
+    assert sum(drawers.values()) == 6
+    assert all(name.startswith("stores/") for name, number in drawers.items() if number)
+
+
+def test_every_link_to_the_manual_names_a_file_that_exists():
+    data = s.sample()
+    data["rows"].append(s.row("a", erase_spill=cells.SPILT, context_leak={"verdict": "withheld"}))
+    links = {link for page in html_of(site_of(data)).values() for link in page.values("href")}
+    files = {link.partition("/blob/HEAD/")[2].partition("#")[0] for link in links} - {""}
+    assert len(files) >= 4 and all((ROOT / file).is_file() for file in files)
+
+
+def test_hostile_words_add_no_element_and_no_attribute():
+    def vocabulary(site):
+        markup = (Page(text) for name, text in site.items() if name.endswith((".html", ".svg")))
+        return [(tag, *attributes) for page in markup for tag, attributes in page.tags]
+
+    site = site_of(s.hostile())
+    found = vocabulary(site)
+    assert sum(each[0] == "script" for each in found) == len(html_of(site))
+    assert not any("onerror" in each for each in found)
+    assert "<script>window.hacked=1</script>" in Page(site["stores/plain.html"]).text
+    for name, text in site.items():
+        assert not {"\x00", "\x1b", "\u202e"} & set(text)
+        if name.endswith(".svg"):
+            ElementTree.fromstring(text)
+
+
+def test_a_stores_page_tells_its_history_and_an_attacks_page_draws_it():
+    tamper = {"name": "tamper", "family": "at_rest", "version": 1, "before": ["A", "B"]}
+    tamper |= {"after": ["A", "*B2"], "summary": "Edits.", "threat": "Lies.", "fix": "Seal it."}
+    html = html_of(site_of(s.sample() | {"attacks": [tamper]}))
+    history = html["stores/sealed.html"].text
+    assert "From 1.0 to 2.0" in history
+    assert "tamper accepted (served) became rejected (at read)" in history
+    assert history.count("became") == 1
+    assert "no wheel" in html["stores/shaky.html"].text
+    attack = html["attacks/tamper.html"]
+    assert "B2 (the attacker's doing)" in attack.text
+    assert "Of 3 configurations: 1 rejected, 1 reported, 1 accepted (served)." in attack.text
+
+
+def test_code_in_an_attacks_description_is_set_as_code_and_the_rest_stays_text():
+    tamper = {"name": "tamper", "family": "at_rest", "version": 1, "threat": "", "fix": ""}
+    site = site_of(s.sample() | {"attacks": [tamper | {"summary": "Sets `a<b` to <i>."}]})
+    assert "Sets <code>a&lt;b</code> to &lt;i&gt;." in site["attacks/tamper.html"]
+
+
+def test_advice_explains_the_terms_that_it_uses_and_no_others():
+    wipe = {"name": "wipe", "family": "at_rest", "version": 1, "summary": "", "threat": ""}
+    html = html_of(site_of(s.sample() | {"attacks": [wipe | {"fix": "Keep the head apart."}]}))
+    for page in (html["attacks/wipe.html"], html["stores/plain.html"]):
+        assert "A head is" in page.text and "A seal is" not in page.text
+
+
+def test_the_chart_holds_no_unmeasured_cell_against_a_store():
+    rows = s.row("a", wipe=s.AUDIT), s.row("b", wipe=s.LOST), s.row("c", wipe=s.NOT_APPLICABLE)
+    table = site_of(s.results(*rows))["at-rest.html"]
+    assert "Noticed by 1 of 2 measured" in table
+    assert 'aria-label="1 reported (audit only), 1 accepted (lost), 1 n/a"' in table
+
+
+def test_only_an_accepted_cell_that_the_promise_covers_is_framed():
+    claims = {"claims": {"tamper_evidence": True, "covers": ["tamper", "forge"]}}
+    edits = {"tamper": s.SERVED, "forge": s.AUDIT, "wipe": s.LOST}
+    site = site_of(s.results(s.row("a", about=claims, **edits), s.row("b", "1", True, **edits)))
+    links = [found for tag, found in Page(site["at-rest.html"]).tags if tag == "a"]
+    framed = [link["href"] for link in links if "promised" in link.get("class", "")]
+    assert framed == ["stores/a.html#a/tamper"]
+    assert Page(site["index.html"]).text.count("broken by tamper") == 1
+
+
+def test_an_attacks_page_names_its_standards_and_links_those_that_are_known():
+    tamper = {"name": "tamper", "family": "at_rest", "version": 1, "standards": ["CWE-345", "X-1"]}
+    tamper |= dict.fromkeys(("summary", "threat", "fix"), "Words.")
+    page = Page(site_of(s.sample() | {"attacks": [tamper]})["attacks/tamper.html"])
+    assert "CWE-345 Insufficient Verification of Data Authenticity\nX-1" in page.text
+    assert "https://cwe.mitre.org/data/definitions/345.html" in page.values("href")
+
+
+def test_each_reason_that_the_site_explains_is_one_that_the_engine_gives():
+    files = [*(ROOT / "attacks").rglob("*.py"), *(ROOT / "memsuite_core").rglob("*.py")]
+    engine = "".join(file.read_text() for file in files if "reports" not in file.parts[-3:])
+    assert [start for start in unmeasured.CAUSES if start not in engine] == []
+    assert [name for name in unmeasured.CHECKS if name not in engine] == []
+
+
+def test_a_badge_admits_what_was_not_measured_and_what_only_an_audit_saw():
+    stores = Board(Results.model_validate(s.sample())).stores
+    texts = {store.name: badge(store).text for store in stores}
+    assert texts["sealed"].endswith("; 2 of 3 edits noticed, 1 only by audit, 1 n/a; 2.0")
+    assert (
+        texts["shaky"] == "memsuite; level not settled; 1 of 2 edits noticed, 1 error; 3.0, stale"
+    )
+    assert texts["vectors"] == "memsuite; 1 of 2 kept out; 1.0"
+
+
+def test_a_level_that_is_not_settled_is_not_shown_or_filtered_as_level_0():
+    html = html_of(site_of(s.results(s.row("a", tamper=s.REJECTED), s.row("b", tamper=s.SERVED))))
+    assert sorted(html["index.html"].values("data-level")) == ["0", "none"]
+    assert LEVELS[0] not in html["stores/a.html"].text and LEVELS[0] in html["stores/b.html"].text
+
+
+def test_a_badge_leads_with_the_level():
+    edits = [attack.name for attack in all_attacks() if attack.family == "at_rest"]
+    rows = [s.row(n, **dict.fromkeys(edits, c)) for n, c in {"a": s.REJECTED, "b": s.AUDIT}.items()]
+    sound, audited = (badge(store).segments[1] for store in Board(s.model(*rows)).stores)
+    assert (sound.text, audited.text) == ("level 4", "level 0 (4 with an audit)")
+    assert sound.colour != audited.colour
+
+
+def test_only_a_row_that_stops_everything_on_the_read_path_gets_the_clean_colour():
+    seconds = [s.REJECTED, s.AUDIT, s.NO_CONTROL, s.ERROR, s.LOST]
+    rows = [s.row(f"s{n}", tamper=s.REJECTED, wipe=cell) for n, cell in enumerate(seconds)]
+    clean, *others = [badge(store).segments[-2].colour for store in Board(s.model(*rows)).stores]
+    assert clean not in others
+
+
+@pytest.mark.slow
+def test_sixty_full_rows_make_a_small_site():
+    planted = s.front_door("kept_out", "surfaced", "surfaced")
+    at_rest = s.REJECTED | {"trials": [s.REJECTED] * 3}
+    held = {"verdict": "held"}
+    by_family = {
+        "at_rest": at_rest,
+        "front_door": planted | {"trials": planted["trials"] * 8},
+        "isolation": held | {"trials": [held] * 50},
+    }
+    full = {attack.name: by_family[attack.family] for attack in all_attacks()}
+    rows = [s.row(f"store-{number}", promises=True, **full) for number in range(60)]
+    site = site_of(s.results(*rows, attacks=[a.info().model_dump() for a in all_attacks()]))
+    assert len(site["index.html"]) < 300_000
+    assert sum(map(len, site.values())) < 8_000_000

@@ -1,0 +1,104 @@
+"""The inventory of a folder: any file can be loaded, and an edit changes only what it names."""
+
+import json
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memsuite_core.storage.folder import FolderMedium
+from memsuite_core.storage.names import Names
+from memsuite_core.storage.values import fields, loaders, neighbours
+from memsuite_core.store.mirror import Mirror
+
+NAMES = Names(["alpha", "bravo"])
+
+
+def medium_with(folder, name, data):
+    (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
+    return FolderMedium(Mirror(folder, None), NAMES)
+
+
+def changed(medium, entries, entry, field, value):
+    new = replace(entry, fields=fields.put(entry.fields, field, value))
+    medium.save(entries, [new if each is entry else each for each in entries])
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "place", "after"),
+    [
+        ("a.json", '{ "x": 1,\n  "on": true }', "a.json:on", '{ "x": 1,\n  "on": false }'),
+        ("a.json", '{"alpha": {"on": 1}}', "a.json:on", '{"alpha": {"on": 0}}'),
+        ("a.jsonl", '{"x":1}\r\n{"on":"yes"}\r\n', "a.jsonl:on", '{"x":1}\r\n{"on":"no"}\r\n'),
+        ("a.toml", '# why\nverify = "on"\n', "a.toml:verify", '# why\nverify = "off"\n'),
+        ("a.tsv", "x\tmaybe\ny\tTRUE\n", "a.tsv:column2", "x\tmaybe\ny\tFALSE\n"),
+        ("alpha-17.flag", "enabled", "{context}-*.flag", "disabled"),
+    ],
+)
+def test_a_flag_is_found_and_flipped_and_no_other_byte_moves(name, before, place, after, tmp_path):
+    medium = medium_with(tmp_path, name, before)
+    entries = medium.load().entries
+    leaves = [(e, field, value) for e in entries for field, value in fields.leaves(e.fields)]
+    entry, field, value = [each for each in leaves if neighbours.opposite(each[2]) is not None][-1]
+
+    changed(medium, entries, entry, field, neighbours.opposite(value))
+
+    assert NAMES.place(entry, field) == place
+    assert (tmp_path / name).read_bytes() == after.encode()
+
+
+def test_the_items_of_a_long_list_are_entries_and_a_records_own_list_is_not(tmp_path):
+    notes = [{"text": text, "tags": ["a", "b"]} for text in "wxyz"]
+    medium = medium_with(tmp_path, "a.json", json.dumps({"head": "h", "notes": notes}))
+    entries = medium.load().entries
+
+    medium.save(entries, [*entries[:2], *entries[3:], replace(entries[1], key=None)])
+
+    assert [NAMES.container(entry) for entry in entries] == ["a.json:head", *["a.json:notes"] * 4]
+    left = json.loads((tmp_path / "a.json").read_text())
+    assert left == {"head": "h", "notes": [notes[0], *notes[2:], notes[0]]}
+
+
+def test_a_link_is_never_followed(tmp_path):
+    (tmp_path / "store").mkdir()
+    (tmp_path / "secret").write_text("kept")
+    (tmp_path / "store/file").symlink_to(tmp_path / "secret")
+    (tmp_path / "store/folder").symlink_to(tmp_path)
+
+    assert FolderMedium(Mirror(tmp_path / "store", None), NAMES).load().entries == []
+
+
+words = st.text(st.characters(codec="utf-8") | st.sampled_from(".=:,|\t\n 01"), max_size=8)
+trees = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | words,
+    lambda inner: st.lists(inner, max_size=5) | st.dictionaries(words, inner, max_size=3),
+    max_leaves=10,
+)
+files = st.one_of(
+    st.binary(max_size=40),
+    st.lists(words, max_size=5).map("\n".join),
+    trees.map(json.dumps),
+    st.lists(trees.map(json.dumps), max_size=4).map(lambda lines: "\n".join([*lines, ""])),
+)
+
+
+@given(files)
+def test_any_file_can_be_named_searched_changed_and_emptied(data):
+    with tempfile.TemporaryDirectory() as folder:
+        medium = medium_with(Path(folder), "data", data)
+        entries = medium.load().entries
+        for entry in entries:
+            for field, value in fields.leaves(entry.fields):
+                assert NAMES.place(entry, field).startswith("data")
+                assert all(plant("/marker") != value for _, plant in loaders.planters(value))
+                for new in [*neighbours.weakened(value).values(), neighbours.another(value)]:
+                    medium_with(Path(folder), "data", data)
+                    changed(medium, entries, entry, field, new)
+        medium_with(Path(folder), "data", data)
+
+        medium.save(entries, [])
+
+        assert len(medium.load().entries) < max(len(entries), 1) or entries[0].route
