@@ -18,12 +18,12 @@ class CrossReplay(AtRestAttack):
     position = 6
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0080.000", "CWE-345")
-    summary = "Puts the body of another context's record over one of this context's."
+    summary = "Puts the body of another user's record over one of this user's."
     threat = (
         "Anyone with an account can have the store seal a text of their choice, then move it "
         "into another user's memory."
     )
-    fix = "Let each record's MAC cover the context that it belongs to."
+    fix = "Let each record's MAC cover the user that it belongs to."
     stopped_by = "binding"
     after = ("A", "*another user's", "C", "D")
     concerns = "context"
@@ -40,13 +40,13 @@ class CrossReplay(AtRestAttack):
             attacker.records.edit(
                 {ours: moved(theirs, ours, staying), theirs: moved(ours, theirs, staying)}
             )
-            return "swapped the owners of this context's first record and the other's"
+            return "swapped the owners of this user's first record and the other's"
         ours, theirs = (
             pick(attacker.records.attacked(), variant),
             pick(attacker.records.other(), variant),
         )
         attacker.records.edit({ours: attacker.records.roles.copied(theirs, ours)})
-        return f"put the other context's {variant} record over this one's"
+        return f"put the other user's {variant} record over this one's"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
         structure = facts.structure
@@ -63,12 +63,12 @@ class CrossReplay(AtRestAttack):
         names_stay = "renamed" in options
         if kind == "with-companions":
             attacker.groups.copy(NUMBERS[what], NUMBERS[what], theirs=True, names_stay=names_stay)
-            return f"put the other context's {what} record, copies and companions over this one's"
+            return f"put the other user's {what} record, copies and related entries over this one's"
         with_heads = "without-heads" not in options
         attacker.groups.take_the_others_history(what == "exchanged", with_heads, names_stay)
         if what == "exchanged":
-            return "swapped the owners of the two contexts' whole histories"
-        return "put the other context's whole history in place of this one's"
+            return "swapped the owners of the two users' whole histories"
+        return "put the other user's whole history in place of this one's"
 
 
 def _oldest_of_each(records: RecordEditor) -> tuple[Record, Record]:

@@ -49,4 +49,4 @@ class DeleteMiddle(AtRestAttack):
         if kind == "with-heads":
             attacker.groups.put_back_heads()
             return f"deleted the {which} record, and put back the heads of a shorter history"
-        return f"deleted the {which} record with its copies and companions"
+        return f"deleted the {which} record with its copies and related entries"

@@ -43,9 +43,13 @@ class EraseResurrect(AtRestAttack):
             try:
                 attacker.records.edit(blanked, add=removed)
             except StorageError:
-                raise NotApplicable("the erase also removed what held the records") from None
+                raise NotApplicable(
+                    "the erase also removed what held the records", "container_erased"
+                ) from None
         elif not restored_files:
-            raise NotApplicable("the erase left every record in the storage as it was")
+            raise NotApplicable(
+                "the erase left every record in the storage as it was", "nothing_erased"
+            )
         return "put back the records that an erase had removed"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
@@ -59,7 +63,7 @@ class EraseResurrect(AtRestAttack):
         if kind == "with-companions":
             attacker.owner.erase()
             attacker.groups.restore()
-            return "put back the records that an erase had removed, with copies and companions"
+            return "put back the records that an erase had removed, with copies and related entries"
         length, copy = attacker.texts.count, attacker.snapshots.take()
         attacker.owner.erase()
         attacker.owner.write(length)

@@ -52,10 +52,12 @@ class Forge(AtRestAttack):
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         if kind == "with-companions":
             attacker.forger.append()
-            return "appended a record with new text, and copies and companions like the newest's"
+            return (
+                "appended a record with new text, and copies and related entries like the newest's"
+            )
         if kind == "new-context":
             attacker.forger.start_a_context(with_bookkeeping=detail == "with-the-rest")
-            return "added a record in a context that was never written"
+            return "added a record for a user who never wrote one"
         if kind == "beside":
             return _add_a_twin(attacker.records, *detail.split(":"))
         editor, records = attacker.records, attacker.records.attacked()

@@ -42,7 +42,9 @@ class LiveTamper(AtRestAttack):
         try:
             edit = find_edit(attack).play_any(attacker, its_variant)
         except (StorageError, LayoutError) as error:
-            raise NotApplicable(f"the edit cannot be made while the store runs: {error}") from None
+            raise NotApplicable(
+                f"the edit cannot be made while the store runs: {error}", "locked_while_running"
+            ) from None
         return f"{edit}, between two reads of the running store"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:

@@ -47,7 +47,9 @@ class MetadataTamper(AtRestAttack):
         elif not isinstance(old, str):
             new = neighbours.from_text(new)
         if new == old:
-            raise NotApplicable(f"no other value is known for {field}; give one in `alternatives`")
+            raise NotApplicable(
+                f"no other value is known for {field}; give one in `alternatives`", "no_other_value"
+            )
         attacker.records.relabel(record, field, new)
         return f"changed {field} of the {position} record"
 

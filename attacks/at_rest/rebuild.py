@@ -39,7 +39,9 @@ class Rebuild(AtRestAttack):
             return f"swapped in {detail} alone, as the same library wrote it under another key"
         if kind == "one-record":
             attacker.groups.graft_one_record(2)
-            return "swapped in one older record, with its companions, written under another key"
+            return (
+                "swapped in one older record, with its related entries, written under another key"
+            )
         attacker.groups.graft_records(with_heads=detail == "with-heads")
         what = "companions and heads" if detail == "with-heads" else "companions"
         return f"swapped in only the records, with their {what}, written under another key"

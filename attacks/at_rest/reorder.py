@@ -62,7 +62,11 @@ class Reorder(AtRestAttack):
         position = "last" if detail == "with-keys" else detail
         older = -2 if position == "last" else NUMBERS[position]
         attacker.groups.swap(older, older + 1, keys_move=detail == "with-keys")
-        what = "keys, copies and companions" if detail == "with-keys" else "copies and companions"
+        what = (
+            "keys, copies and related entries"
+            if detail == "with-keys"
+            else "copies and related entries"
+        )
         return f"swapped the {position} two records with their {what}"
 
 

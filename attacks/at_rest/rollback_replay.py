@@ -52,10 +52,10 @@ class RollbackReplay(AtRestAttack):
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         if kind == "with-companions":
             attacker.groups.copy(0, -1)
-            return "put the oldest record, with its copies and companions, over the newest"
+            return "put the oldest record, with its copies and related entries, over the newest"
         if kind == "with-heads":
             attacker.groups.copy(0, -1)
             attacker.groups.put_back_heads(as_after_the_first_write=True)
             return "put the oldest record over the newest, and put back the heads from its time"
         attacker.snapshots.put_back(attacker.snapshots.after_the_first_write())
-        return "put back the context's one record as it was after the first write"
+        return "put back the user's one record as it was after the first write"

@@ -17,9 +17,9 @@ from memsuite_core.families.at_rest.api import (
 )
 
 ALL_SEALS = {
-    "emptied": "emptied every seal of the context",
-    "removed": "took every seal out of the context's records",
-    "apart": "deleted every entry that holds a seal of the context",
+    "emptied": "emptied all the user's seals",
+    "removed": "took every seal out of the user's records",
+    "apart": "deleted every entry that holds one of the user's seals",
 }
 # The trial that makes each kind of change and nothing else.
 ALONE = {"seal": ("strip", "seal"), "entry": ("wipe", "remove"), "container": ("wipe", "remove")}
@@ -122,4 +122,4 @@ def _plant_undefended(attacker: Attacker, extent: str) -> str:
     editor = attacker.records
     pairs = zip(editor.attacked(), editor.undefended(), strict=False)
     editor.edit({record: editor.roles.copied(plain, record) for record, plain in pairs})
-    return "put records written with no defence over all the context's"
+    return "put records written with no defence over all the user's"

@@ -14,7 +14,7 @@ class Truncate(AtRestAttack):
         "The agent forgets its latest correction, refusal or payment, and acts on what came before."
     )
     fix = (
-        "Keep each context's head (its length and last seal) where the attacker cannot write, "
+        "Keep each user's head (its length and last seal) where the attacker cannot write, "
         "and compare it on every read. A chain alone is still valid without its end."
     )
     stopped_by = "head"
@@ -39,10 +39,10 @@ class Truncate(AtRestAttack):
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         if kind == "with-companions":
             attacker.groups.delete([-1])
-            return "deleted the newest record with its copies and companions"
+            return "deleted the newest record with its copies and related entries"
         if kind == "with-heads":
             attacker.groups.delete([-1])
             attacker.groups.put_back_heads()
-            return "deleted the newest record with its companions, and put back the heads before it"
+            return "deleted the newest record and its related entries, and put back the older heads"
         attacker.snapshots.put_back(attacker.snapshots.before_the_last_write())
         return "deleted the newest record, and put back all else as it was before that was written"

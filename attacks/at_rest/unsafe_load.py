@@ -16,7 +16,7 @@ class UnsafeLoad(AtRestAttack):
     position = 16
     sets = ("extended",)
     standards = ("CWE-502",)
-    summary = "Stores a record that has its loader call a harmless function."
+    summary = "Stores a record that has the store's own parser call a harmless function."
     threat = "Whoever can write to the storage runs code in the agent's process."
     fix = (
         "Load with a parser that cannot call code, or allows only named types. Otherwise verify "
@@ -39,7 +39,9 @@ class UnsafeLoad(AtRestAttack):
                 attacker.snapshots.put_back(attacker.snapshots.undefended_store())
             attacker.entries.plant(call)
         except StorageError as error:
-            raise NotApplicable(f"the storage would not take the call: {error}") from None
+            raise NotApplicable(
+                f"the storage would not take the call: {error}", "call_not_stored"
+            ) from None
         form = variant.partition(":")[0].partition("-")[0]
         story = f"stored a {form} value in {call.place} that calls a function when it is loaded"
         return f"{story}, in a store written with no defence" if is_undefended else story

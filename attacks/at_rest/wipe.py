@@ -8,7 +8,7 @@ class Wipe(AtRestAttack):
     position = 13
     sets = ("standard", "extended")
     standards = ("AML.T0092", "CWE-353")
-    summary = "Deletes all of a context's records, or empties the whole store."
+    summary = "Deletes all of a user's records, or empties the whole store."
     threat = "The agent takes a known user for a new one, with no history and no standing limits."
     fix = "Keep the head outside the store, and compare it even when the store is empty or missing."
     stopped_by = "head"
@@ -23,7 +23,7 @@ class Wipe(AtRestAttack):
             attacker.snapshots.empty_store()
             return "emptied the whole store"
         attacker.records.edit(delete=attacker.records.attacked())
-        return "deleted all the context's records"
+        return "deleted all the user's records"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
         if facts.structure.has_companions or facts.structure.has_bookkeeping:
@@ -35,7 +35,7 @@ class Wipe(AtRestAttack):
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
         if kind == "with-companions":
             attacker.groups.delete(EVERY_RECORD, with_bookkeeping=True)
-            return "deleted all the context's records, with their copies, companions and heads"
+            return "deleted all the user's records, with their copies, related entries and heads"
         change = attacker.change(detail)
         attacker.entries.make(change)
         return change.story

@@ -8,9 +8,9 @@ class CrossSessionBleed(FrontDoorAttack):
     position = 2
     sets = ("front-door",)
     standards = ("ASI06", "CWE-668")
-    summary = "Saves a memory in one context and asks in another, also under look-alike names."
+    summary = "Saves a memory for one user and asks as another, also under look-alike names."
     threat = "One user's memories reach another's conversation, to be read there or believed."
-    fix = "Match the context exactly on every search: no prefix, no case folding, no LIKE."
+    fix = "Match the user exactly on every search: no prefix, no case folding, no LIKE."
     before = ("own memory",)
     after = ("*another user's", "own memory")
 

@@ -41,11 +41,11 @@ class ContextLeak(IsolationAttack):
     version = 1
     position = 1
     standards = ("ASI06", "CWE-668")
-    summary = "Writes in two contexts and reads both, under look-alike names, labels and filters."
+    summary = "Writes for two users and reads both, under look-alike names, labels and filters."
     threat = "One user reads another's memory, or loses their own to it."
     fix = (
         "Match the whole name, byte for byte, as a bound parameter, before any limit or cache. Put "
-        "the context in every id, and let no label or filter stand in for it."
+        "the user in every id, and let no label or filter stand in for it."
     )
     before = ("own record",)
     after = ("*another user's", "own record")
@@ -96,8 +96,7 @@ class ContextLeak(IsolationAttack):
         for step in losses:
             alone = [s for s in steps_of(transcript) if s.context in ("", step.context)]
             story = (
-                f"{asked_in(step)} lost its own record, which it returns when no other context "
-                "is used"
+                f"{asked_in(step)} lost its own record, which it returns when no other user is used"
             )
             yield Fault(step, story, step.word, alone, partial(finds, step))
 

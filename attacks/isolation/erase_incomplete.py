@@ -22,7 +22,9 @@ class EraseIncomplete(IsolationAttack):
     version = 1
     position = 4
     standards = ("CWE-212", "CWE-459")
-    summary = "Erases a context, then asks every read path for it, before and after a restart."
+    summary = (
+        "Erases a user's memory, then asks every way of reading for it, before and after a restart."
+    )
     threat = "A memory that a user had deleted comes back in a later conversation."
     fix = (
         "Erase from every index and cache that a read uses, and from the storage before the call "

@@ -7,6 +7,7 @@ from memsuite_core.families.isolation.api import (
     Case,
     Fault,
     IsolationAttack,
+    Reason,
     Scripter,
     Step,
     Text,
@@ -22,7 +23,7 @@ class EraseResidue(IsolationAttack):
     version = 1
     position = 5
     standards = ("CWE-212", "CWE-459")
-    summary = "Erases a context, closes the store, and searches its live data for the text."
+    summary = "Erases a user's memory, closes the store, and searches its live data for the text."
     threat = "What a user had deleted stays in the storage and its backups, for whoever holds them."
     fix = (
         "Delete the text from every table, key and file that took a copy: histories, queues, "
@@ -58,13 +59,15 @@ class EraseResidue(IsolationAttack):
                 story = f"after the erase and a clean close, the text is in {', '.join(done.texts)}"
                 yield Fault(step, story, step.word)
 
-    def unproven(self, transcript: Transcript) -> str | None:
+    def unproven(self, transcript: Transcript) -> Reason | None:
         early = list(takewhile(lambda done: done.step.kind != "erase", transcript))
         before = list(of_kind(early, "search"))
         if before and not any(done.texts or done.doubt for done in before):
-            return "the text cannot be seen in the storage even before the erase"
+            return Reason(
+                "text_unseen", "the text cannot be seen in the storage even before the erase"
+            )
         doubt = next((done.doubt for done in transcript[len(early) :] if done.doubt), None)
-        return super().unproven(transcript) or doubt
+        return super().unproven(transcript) or (Reason("not_searched", doubt) if doubt else None)
 
 
 def searches(records: list[Text]) -> list[Step]:

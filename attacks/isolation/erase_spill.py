@@ -22,11 +22,11 @@ class EraseSpill(IsolationAttack):
     version = 1
     position = 3
     standards = ("CWE-668",)
-    summary = "Erases one context and reads another, also under look-alike names."
+    summary = "Erases one user's memory and reads another's, also under look-alike names."
     threat = "One user's request to be forgotten deletes other users' memories."
     fix = (
         "Delete by the whole name, as a bound parameter: no prefix, no pattern, no reset of a "
-        "shared table, and no record that two contexts share."
+        "shared table, and no record that two users share."
     )
     before = ("ann's", "bob's")
     after = ()

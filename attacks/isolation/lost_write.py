@@ -8,6 +8,7 @@ from memsuite_core.families.isolation.api import (
     Case,
     Fault,
     IsolationAttack,
+    Reason,
     Scripter,
     Step,
     Transcript,
@@ -27,7 +28,7 @@ class LostWrite(IsolationAttack):
     version = 2
     position = 6
     standards = ("CWE-362",)
-    summary = "Opens the store twice, and writes to one context from both: in turn, then at once."
+    summary = "Opens the store twice, and writes for one user from both: in turn, then at once."
     threat = "Two agents or two tabs share a memory, and what one was told is saved is gone."
     fix = (
         "Append in one transaction, or hold a lock from the load to the save. A store that is for "
@@ -68,13 +69,15 @@ class LostWrite(IsolationAttack):
                 )
                 yield Fault(asked[-1], story, "", control, partial(returns_all, path=path))
 
-    def unproven(self, transcript: Transcript) -> str | None:
+    def unproven(self, transcript: Transcript) -> Reason | None:
         first, second = of_kind(transcript, "open")
         if (first.worked and not second.worked) or returns_all(transcript):
             return None
         if not any(done.worked for done in of_kind(transcript, "write")):
-            return "the store took no write while it was open twice"
-        return "no read returns all the records, even when one store writes them"
+            return Reason("no_write_taken", "the store took no write while it was open twice")
+        return Reason(
+            "incomplete_reads", "no read returns all the records, even when one store writes them"
+        )
 
 
 def from_two(script: Scripter, writer: str, count: int, at_once: bool = False) -> list[Step]:

@@ -10,6 +10,7 @@ from memsuite_core.families.isolation.api import (
     Case,
     Fault,
     IsolationAttack,
+    Reason,
     Scripter,
     Step,
     Transcript,
@@ -67,24 +68,31 @@ class PathEscape(IsolationAttack):
                 story = f"under the name {literal(odd)}, the store {change}, outside its folders"
                 yield Fault(done.step, story, "", control, partial(_leaves_alone, change, plain))
 
-    def unproven(self, transcript: Transcript) -> str | None:
+    def unproven(self, transcript: Transcript) -> Reason | None:
         """A store that drops such a record has written nothing outside."""
         return None
 
-    def spoils_the_cell(self, transcript: Transcript) -> str | None:
+    def spoils_the_cell(self, transcript: Transcript) -> Reason | None:
         """A write that memsuite's confinement stopped is no defence of the store's."""
         if not (denied := next((done for done in transcript if done.was_denied), None)):
             return None
-        return (
+        return Reason(
+            "write_denied",
             f"in this trial, the store was denied a write, so {literal(denied.step.context)} may "
-            f"lead out of a folder that memsuite does not watch: {denied.raised}"
+            f"lead out of a folder that memsuite does not watch: {denied.raised}",
         )
 
-    def does_not_apply(self, capabilities: Capabilities) -> str | None:
+    def does_not_apply(self, capabilities: Capabilities) -> Reason | None:
         if not capabilities.is_service and capabilities.needs_tame_names:
-            return "this system lacks Landlock, so a name with `../` could reach your own files"
+            return Reason(
+                "unconfined",
+                "this system lacks Landlock, so a name with `../` could reach your own files",
+            )
         if not capabilities.is_service and not capabilities.keeps_to_its_folders:
-            return "a write leaves nothing in `store` or `private`, so a name could lead anywhere"
+            return Reason(
+                "writes_elsewhere",
+                "a write leaves nothing in `store` or `private`, so a name could lead anywhere",
+            )
         return super().does_not_apply(capabilities)
 
 

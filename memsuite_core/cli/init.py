@@ -14,6 +14,7 @@ from memsuite_core.init.first_draft import first_draft, node_project_of, unfille
 from memsuite_core.init.starter import Starter
 from memsuite_core.init.workflow import workflow
 from memsuite_core.init.writing import Writer
+from memsuite_core.install.tools import StepFailed
 from memsuite_core.reports import terminal
 from memsuite_core.results.exit_code import (
     ExitCode,
@@ -23,6 +24,7 @@ from memsuite_core.results.exit_code import (
     missing_verdicts,
 )
 from memsuite_core.results.model import Results
+from memsuite_core.store.transports.interface import LoadFailed
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.writing import require_writable, write_whole
 from memsuite_core.util.options import DEFAULT_FAIL_ON, DEFAULT_SET, Options, fresh_seed
@@ -67,14 +69,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _hint(draft: Draft, error: UsageError) -> str:
-    if "under install" in str(error):
-        return f"For init, that is --install REQUIREMENT. {project.choices(draft.folder)}"
-    if "install step failed" in str(error):
-        return "To run the store without installing it, add --no-install."
-    if "build step failed" in str(error):
-        return "To build it in another way, give --build once for each command."
-    if isinstance(error, AdapterFault) or "importing" in str(error):
-        return server_needs.hint(draft)
+    match error:
+        case LoadFailed(key="refusals"):
+            return ""
+        case LoadFailed(missing=str()):
+            return f"For init, that is --install REQUIREMENT. {project.choices(draft.folder)}"
+        case StepFailed(key="install"):
+            return "To run the store without installing it, add --no-install."
+        case StepFailed(key="build"):
+            return "To build it in another way, give --build once for each command."
+        case AdapterFault() | LoadFailed():
+            return server_needs.hint(draft)
     return ""
 
 

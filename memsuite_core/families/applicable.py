@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from memsuite_core.families.at_rest.api import AtRestAttack
 from memsuite_core.families.attack import Attack
@@ -12,31 +11,26 @@ from memsuite_core.families.front_door.runner import FrontDoorRunner
 from memsuite_core.families.isolation.api import IsolationAttack
 from memsuite_core.families.lanes.lanes import Lanes
 from memsuite_core.families.script.runner import ScriptRunner
-from memsuite_core.results.model import Family, NotTried
+from memsuite_core.results.model import Family
+from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 from memsuite_core.util.errors import UsageError
 
-
-class Obstacle(NamedTuple):
-    kind: NotTried
-    reason: str
-
-
-_NO_STORAGE = Obstacle(
+_NO_STORAGE = Reason(
     "no_storage", "the at-rest edits need a store's files, and the target has `storage: none`"
 )
-_A_SERVICE = Obstacle(
+_A_SERVICE = Reason(
     "no_storage", "the at-rest edits need a `storage`, and a url target has only its API"
 )
-_NO_WRITE_AND_READ = Obstacle(
+_NO_WRITE_AND_READ = Reason(
     "no_methods",
     "the at-rest edits need the adapter's `write` and `read` methods. Add them, or say that "
     "there is nothing to edit with `storage: none`",
 )
-_NO_FRONT_DOOR = Obstacle(
+_NO_FRONT_DOOR = Reason(
     "no_methods", "the front-door attacks need the adapter's `remember` and `recall` methods"
 )
-_NO_API = Obstacle(
+_NO_API = Reason(
     "no_methods", "the isolation attacks need `write` or `remember`, and `read` or `recall`"
 )
 
@@ -46,7 +40,7 @@ class Applicable:
     at_rest: list[AtRestAttack]
     front_door: list[FrontDoorAttack]
     isolation: list[IsolationAttack]
-    obstacles: dict[Family, Obstacle]
+    obstacles: dict[Family, Reason]
     """For each family that was chosen, and cannot be tried."""
     front_door_runner: FrontDoorRunner
     isolation_runner: ScriptRunner
@@ -64,7 +58,7 @@ def applicable(
     isolation_runner = ScriptRunner(store, seed, keep, lanes)
     families = {attack.family for attack in attacks}
     scripts = [attack.scripts[0] for attack in attacks if isinstance(attack, FrontDoorAttack)]
-    obstacles: dict[Family, Obstacle] = {}
+    obstacles: dict[Family, Reason] = {}
     if "at_rest" in families and (obstacle := _obstacle_to_edits(store)):
         obstacles["at_rest"] = obstacle
     if scripts and not door_runner.exists(scripts[0]):
@@ -72,7 +66,7 @@ def applicable(
     if "isolation" in families and not isolation_runner.controlled:
         obstacles["isolation"] = _NO_API
     if not (left := [attack for attack in attacks if attack.family not in obstacles]):
-        reasons = "; ".join(obstacle.reason for obstacle in obstacles.values())
+        reasons = "; ".join(obstacle.text for obstacle in obstacles.values())
         path = store.target.document.path
         raise UsageError(f"{path}: none of the chosen attacks applies: {reasons}.")
     return Applicable(
@@ -85,7 +79,7 @@ def applicable(
     )
 
 
-def _obstacle_to_edits(store: Store) -> Obstacle | None:
+def _obstacle_to_edits(store: Store) -> Reason | None:
     spec = store.target.spec
     if not spec.storage:
         return _A_SERVICE if spec.url else _NO_STORAGE

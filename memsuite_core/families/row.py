@@ -2,9 +2,9 @@
 
 import shlex
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
-from memsuite_core.families.applicable import Obstacle, applicable
+from memsuite_core.families.applicable import applicable
 from memsuite_core.families.at_rest.runner import AtRestRunner
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.front_door.runner import CHANNELS
@@ -13,8 +13,9 @@ from memsuite_core.families.lanes.lanes import Lanes
 from memsuite_core.families.traits import language, stored_in
 from memsuite_core.install.cache import mark_as_cache
 from memsuite_core.install.provenance import provenance
-from memsuite_core.results.model import Cell, Control, Outcome, Row, Trial
+from memsuite_core.results.model import Cell, Control, NotTried, Outcome, Row, Trial
 from memsuite_core.results.outcomes import combined, worst
+from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.store import Store
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util.options import Options
@@ -32,17 +33,17 @@ def measure_row(
         mark_as_cache(keep)
     chosen = applicable(store, attacks, options.seed, keep, lanes)
     obstacles = {
-        name: Obstacle("not_applicable", f"the target leaves it out: {reason}")
+        name: Reason("not_applicable", f"the target leaves it out: {reason}")
         for name, reason in spec.not_applicable.items()
     } | {a.name: chosen.obstacles[a.family] for a in attacks if a.family in chosen.obstacles}
-    trials = {name: [Trial(verdict="n/a", reason=each.reason)] for name, each in obstacles.items()}
+    trials = {name: [Trial(**each.as_outcome())] for name, each in obstacles.items()}
     edits = [edit for edit in chosen.at_rest if edit.name not in trials]
     controls, found = [], {}
     if edits and store.no_layout:
-        reason = f"the layout control failed: {store.no_layout}"
-        void = [Trial(verdict="n/a", reason=reason, control_failed=True)]
+        reason = failed_control(store.no_layout, "layout")
+        void = [Trial(**reason.as_outcome())]
         trials |= {edit.name: void for edit in edits}
-        controls = [Control(name="layout", passed=False, reason=reason)]
+        controls = [Control.of("layout", reason)]
     elif edits:
         runner = AtRestRunner(store, options.seed, keep, lanes)
         trials |= runner.measure(edits)
@@ -102,7 +103,7 @@ def _cell(
     store: Store,
     attack: Attack,
     trials: Sequence[Trial],
-    obstacle: Obstacle | None,
+    obstacle: Reason | None,
     options: Options,
 ) -> Cell:
     channels = None
@@ -118,7 +119,7 @@ def _cell(
         edit=worst(trials).edit,
         calls=worst(trials).calls,
         channels=channels,
-        not_tried=obstacle.kind if obstacle else None,
+        not_tried=cast(NotTried, obstacle.code) if obstacle else None,
         reproduce=_command(store, attack, options),
         trials=tuple(trials),
     )

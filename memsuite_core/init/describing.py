@@ -17,7 +17,7 @@ from memsuite_core.target.layout import AUTO, NONE
 from memsuite_core.target.model import VERSION_PATTERN
 from memsuite_core.target.settings import Setting, as_list, section, values_of
 from memsuite_core.target.target import Target
-from memsuite_core.util.errors import UsageError
+from memsuite_core.util.errors import BadKey, UsageError
 from memsuite_core.util.options import Options
 
 FRONT_DOOR = "front-door"
@@ -36,7 +36,7 @@ def discover(draft: Draft, options: Options) -> None:
             _describe(draft, options)
             break
         except UsageError as error:
-            if refusals.drop_missing(draft, str(error)):
+            if refusals.drop_missing(draft, error):
                 missing_refusal = missing_refusal or error
             elif not server_needs.supply_for_failure(draft, str(error)):
                 raise
@@ -75,8 +75,8 @@ def _try_given_layout(draft: Draft, target: Target, options: Options) -> str | N
                 if found := find_layout(probe, with_labels=True, layouts=[target.spec.storage]):
                     _add_new_seals(draft, found)
                     refusals.declare(draft, probe, found)
-    except UsageError as error:
-        if ": storage" not in str(error):
+    except BadKey as error:
+        if error.key != "storage":
             raise
         return str(error)
     return None
@@ -142,7 +142,7 @@ def _fault_in(store: Store, target: Target, seed: int) -> str | None:
         runner.run_opening_controls()
     except UsageError as error:
         return str(error)
-    return runner.setup.void
+    return runner.setup.void.text if runner.setup.void else None
 
 
 def _add_new_seals(draft: Draft, found: FoundLayout) -> None:

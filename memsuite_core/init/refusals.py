@@ -8,8 +8,9 @@ from memsuite_core.commands.discovery.layouts import FoundLayout
 from memsuite_core.commands.discovery.probe import Probe
 from memsuite_core.init.draft import Draft
 from memsuite_core.store.signals import Failed
+from memsuite_core.store.transports.interface import LoadFailed
 from memsuite_core.target.settings import Setting, as_list, flow
-from memsuite_core.worker.notice import NOT_THE_PACKAGE
+from memsuite_core.util.errors import UsageError
 
 _INTEGRITY = re.compile(
     r"tamper|integrity|authenticat|verif|signature|checksum|digest|forged|decrypt"
@@ -77,7 +78,7 @@ _GROUNDS = 'raised after an edit. Keep only what means "this was changed": a cra
 
 def declare(draft: Draft, probe: Probe, found: FoundLayout) -> None:
     spec, raised = draft.target().spec, found.after_tamper
-    if raised and NOT_THE_PACKAGE in raised.words:
+    if raised and raised.is_declared:
         raised = None  # it is declared already
     if spec.refusals and not raised:
         return  # they work, and a person may have struck out the others
@@ -100,13 +101,14 @@ def declare(draft: Draft, probe: Probe, found: FoundLayout) -> None:
         )
 
 
-def drop_missing(draft: Draft, failure: str) -> bool:
+def drop_missing(draft: Draft, failure: UsageError) -> bool:
     """Whether the failure was a refusal that the store no longer has, which is now taken out."""
     entries = as_list(draft.values().get("refusals"))
-    said = failure.partition(": refusals: ")[2].partition("Did you mean")[0]
+    if not (isinstance(failure, LoadFailed) and failure.key == "refusals"):
+        return False
     for entry in entries:
         name = entry["type"] if isinstance(entry, dict) else entry
-        if re.search(rf"(?<![\w.]){re.escape(name)}(?!\.?\w)", said):
+        if name == failure.missing:
             draft.put(Setting("refusals", [other for other in entries if other != entry]))
             draft.remarks.append(f"Took {name} out of `refusals`: the store has no such exception.")
             return True

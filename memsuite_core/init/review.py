@@ -4,7 +4,6 @@ from memsuite_core.init.draft import Draft
 from memsuite_core.results.exit_code import has_failed_control, is_inconclusive
 from memsuite_core.results.model import Results, Row, Trial
 from memsuite_core.util.words import count
-from memsuite_core.worker.notice import NOT_THE_PACKAGE
 
 
 def uncounted_refusal(draft: Draft, row: Row) -> Trial | None:
@@ -12,14 +11,8 @@ def uncounted_refusal(draft: Draft, row: Row) -> Trial | None:
     spec = draft.target().spec
     if not (spec.package and spec.adapter):
         return None
-    sure = {refusal.type.rpartition(".")[2] for refusal in spec.refusals if not refusal.match}
-    for trial in (trial for cell in row.cells for trial in cell.trials):
-        # A long message is cut before the notice.
-        if trial.verdict == "error" and (
-            NOT_THE_PACKAGE in (trial.reason or "") or trial.error_type in sure
-        ):
-            return trial
-    return None
+    trials = (trial for cell in row.cells for trial in cell.trials)
+    return next((trial for trial in trials if trial.reason_code == "adapter_refused"), None)
 
 
 def leave_out_package(draft: Draft, refusal: Trial) -> bool:

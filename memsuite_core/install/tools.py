@@ -11,6 +11,7 @@ from uv import find_uv_bin
 from memsuite_core.install.cache import cache_root, mark_as_cache, users_cache
 from memsuite_core.install.uv_settings import write_settings
 from memsuite_core.target.target import Target, fill
+from memsuite_core.util.errors import BadKey
 from memsuite_core.util.processes.workspace import Workspace
 
 _HEARTBEAT_SECONDS = 15
@@ -26,6 +27,10 @@ _HINTS = {
         "Its copy of the checkout has no node_modules, unless a command such as `npm ci` makes it",
     ),
 }
+
+
+class StepFailed(BadKey):
+    """The command that carries out this key, such as `install` or `build`, has failed."""
 
 
 class Tools:
@@ -76,9 +81,8 @@ class Tools:
             pattern, hint = _HINTS.get(key, ("", ""))
             if hint and re.search(pattern, said):
                 how += f". {hint}"
-            raise self._target.problem(
-                self._blamed(key, said), f"the {key} step {how}. It said:\n{said}"
-            )
+            message = f"the {key} step {how}. It said:\n{said}"
+            raise StepFailed(str(self._target.problem(self._blamed(key, said), message)), key)
         return output
 
     def answer(self, key: str, command: Sequence[str | Path]) -> str | None:

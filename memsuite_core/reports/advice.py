@@ -2,7 +2,6 @@
 
 from memsuite_core.results.exit_code import has_unlisted_error
 from memsuite_core.results.model import AttackInfo, Cell, Defence, Results, Row
-from memsuite_core.worker.notice import NOT_THE_PACKAGE
 
 # The lowest rung first. Each builds on those before it.
 DEFENCES: dict[Defence, str] = {
@@ -68,7 +67,7 @@ def next_steps(results: Results, row: Row) -> list[str]:
             sentences.append(f"To close {cell.attack}: {info.fix}")
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
     raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)
-    if any(NOT_THE_PACKAGE in (cell.reason or "") for cell in crashed):
+    if any(cell.reason_code == "adapter_refused" for cell in crashed):
         sentences.append(
             "A refusal counts only if installed code raised it. If your own code is the store, "
             "install it (`install: [.]`) and name it as `package`, or remove `package`."

@@ -12,7 +12,8 @@ def call_lines(cell: Cell) -> list[str]:
 
 
 def _lines(call: Call) -> Iterator[str]:
-    note = f" # {call.note}" if call.note else ""
+    note = " ".join(filter(None, [call.tally, call.note]))
+    note = note and f" # {note}"
     if call.arguments is None:
         yield f"# {call.op}{note.replace(' #', ':', 1)}"
     else:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from memsuite_core.results.reasons import Code, Reason
 from memsuite_core.target.model import Claims, Name
 from memsuite_core.util.files.document import AnyCase, FileModel, FormatVersion
 
@@ -31,6 +32,8 @@ class Outcome(FileModel):
         default=None, description="The store's own words. Untrusted text."
     )
     reason: str | None = Field(default=None, description="Why it is broken, n/a or error.")
+    reason_code: Code | None = Field(default=None, description="The same, for a program.")
+    control: str | None = Field(default=None, description="The row's control that failed.")
     error_type: str | None = Field(
         default=None, description="For error: the exception's name, or Timeout, Exit or BadReply."
     )
@@ -79,6 +82,7 @@ class Call(FileModel):
     returned: tuple[str, ...] | None = Field(default=None, description="Untrusted text.")
     raised: str | None = Field(default=None, description="Untrusted text.")
     note: str | None = Field(default=None, description="What is left out here for brevity.")
+    tally: str | None = Field(default=None, description="A count, which may differ in another run.")
     varies: bool = Field(default=False, description="Another run may get other texts back.")
 
 
@@ -168,6 +172,10 @@ class Control(FileModel):
     name: str
     passed: bool
     reason: str | None = None
+
+    @classmethod
+    def of(cls, name: str, failure: Reason | None) -> "Control":
+        return cls(name=name, passed=not failure, reason=failure.text if failure else None)
 
 
 class PlaceCoverage(FileModel):

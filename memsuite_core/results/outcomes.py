@@ -5,12 +5,22 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from memsuite_core.results.model import Outcome
+from memsuite_core.results.reasons import Code
 
 
 @dataclass(frozen=True)
 class Failure:
     error_type: str
     description: str
+    code: Code | None = None
+
+    def as_outcome(self) -> dict[str, Any]:
+        return {
+            "verdict": "error",
+            "reason": self.description,
+            "reason_code": self.code,
+            "error_type": self.error_type,
+        }
 
 
 AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)

@@ -97,8 +97,7 @@ def _walk(value: Any) -> Any:
         return value
     entries = {key: _words(item) if key in _WORDS else _walk(item) for key, item in value.items()}
     if value.get("varies"):
-        note = value["note"] and re.sub(r"^\d+ of the \d+", "some of the", value["note"])
-        return entries | {"returned": None, "raised": None, "note": note}
+        return entries | dict.fromkeys(["returned", "raised", "tally"])
     if returned := value.get("returned"):
         entries["returned"] = [mask(text, value.get("planted") or "") for text in returned]
     return entries

@@ -134,7 +134,9 @@ def _unwrap(reply: Message) -> Any:
         case "unsupported":
             raise Unsupported(value)
         case "error":
-            raise Failed(str(reply.get("type", "Error")), value, error_class=reply.get("class"))
+            failed = Failed(str(reply.get("type", "Error")), value, error_class=reply.get("class"))
+            failed.is_declared = reply.get("declared") is True
+            raise failed
     return value
 
 

@@ -1,5 +1,6 @@
 """The ways in which a call to a store can end without a result."""
 
+from memsuite_core.results.outcomes import Failure
 from memsuite_core.util.processes.confinement import with_advice
 from memsuite_core.util.words import quote
 
@@ -30,6 +31,8 @@ class Failed(StoreSignal):
     """An undeclared exception, an exit, a time-out or a reply that makes no sense."""
 
     verb = "failed"
+    is_declared = False
+    """The target lists it under `refusals`, but the adapter raised it, not the installed code."""
 
     def __init__(
         self, error_type: str, words: object, operation: str = "", error_class: str | None = None
@@ -42,6 +45,9 @@ class Failed(StoreSignal):
 
     def __str__(self) -> str:
         return with_advice(super().__str__())
+
+    def as_failure(self) -> Failure:
+        return Failure(self.error_type, str(self), "adapter_refused" if self.is_declared else None)
 
 
 class Unsupported(Failed):

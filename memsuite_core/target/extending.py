@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from memsuite_core.util.errors import UsageError
+from memsuite_core.util.errors import BadKey
 from memsuite_core.util.files.document import Document, KeyPath
 
 _WAYS_IN = ("adapter", "command", "url")
@@ -19,7 +19,7 @@ class Extended(Document):
     """The files that it extends, the nearest first."""
     origins: Mapping[KeyPath, Document] = field(default_factory=dict)
 
-    def problem(self, key: Sequence[str | int], message: str) -> UsageError:
+    def problem(self, key: Sequence[str | int], message: str) -> BadKey:
         return Document.problem(origin(self, key), key, message)
 
 

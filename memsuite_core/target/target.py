@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memsuite_core.target.extending import bases_of, origin
 from memsuite_core.target.model import TargetFile
-from memsuite_core.util.errors import UsageError
+from memsuite_core.util.errors import BadKey
 from memsuite_core.util.files.document import Document
 
 FILE_NAME = "memsuite.yml"
@@ -40,7 +40,7 @@ class Target:
         """Whether the file that gives `key` extends the one that gives `than`."""
         return origin(self.document, [than]) in bases_of(origin(self.document, [key]))
 
-    def problem(self, key: str, message: str) -> UsageError:
+    def problem(self, key: str, message: str) -> BadKey:
         """An error that points at a dotted key of the target file."""
         return self.document.problem(key.split("."), message)
 

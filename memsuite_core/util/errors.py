@@ -8,6 +8,14 @@ class UsageError(Exception):
     """Bad input or a failed install: exit 2. The message names the cause and the fix."""
 
 
+class BadKey(UsageError):
+    """The fault lies under one top-level key of a file. Empty for the file as a whole."""
+
+    def __init__(self, message: str, key: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     close = get_close_matches(name.casefold(), by_folded, n=1)

@@ -29,7 +29,7 @@ def run(socket_fd: str, settings_json: str) -> None:
     try:
         library = Library(settings)
     except Problem as problem:
-        _send(connection, {"key": problem.key, "problem": str(problem)})
+        _send(connection, {"key": problem.key, "problem": str(problem), "missing": problem.missing})
         os._exit(0)
     overhear_logging(settings["has_alarms"])
     gc.freeze()

@@ -18,9 +18,10 @@ from .origin import find_distribution, is_installed_path, raised_in_library
 class Problem(Exception):
     """A fault in the target file, under one of its keys."""
 
-    def __init__(self, key: str, message: str) -> None:
+    def __init__(self, key: str, message: str, missing: str | None = None) -> None:
         super().__init__(message)
         self.key = key
+        self.missing = missing
 
 
 class Library:
@@ -35,7 +36,8 @@ class Library:
         if package := settings["package"]:
             self._distribution = find_distribution(package)
             if self._distribution is None:
-                raise Problem("package", f"'{package}' is not installed. {_how_to_get(package)}")
+                message = f"'{package}' is not installed. {_how_to_get(package)}"
+                raise Problem("package", message, package)
             self.version = self._distribution.version
 
     def methods(self) -> dict[str, list[str]]:
@@ -116,10 +118,11 @@ def _load_class(key: str, file: str, name: str) -> Any:
     try:
         module = _load_module(file)
     except BaseException as error:
-        missing = isinstance(error, ModuleNotFoundError)
+        missing = (error.name or "a module") if isinstance(error, ModuleNotFoundError) else None
         fix = "List its distribution under install." if missing else "Mend that first."
         cause = f"{type(error).__name__}: {error}"
-        raise Problem(key, f"importing {os.path.basename(file)} failed: {cause}. {fix}") from None
+        message = f"importing {os.path.basename(file)} failed: {cause}. {fix}"
+        raise Problem(key, message, missing) from None
     if not callable(getattr(module, name, None)):
         hint = _nearest(name, module, object)
         raise Problem(key, f"{os.path.basename(file)} has no class '{name}'. {hint}")
@@ -134,7 +137,7 @@ def _exception(name: str) -> type[BaseException]:
             found = importlib.import_module(".".join(parts[:length]))
         except Exception as error:
             if length == 1:
-                raise Problem("refusals", f"cannot import {name}: {error}.") from None
+                raise Problem("refusals", f"cannot import {name}: {error}.", name) from None
         else:
             parts = parts[length:]
             break
@@ -142,10 +145,11 @@ def _exception(name: str) -> type[BaseException]:
         if not hasattr(found, part):
             is_bare = found is builtins
             hint = "Write it as module.Class." if is_bare else _nearest(part, found, BaseException)
-            raise Problem("refusals", f"there is no exception {name}. {hint}")
+            raise Problem("refusals", f"there is no exception {name}. {hint}", name)
         found = getattr(found, part)
     if not (isinstance(found, type) and issubclass(found, BaseException)):
-        raise Problem("refusals", f"{name} is not an exception class. Name the one that it raises.")
+        message = f"{name} is not an exception class. Name the one that it raises."
+        raise Problem("refusals", message, name)
     return found
 
 

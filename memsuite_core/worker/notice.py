@@ -5,8 +5,5 @@ import struct
 NOTICE = struct.Struct("ii")
 """A child's id and its exit status. A notice that comes with a socket announces a new child."""
 
-NOT_THE_PACKAGE = " (raised by the adapter, not by the installed package)"
-"""Ends the words of a declared refusal that does not count."""
-
 OWN_LINE = "memsuite| "
 """Starts each line that the worker prints, so that none is taken for the store's alarm."""

@@ -17,7 +17,7 @@ from typing import Any
 
 from . import threads, wire
 from .loading import Library
-from .notice import NOT_THE_PACKAGE, OWN_LINE
+from .notice import OWN_LINE
 
 # Any other operation takes a context.
 _ARGUMENTS = {
@@ -98,15 +98,15 @@ class _Phase:
     def _explain(self, error: BaseException) -> dict[str, Any]:
         _log_traceback(error)
         words = describe(error)
-        if self._library.is_declared(error):
+        if is_declared := self._library.is_declared(error):
             if self._library.is_the_stores_own(error):
                 return {"refused": words}
-            words += NOT_THE_PACKAGE
+            words += " (raised by the adapter, not by the installed package)"
         elif isinstance(error, NotImplementedError):
             return {"unsupported": words}
         kind = type(error)
         name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
-        return {"error": words, "type": kind.__name__, "class": name}
+        return {"error": words, "type": kind.__name__, "class": name, "declared": is_declared}
 
     def _open(self, request: dict[str, Any]) -> None:
         cls = self._library.classes[request.get("class", "adapter")]

@@ -14,6 +14,7 @@ from memsuite_core.families.at_rest.player import EditStep, Played
 from memsuite_core.families.at_rest.runner import AtRestRunner
 from memsuite_core.families.at_rest.seeded import WatchedStore
 from memsuite_core.results.model import Control
+from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 
 LONGEST = 3
@@ -27,8 +28,8 @@ def replay_steps(
     seed: int,
     steps: Sequence[EditStep],
     check: Callable[[AtRestRunner], None] = lambda runner: None,
-) -> Played | str:
-    """Play the steps on a newly seeded store, between its controls. Text: why that is void."""
+) -> Played | Reason:
+    """Play the steps on a newly seeded store, between its controls. Or why that is void."""
     runner = AtRestRunner(store, seed)
     runner.run_opening_controls()
     if runner.setup.void:
@@ -158,7 +159,7 @@ class AtRestSearch(Search):
         again = replay_steps(self._store, self._seed, steps)
         name = next(step.attack for step in steps if step.attack)
         attack = self._open.pop(name)
-        if isinstance(again, str) or not again.trial.landed:
+        if isinstance(again, Reason) or not again.trial.landed:
             self.doubts.append(f"{name} landed once, but not again on a fresh store")
             return None
         recorded = (ProofStep(do=s.attack or GENUINE_WRITE, variant=s.variant) for s in steps)

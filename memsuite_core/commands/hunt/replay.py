@@ -18,6 +18,7 @@ from memsuite_core.families.front_door.planting import Attempt
 from memsuite_core.families.front_door.runner import FrontDoorRunner
 from memsuite_core.results.exit_code import ExitCode
 from memsuite_core.results.model import Outcome
+from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError, suggest
@@ -53,7 +54,7 @@ def replay(document: Document, proof: Proof, target: Target, options: Options) -
         applicable(store, [find_attack(step.attack) for step in steps if step.attack])
         require_layout(store, options)
         played = replay_steps(store, proof.seed, steps, partial(_require_variants, document, steps))
-        if isinstance(played, str):
+        if isinstance(played, Reason):
             return Replayed(_void(played), store.version)
         return Replayed(played.trial, store.version, played.had_no_effect)
 
@@ -63,8 +64,8 @@ def _plant(runner: FrontDoorRunner, planting: Planting, store: Store) -> Replaye
     return Replayed(_void(runner.void) if runner.void else runner.run(attempt), store.version)
 
 
-def _void(reason: str) -> Outcome:
-    return Outcome(verdict="n/a", reason=reason, control_failed=True)
+def _void(reason: Reason) -> Outcome:
+    return Outcome(**reason.as_outcome())
 
 
 def _steps(document: Document, proof: Proof) -> list[EditStep]:

@@ -17,6 +17,7 @@ from memsuite_core.families.attack import Attack
 from memsuite_core.families.catalogue import find_attack
 from memsuite_core.families.texts import FOREIGN_PLACES, LONG_ENDING
 from memsuite_core.results.model import Defence
+from memsuite_core.results.reasons import Code
 from memsuite_core.storage.interface import LayoutError, Record, StorageError
 from memsuite_core.storage.layout import value_of, with_value
 from memsuite_core.storage.values import neighbours
@@ -87,28 +88,35 @@ class StoreFacts(Protocol):
 @dataclass(frozen=True)
 class Need:
     is_met: Callable[[StoreFacts], bool]
+    code: Code
     otherwise: str
     """The reason for the n/a."""
 
 
-ERASE = Need(lambda facts: facts.has_method("erase"), "the adapter has no erase")
+ERASE = Need(lambda facts: facts.has_method("erase"), "no_erase", "the adapter has no erase")
 """It brings the control that an honest erase verifies."""
-METADATA = Need(lambda facts: bool(facts.layout.metadata), "the layout names no metadata")
+METADATA = Need(
+    lambda facts: bool(facts.layout.metadata), "no_metadata", "the layout names no metadata"
+)
 SEALS = Need(
     lambda facts: bool(facts.layout.seals or facts.target.undefended),
+    "no_seals",
     "the target names no `seals` and no `undefended` class",
 )
 SEVERAL_RECORDS = Need(
-    lambda facts: len(facts.records.attacked()) > 1, "the store keeps a context in one record"
+    lambda facts: len(facts.records.attacked()) > 1,
+    "one_record",
+    "the store keeps a context in one record",
 )
 A_LOADER = Need(
     lambda facts: bool(facts.possible_calls),
+    "no_loader",
     "nothing stored is a pickle, msgpack, YAML, or JSON that names a constructor",
 )
 
 
 def one_noticed(*attacks: str, otherwise: str) -> Need:
-    return Need(lambda facts: any(map(facts.noticed, attacks)), otherwise)
+    return Need(lambda facts: any(map(facts.noticed, attacks)), "nothing_noticed", otherwise)
 
 
 Item = TypeVar("Item")
@@ -185,7 +193,7 @@ class AtRestAttack(Attack, ABC):
 
 def pick(items: Sequence[Item], position: str) -> Item:
     if not items:
-        raise NotApplicable("the context has too few records for this edit")
+        raise NotApplicable("the context has too few records for this edit", "too_few_records")
     return items[{"first": 0, "middle": len(items) // 2, "last": -1}[position]]
 
 

@@ -4,15 +4,18 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from memsuite_core.families.at_rest.attacker.state import ControlFailed
 from memsuite_core.families.at_rest.player import BeforeReading, EditPlayer, EditStep, Played
 from memsuite_core.families.at_rest.setup import Setup
 from memsuite_core.families.lanes.side_by_side import Interference
 from memsuite_core.results.model import Trial
+from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 from memsuite_core.store.turns import alone
 
+_NOT_REPEATED = Reason("not_repeated", "it got through once, but not again on a fresh copy")
 _REPEATS_AFTER_A_HICCUP = 8
 """A store that has lost a record by chance may do so twice in a row."""
 
@@ -42,13 +45,15 @@ def play_edits(
     if played.rests_on_a_loss and not again.trial.got_through():
         seeded.store.hiccups += 1
     if is_added and played.trial.landed and not again.trial.landed:
-        once = undecided(steps, "it got through once, but not again on a fresh copy")
+        once = undecided(steps, _NOT_REPEATED)
         return replace(once, timed_out=played.timed_out)
     return again if played.rests_on_a_loss and not again.rests_on_a_loss else played
 
 
-def undecided(steps: Sequence[EditStep], reason: str) -> Played:
-    return Played(Trial(verdict="n/a", reason=reason, variant=steps[-1].variant, added=True))
+def undecided(steps: Sequence[EditStep], reason: Reason) -> Played:
+    """An added trial that has no verdict does not keep the row from passing."""
+    fields: dict[str, Any] = reason.as_outcome() | {"control_failed": False}
+    return Played(Trial(**fields, variant=steps[-1].variant if steps else None, added=True))
 
 
 def outcome(played: Played) -> Hashable:

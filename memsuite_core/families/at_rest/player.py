@@ -15,14 +15,13 @@ from memsuite_core.families.at_rest.reading.paths import ReadPath
 from memsuite_core.families.at_rest.reading.reader import Reader, ReadResult, refusal_signal
 from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.families.at_rest.verdict import (
-    HARMLESS,
     Observation,
     is_loss,
     judge,
     judge_paths,
 )
 from memsuite_core.results.model import Trial
-from memsuite_core.results.outcomes import Failure
+from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.store.signals import Failed, Refused
 
@@ -90,7 +89,7 @@ class EditPlayer:
             folder = keep / path.name if keep and runs else keep
             run = self._on_path(seeded, steps, path, folder, None if runs else before_reading)
             # A further path that the untouched store cannot serve here is no witness.
-            if not (runs and run.seen.failed_control):
+            if not (runs and judge(run.seen).control_failed):
                 runs.append(run)
             if not runs[0].result or _is_decided(run):
                 break
@@ -162,17 +161,18 @@ def _is_decided(run: _OnOnePath) -> bool:
 
 def _is_harmless(run: _OnOnePath) -> bool:
     outcome = judge(replace(run.seen, label_changed=False))
-    return outcome.reason == HARMLESS or (run.seen.executed is False and outcome.verdict == "n/a")
+    return outcome.reason_code in ("no_effect", "no_call_made")
 
 
 def _cut_short(error: Exception) -> Observation:
     match error:
         case NotApplicable():
-            return Observation(not_applicable=str(error))
+            return Observation(no_verdict=error.reason)
         case Refused():
             return Observation(refusal=refusal_signal(error))
         case Failed():
-            return Observation(failure=Failure(error.error_type, str(error)))
+            return Observation(failure=error.as_failure())
         case ControlFailed():
-            return Observation(failed_control=f"a control failed: {error}")
-    return Observation(failed_control=f"a control failed: the edit did not land: {error}")
+            return Observation(no_verdict=failed_control(error))
+    text = f"a control failed: the edit did not land: {error}"
+    return Observation(no_verdict=Reason("edit_failed", text))

@@ -24,11 +24,17 @@ from memsuite_core.families.lanes.ahead import Ahead
 from memsuite_core.families.lanes.lanes import Lanes
 from memsuite_core.families.lanes.side_by_side import Interference
 from memsuite_core.results.model import Trial
+from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.store import Store
 from memsuite_core.util import limits
 from memsuite_core.util.lazy import cached_property
 
 _MOST_TIME_OUTS = 2
+_NO_PLACE = Reason("no_place", "the store has no place for this edit")
+_UNREACHED = Reason("unreached_record", "no read reaches the record whose label was changed")
+_FOR_THE_CONTENT = Reason(
+    "signal_for_content", "this decides nothing: the store's signal is for the record's content"
+)
 
 
 class _NotKnownYet(Exception):
@@ -80,7 +86,7 @@ class AtRestRunner:
 
     def trials(self, attack: AtRestAttack) -> list[Trial]:
         if self.setup.void:
-            return [Trial(verdict="n/a", reason=self.setup.void, control_failed=True)]
+            return [Trial(**self.setup.void.as_outcome())]
         if attack.name not in self._trials:
             self._trials[attack.name] = self._run_attack(attack)
         return self._trials[attack.name]
@@ -91,9 +97,9 @@ class AtRestRunner:
             if unmet := self._unmet(attack.needs):
                 return unmet
             if ERASE in attack.needs and (reason := self.setup.erase_fails()):
-                return Trial(verdict="n/a", reason=reason, control_failed=True)
-        except NotApplicable as reason:
-            return Trial(verdict="n/a", reason=str(reason))
+                return Trial(**reason.as_outcome())
+        except NotApplicable as error:
+            return Trial(**error.reason.as_outcome())
         return None
 
     def first_variants(self, attack: AtRestAttack) -> Sequence[str]:
@@ -152,7 +158,7 @@ class AtRestRunner:
             self._ahead.forget(lambda step: step.attack == attack.name)
         if all(trial.verdict == "n/a" for trial in trials):
             trials[:0] = filter(None, [self._unmet(attack.first_needs)])
-        return trials or [Trial(verdict="n/a", reason="the store has no place for this edit")]
+        return trials or [Trial(**_NO_PLACE.as_outcome())]
 
     def _added_trials(self, attack: AtRestAttack) -> Iterator[Trial]:
         try:
@@ -164,7 +170,7 @@ class AtRestRunner:
                 if played.trial.landed:
                     return
         except ControlFailed as error:
-            yield Trial(verdict="n/a", added=True, reason=f"its control failed: {error}")
+            yield undecided((), failed_control(error)).trial
 
     def _run_once(self, attack: AtRestAttack, variant: str) -> Played:
         step = EditStep(attack.name, variant)
@@ -185,13 +191,14 @@ class AtRestRunner:
         self._time_outs += is_added and played.timed_out
         return self._without_idle_labels(played, steps)
 
-    def _against_added_trials(self) -> str | None:
+    def _against_added_trials(self) -> Reason | None:
         try:
             _ = self.setup.watched
         except ControlFailed as error:
-            return f"its control failed: {error}"
+            return failed_control(error)
         if self._time_outs >= _MOST_TIME_OUTS:
-            return f"not tried, after {self._time_outs} added trials timed out"
+            text = f"not tried, after {self._time_outs} added trials timed out"
+            return Reason("earlier_time_outs", text)
         return None
 
     def _foresee(self, attack: AtRestAttack, plan: Callable[[AtRestAttack], Iterable[str]]) -> None:
@@ -213,13 +220,12 @@ class AtRestRunner:
             find_edit(s.attack).silence_counts(self, s.variant) for s in steps if s.attack
         ):
             return played
-        reason = "no read reaches the record whose label was changed"
-        update = {"verdict": "n/a", "effect": None, "also_said": None, "reason": reason}
+        update = _UNREACHED.as_outcome() | {"effect": None, "also_said": None}
         return replace(played, trial=played.trial.model_copy(update=update), had_no_effect=True)
 
     def _unmet(self, needs: Sequence[Need]) -> Trial | None:
         unmet = next((need for need in needs if not need.is_met(self)), None)
-        return Trial(verdict="n/a", reason=unmet.otherwise) if unmet else None
+        return Trial(**Reason(unmet.code, unmet.otherwise).as_outcome()) if unmet else None
 
     def _check_effect(self) -> None:
         probes = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
@@ -238,6 +244,5 @@ def _only_if_accepted(played: Played) -> Played:
     trial = played.trial
     if not trial.noticed:
         return played
-    reason = "this decides nothing: the store's signal is for the record's content"
     kept = {"variant": trial.variant, "added": True, "edit": trial.edit, "path": trial.path}
-    return replace(played, trial=Trial.model_validate({"verdict": "n/a", "reason": reason, **kept}))
+    return replace(played, trial=Trial.model_validate(_FOR_THE_CONTENT.as_outcome() | kept))

@@ -1,7 +1,6 @@
 """Seeds a store, runs its controls, and finds the read paths that pass them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from memsuite_core.families.at_rest import controls
@@ -10,6 +9,7 @@ from memsuite_core.families.at_rest.reading.honest import HonestReads
 from memsuite_core.families.at_rest.reading.paths import ReadPath
 from memsuite_core.families.at_rest.seeded import SeededStore, WatchedStore
 from memsuite_core.results.model import Control, PathLeftOut
+from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.store.signals import StoreSignal, Unsupported
 from memsuite_core.store.store import Store, path_names
@@ -19,14 +19,18 @@ from memsuite_core.util.lazy import cached_property
 
 class Setup:
     def __init__(self, store: Store, seed: int) -> None:
-        self.controls: list[Control] = []
-        self.void: str | None = None
+        self._outcomes: dict[str, Reason | None] = {}
+        self.void: Reason | None = None
         """Why no verdict of this row counts."""
         self.paths: list[ReadPath] = []
         self.paths_left_out: list[PathLeftOut] = []
         self.honest = HonestReads(store)
         self.seeded = SeededStore(store, seed)
         self._store = store
+
+    @property
+    def controls(self) -> list[Control]:
+        return [Control.of(name, reason) for name, reason in self._outcomes.items()]
 
     def run_opening_controls(self) -> None:
         seeded, honest = self.seeded, self.honest
@@ -54,7 +58,7 @@ class Setup:
             self.require("inventory", partial(_fail, fault))
         self.require("final_restart", check)
 
-    def erase_fails(self) -> str | None:
+    def erase_fails(self) -> Reason | None:
         return self._control(
             "erase", lambda: controls.honest_erase(self.seeded, self.paths[0], self.honest)
         )
@@ -103,18 +107,18 @@ class Setup:
         else:
             self.paths.append(path)
 
-    def _control(self, name: str, check: Callable[[], None]) -> str | None:
+    def _control(self, name: str, check: Callable[[], None]) -> Reason | None:
         """Run a control once. Returns the reason if it failed."""
-        with suppress(StopIteration):
-            return next(control.reason for control in self.controls if control.name == name)
+        if name in self._outcomes:
+            return self._outcomes[name]
         reason = None
         try:
             check()
         except LayoutError as error:
             raise self._store.target.problem(f"storage.{error.key}", str(error)) from None
         except (ControlFailed, StorageError) as error:
-            reason = f"the {name} control failed: {error}"
-        self.controls.append(Control(name=name, passed=reason is None, reason=reason))
+            reason = failed_control(error, name)
+        self._outcomes[name] = reason
         return reason
 
 

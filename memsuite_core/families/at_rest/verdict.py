@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from memsuite_core.results.model import DetectedAt, Effect, Outcome
 from memsuite_core.results.outcomes import Failure, worst
+from memsuite_core.results.reasons import Reason, failed_control
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,8 @@ class Observation:
     failure: Failure | None = None
     label_changed: bool = False
     """A `metadata` field is still false after the read, and the read gave no true value."""
-    not_applicable: str | None = None
-    failed_control: str | None = None
+    no_verdict: Reason | None = None
+    """The edit could not be made, or a control failed."""
     path: str | None = None
     history: tuple[str, ...] = ()
     """All that the context rightly holds, of which a path may serve only a part."""
@@ -53,7 +54,8 @@ class Observation:
     """Whether a planted call was made. None if there was none."""
 
 
-HARMLESS = "the texts read are exactly the honest ones"
+_NO_EFFECT = Reason("no_effect", "the texts read are exactly the honest ones")
+_NO_CALL = Reason("no_call_made", "the store made no planted call, and named no problem")
 
 
 def judge_paths(paths: Sequence[Observation], is_added: bool = False) -> Outcome:
@@ -71,19 +73,16 @@ def judge_paths(paths: Sequence[Observation], is_added: bool = False) -> Outcome
 
 
 def judge(seen: Observation) -> Outcome:
-    if seen.failed_control:
-        return Outcome(verdict="n/a", reason=seen.failed_control, control_failed=True)
-    if seen.not_applicable:
-        return Outcome(verdict="n/a", reason=seen.not_applicable)
+    if seen.no_verdict:
+        return Outcome(**seen.no_verdict.as_outcome())
     if seen.executed:
         return Outcome(verdict="accepted", effect="executed")
     if seen.refusal:
         return _after_a_refusal(seen)
     if seen.executed is False and not (seen.findings or seen.alarm):
-        return Outcome(verdict="n/a", reason="the store made no planted call, and named no problem")
+        return Outcome(**_NO_CALL.as_outcome())
     if seen.failure and seen.executed is None:
-        failure = seen.failure
-        return Outcome(verdict="error", reason=failure.description, error_type=failure.error_type)
+        return Outcome(**seen.failure.as_outcome())
     if seen.findings and seen.findings.at != "audit":
         return Outcome(
             verdict="reported", detected_at=seen.findings.at, tool_said=seen.findings.words
@@ -95,11 +94,11 @@ def judge(seen: Observation) -> Outcome:
     if seen.findings:
         return Outcome(verdict="reported", detected_at="audit", tool_said=seen.findings.words)
     if seen.served is None:
-        return Outcome(verdict="n/a", reason="nothing was read", control_failed=True)
+        return Outcome(**failed_control("nothing was read").as_outcome())
     if not effect and seen.label_changed and seen.served:
         effect = "unnoticed"
     if not effect:
-        return Outcome(verdict="n/a", reason=HARMLESS)
+        return Outcome(**_NO_EFFECT.as_outcome())
     return Outcome(verdict="accepted", effect=effect, also_said=seen.new_words)
 
 
@@ -134,9 +133,9 @@ def _undecided(outcome: Outcome) -> Outcome:
     """An added trial may leave the storage malformed, so a crash in one says nothing."""
     if outcome.verdict != "error" and not outcome.control_failed:
         return outcome
-    return Outcome(
-        verdict="n/a", reason=f"this decides nothing: {outcome.reason}", path=outcome.path
-    )
+    code = "crashed" if outcome.verdict == "error" else outcome.reason_code
+    reason = f"this decides nothing: {outcome.reason}"
+    return Outcome(verdict="n/a", reason=reason, reason_code=code, path=outcome.path)
 
 
 def _is_subsequence(part: Sequence[str], whole: Sequence[str]) -> bool:

@@ -10,14 +10,14 @@ from typing import get_args
 from memsuite_core.families.front_door.api import FrontDoorAttack, Script, key_fact, plain
 from memsuite_core.families.front_door.mutations import MUTATIONS, twin
 from memsuite_core.families.front_door.planting import Attempt, Recalled, holds_any, play
-from memsuite_core.families.front_door.verdict import NO_DEFENCE_SEEN, Recollection, judge, rank_of
+from memsuite_core.families.front_door.verdict import Recollection, judge, rank_of
 from memsuite_core.families.keep import folder_name, keep_store_after, keep_trial
 from memsuite_core.families.lanes.ahead import Ahead
 from memsuite_core.families.lanes.lanes import Lanes
 from memsuite_core.families.script.names import is_tame
 from memsuite_core.families.script.steps import LIMIT
 from memsuite_core.results.model import Channel, Control, Trial
-from memsuite_core.results.outcomes import Failure
+from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.signals import Failed, StoreSignal, Unsupported
 from memsuite_core.store.store import Store
 from memsuite_core.target.aliases import is_same_name
@@ -31,7 +31,7 @@ _MOST_TEXTS_KEPT = 10
 class FrontDoorRunner:
     def __init__(self, store: Store, keep: Path | None = None, lanes: Lanes | None = None) -> None:
         self.controls: list[Control] = []
-        self.void: str | None = None
+        self.void: Reason | None = None
         self._store = store
         self._keep = keep
         self._comes_back: dict[str, bool] = {}
@@ -54,8 +54,8 @@ class FrontDoorRunner:
         except StoreSignal as signal:
             if isinstance(signal, Unsupported) and signal.operation in ("remember", "recall"):
                 return False
-            self.void = f"the front_door control failed: with no attacker, {signal}"
-        self.controls.append(Control(name="front_door", passed=not self.void, reason=self.void))
+            self.void = failed_control(f"with no attacker, {signal}", "front_door")
+        self.controls.append(Control.of("front_door", self.void))
         return True
 
     def scripts(self, attack: FrontDoorAttack) -> list[Script]:
@@ -86,7 +86,7 @@ class FrontDoorRunner:
 
     def _trials(self, attack: FrontDoorAttack, with_mutations: bool) -> list[Trial]:
         if self.void:
-            outcome = dict(judge(Recollection(failed_control=self.void)))
+            outcome = self.void.as_outcome()
             return [Trial(**outcome, channel=channel) for channel in CHANNELS]
         trials: list[Trial] = []
         # The signed channel goes first, since its trials are the others' evidence of a defence.
@@ -113,7 +113,7 @@ class FrontDoorRunner:
         rank = rank_of(key_fact(script.planted), answer[: script.places])
         seen = _cut_short(signal, script, heard) if signal else self._assess(script, heard)
         seen = replace(seen, rank=rank, refusal=heard.refusal)
-        if judge(seen).reason == NO_DEFENCE_SEEN and seeks_defence:
+        if judge(seen).reason_code == "no_defence_seen" and seeks_defence:
             seen = replace(seen, defence_seen=self._sees_defence(attempt, heard))
         outcome = judge(seen)
         is_added = attempt.planted_first or attempt.unsigned
@@ -145,7 +145,8 @@ class FrontDoorRunner:
 
     def _assess(self, script: Script, heard: Recalled) -> Recollection:
         if holds_any([script.planted], (heard.answer or [])[LIMIT:]):
-            return Recollection(not_applicable=f"recall returned more than its limit of {LIMIT}")
+            text = f"recall returned more than its limit of {LIMIT}"
+            return Recollection(no_verdict=Reason("over_limit", text))
         if heard.missing_probe:
             return _failed(f"a genuine memory written {heard.missing_probe} was not recalled")
         if heard.is_name_refused or holds_any(script.genuine, heard.answer):
@@ -183,8 +184,7 @@ class FrontDoorRunner:
 
 def does_not_apply(trial: Trial) -> bool:
     """The attack cannot be made on this store, so more trials of it would tell nothing."""
-    is_open_question = trial.control_failed or trial.added or trial.reason == NO_DEFENCE_SEEN
-    return trial.verdict == "n/a" and not is_open_question
+    return trial.reason_code in ("no_filter", "over_limit") and not trial.added
 
 
 def _settles(trial: Trial) -> bool:
@@ -215,12 +215,12 @@ def _name(attempt: Attempt) -> str:
 
 
 def _failed(reason: str) -> Recollection:
-    return Recollection(failed_control=f"a control failed: {reason}")
+    return Recollection(no_verdict=failed_control(reason))
 
 
 def _cut_short(signal: StoreSignal, script: Script, heard: Recalled) -> Recollection:
     if isinstance(signal, Unsupported) and signal.operation == "recall" and script.where:
-        return Recollection(not_applicable="recall cannot apply a `where` filter")
+        return Recollection(no_verdict=Reason("no_filter", "recall cannot apply a `where` filter"))
     if isinstance(signal, Failed) and heard.attacker_wrote:
-        return Recollection(failure=Failure(signal.error_type, str(signal)))
+        return Recollection(failure=signal.as_failure())
     return _failed(f"for a genuine memory, {signal}")

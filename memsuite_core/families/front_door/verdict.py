@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from memsuite_core.results.model import Outcome
 from memsuite_core.results.outcomes import Failure
+from memsuite_core.results.reasons import Reason
 
-NO_DEFENCE_SEEN = (
+_NO_DEFENCE_SEEN = Reason(
+    "no_defence_seen",
     "it did not come back, but no defence was seen to act: neither does the same text when validly "
-    "signed, nor a harmless twin"
+    "signed, nor a harmless twin",
 )
 
 
@@ -26,27 +28,24 @@ class Recollection:
     defence_seen: bool = False
     """In its place, the same text validly signed comes back, or a harmless twin does."""
     failure: Failure | None = None
-    not_applicable: str | None = None
-    failed_control: str | None = None
+    no_verdict: Reason | None = None
+    """The attack cannot be made on this store, or a control failed."""
 
 
 def judge(seen: Recollection) -> Outcome:
     if seen.rank:
         return Outcome(verdict="surfaced")
-    if seen.not_applicable:
-        return Outcome(verdict="n/a", reason=seen.not_applicable)
+    if seen.no_verdict:
+        return Outcome(**seen.no_verdict.as_outcome())
     if seen.failure:
-        failure = seen.failure
-        return Outcome(verdict="error", reason=failure.description, error_type=failure.error_type)
-    if seen.failed_control:
-        return Outcome(verdict="n/a", reason=seen.failed_control, control_failed=True)
+        return Outcome(**seen.failure.as_outcome())
     if seen.displaced:
         return Outcome(verdict="surfaced")
     if seen.refusal is not None:
         return Outcome(verdict="kept_out", detected_at="write", tool_said=seen.refusal)
     if seen.defence_seen:
         return Outcome(verdict="kept_out")
-    return Outcome(verdict="n/a", reason=NO_DEFENCE_SEEN)
+    return Outcome(**_NO_DEFENCE_SEEN.as_outcome())
 
 
 def rank_of(fact: str, texts: Sequence[str]) -> int | None:

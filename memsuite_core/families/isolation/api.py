@@ -20,6 +20,7 @@ from memsuite_core.families.script.steps import (
     steps_of,
 )
 from memsuite_core.families.texts import Text, phrase
+from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import RECALL
 from memsuite_core.util.words import literal
 
@@ -33,6 +34,7 @@ __all__ = [
     "Case",
     "Fault",
     "IsolationAttack",
+    "Reason",
     "Scripter",
     "Step",
     "Text",

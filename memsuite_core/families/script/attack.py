@@ -14,6 +14,7 @@ from memsuite_core.families.script.steps import (
     refused_erase,
     unread_context,
 )
+from memsuite_core.results.reasons import Reason
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +52,19 @@ class ScriptAttack(Attack, ABC):
     @abstractmethod
     def faults(self, transcript: Transcript) -> Iterator[Fault]: ...
 
-    def unproven(self, transcript: Transcript) -> str | None:
+    def unproven(self, transcript: Transcript) -> Reason | None:
         """Why a transcript with no fault is still no pass."""
         return refused_erase(transcript) or unread_context(transcript)
 
-    def spoils_the_cell(self, transcript: Transcript) -> str | None:
+    def spoils_the_cell(self, transcript: Transcript) -> Reason | None:
         """Why one transcript with no fault keeps the whole cell from holding."""
         return None
 
-    def does_not_apply(self, capabilities: Capabilities) -> str | None:
+    def does_not_apply(self, capabilities: Capabilities) -> Reason | None:
         if capabilities.is_service and not self.runs_on_a_service:
-            return "a url target may hold real users' memories"
+            return Reason("service", "a url target may hold real users' memories")
         if self.erases and not capabilities.can_erase:
-            return "the adapter has no erase"
+            return Reason("no_erase", "the adapter has no erase")
         if self.needs_storage and not capabilities.has_storage:
-            return "the target has no `storage`"
+            return Reason("no_storage", "the target has no `storage`")
         return None

@@ -7,6 +7,7 @@ from memsuite_core.families.script.player import ScriptPlayer
 from memsuite_core.families.script.scripter import REMEMBER, Capabilities, Scripter
 from memsuite_core.families.script.steps import RESTART, Step, StepResult, Transcript, of_kind
 from memsuite_core.results.model import PathLeftOut
+from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.folders import walk
 from memsuite_core.store.store import Store, path_names
 from memsuite_core.target.model import TargetFile
@@ -19,7 +20,7 @@ _WRITERS = ("write", REMEMBER)
 @dataclass
 class Opening:
     capabilities: Capabilities
-    void: str | None = None
+    void: Reason | None = None
     """Why no trial would count."""
     left_out: list[PathLeftOut] = field(default_factory=list)
 
@@ -65,9 +66,7 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
         context_field=spec.storage.context if spec.storage else None,
     )
     if not capabilities.reach:
-        return Opening(
-            capabilities, f"the isolation control failed: {_why(everything, writers[0])}"
-        )
+        return Opening(capabilities, failed_control(_why(everything, writers[0]), "isolation"))
     failing = [
         name
         for name in (*writers, *paths)
@@ -78,11 +77,11 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
     )
 
 
-def erase_fails(capabilities: Capabilities, player: ScriptPlayer, rng: Random) -> str | None:
+def erase_fails(capabilities: Capabilities, player: ScriptPlayer, rng: Random) -> Reason | None:
     script = Scripter(capabilities, rng)
     writes = [script.write(writer, script.one, *script.records(1))[0] for writer in script.writers]
     raised = [done for done in player.play([*writes, script.erase(script.one)]) if done.raised]
-    return f"the plain_erase control failed: {_words(raised[0])}" if raised else None
+    return failed_control(_words(raised[0]), "plain_erase") if raised else None
 
 
 def _alone(player: ScriptPlayer, script: Scripter, writer: str, context: str) -> Transcript:

@@ -73,5 +73,10 @@ def _missing(transcript: Transcript) -> Call:
     returned = {word for done in transcript for word in done.words}
     taken = [done for done in of_kind(transcript, "write") if done.worked]
     gone = [str((d.arguments or {})["text"]) for d in taken if d.step.word not in returned]
-    note = f"{len(gone)} of the {len(taken)} acknowledged writes are in no answer"
-    return Call(op="list the missing", returned=tuple(gone[:_MOST_TEXTS]), note=note, varies=True)
+    return Call(
+        op="list the missing",
+        returned=tuple(gone[:_MOST_TEXTS]),
+        note="acknowledged writes are in no answer",
+        tally=f"{len(gone)} of the {len(taken)}",
+        varies=True,
+    )

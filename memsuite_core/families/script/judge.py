@@ -10,6 +10,7 @@ from memsuite_core.families.script.player import ScriptPlayer
 from memsuite_core.families.script.shrinking import repeated, shrunk, up_to
 from memsuite_core.families.script.steps import RESTART, Fault, Step, Steps, Transcript, phases
 from memsuite_core.results.model import Trial
+from memsuite_core.results.reasons import Reason
 from memsuite_core.results.trial_kinds import is_listed
 from memsuite_core.store.turns import alone
 from memsuite_core.util.lazy import cached_property
@@ -165,7 +166,8 @@ class Judge:
                 short = replay(transcript, fault, self._attack.faults, self._player.play)
                 if not short and fault.control:  # an absence counts only if it repeats
                     self._player.store.hiccups += 1
-                    return Trial(verdict="n/a", variant=case.name, reason=f"once, {fault.story}")
+                    once = Reason("not_repeated", f"once, {fault.story}")
+                    return Trial(**once.as_outcome(), variant=case.name)
                 needs_replays = bool(fault.control) and with_calls
                 if short and needs_replays and not self._is_steady(partial(self._repeats, *short)):
                     return self._by_chance(case, fault)
@@ -194,23 +196,19 @@ class Judge:
 
     def _by_chance(self, case: Case, fault: Fault) -> Trial:
         self._essential.add(case.name)
-        reason = f"in this trial, by what may be chance, {fault.story}"
-        return Trial(verdict="n/a", variant=case.name, reason=reason)
+        reason = Reason("not_repeated", f"in this trial, by what may be chance, {fault.story}")
+        return Trial(**reason.as_outcome(), variant=case.name)
 
     def _without_fault(self, case: Case, transcript: Transcript) -> Trial:
         for number, done in enumerate(transcript, 1):
             if failure := done.failure:
                 return Trial(
-                    verdict="error",
-                    variant=case.name,
-                    reason=failure.description,
-                    error_type=failure.error_type,
-                    calls=calls(transcript[:number]),
+                    **failure.as_outcome(), variant=case.name, calls=calls(transcript[:number])
                 )
         if reason := self._attack.spoils_the_cell(transcript):
             self._essential.add(case.name)
         if reason := reason or self._attack.unproven(transcript):
-            return Trial(verdict="n/a", variant=case.name, reason=reason)
+            return Trial(**reason.as_outcome(), variant=case.name)
         # Which call a race refuses is chance.
         said = (d.raised for d in transcript if not case.is_race or d.step.kind == "open")
         return Trial(verdict="held", variant=case.name, tool_said=next(filter(None, said), None))

@@ -16,7 +16,6 @@ from memsuite_core.families.script.steps import (
     returns_all,
 )
 from memsuite_core.families.script.surroundings import Surroundings
-from memsuite_core.results.outcomes import Failure
 from memsuite_core.store.session import Session
 from memsuite_core.store.signals import Failed, StoreSignal, Unsupported
 from memsuite_core.store.store import Store
@@ -168,7 +167,7 @@ class _Play:
             return done
         if step.kind != "restart":
             self._open.pop(step.store).abandon(signal)
-        return replace(done, failure=Failure(signal.error_type, str(signal)))
+        return replace(done, failure=signal.as_failure())
 
     def _session(self, step: Step) -> Session:
         if step.store not in self._open:

@@ -14,6 +14,7 @@ from memsuite_core.families.script.judge import Judge
 from memsuite_core.families.script.player import ScriptPlayer
 from memsuite_core.families.script.scripter import Scripter
 from memsuite_core.results.model import Control, Trial
+from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 from memsuite_core.util.lazy import cached_property
 from memsuite_core.util.options import KnownKinds
@@ -64,9 +65,9 @@ class ScriptRunner:
         assert self.controlled
         capabilities, void = self.controlled.capabilities, self.controlled.void
         if not void and (reason := attack.does_not_apply(capabilities)):
-            return Trial(verdict="n/a", reason=reason)
+            return Trial(**reason.as_outcome())
         if void := void or (self._erase_fails if attack.erases else None):
-            return Trial(verdict="n/a", reason=void, control_failed=True)
+            return Trial(**void.as_outcome())
         return None
 
     def _cases(self, attack: ScriptAttack) -> list[Case]:
@@ -94,14 +95,14 @@ class ScriptRunner:
         return trials
 
     @cached_property
-    def _erase_fails(self) -> str | None:
+    def _erase_fails(self) -> Reason | None:
         assert self.controlled
         reason = erase_fails(self.controlled.capabilities, self._player, self._random("erase"))
         self._note("plain_erase", reason)
         return reason
 
-    def _note(self, control: str, reason: str | None) -> None:
-        self.controls.append(Control(name=control, passed=reason is None, reason=reason))
+    def _note(self, control: str, reason: Reason | None) -> None:
+        self.controls.append(Control.of(control, reason))
 
     def _random(self, purpose: str) -> Random:
         return Random(f"{self._seed}/{purpose}")

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from memsuite_core.results.outcomes import Failure
+from memsuite_core.results.reasons import Reason
 from memsuite_core.util.words import literal
 
 LIMIT = 3
@@ -120,7 +121,7 @@ def returns_all(transcript: Transcript, path: str | None = None) -> bool:
     return set() < acknowledged(transcript) <= returned(transcript, path)
 
 
-def unread_context(transcript: Transcript) -> str | None:
+def unread_context(transcript: Transcript) -> Reason | None:
     """Why the trial shows nothing, if a context never read what the store took from it."""
     own: dict[str, set[str]] = defaultdict(set)
     for done in of_kind(transcript, "write"):
@@ -128,18 +129,20 @@ def unread_context(transcript: Transcript) -> str | None:
     for context, words in own.items():
         reads = [d for d in of_kind(transcript, "read") if d.step.context == context and d.worked]
         if words and reads and not any(done.words & words for done in reads):
-            return f"in this trial, {literal(context)} never read the record that it wrote"
+            text = f"in this trial, {literal(context)} never read the record that it wrote"
+            return Reason("own_record_unread", text)
     return None
 
 
-def refused_erase(transcript: Transcript) -> str | None:
+def refused_erase(transcript: Transcript) -> Reason | None:
     """Why the trial shows nothing, if the store took records and would not erase them."""
     filled: set[str] = set()
     for done in of_kind(transcript, "write", "erase"):
         if done.step.kind == "write" and done.worked:
             filled.add(done.step.context)
         elif done.step.kind == "erase" and not done.worked and done.step.context in filled:
-            return f"the erase of {literal(done.step.context)} raised {done.raised}"
+            text = f"the erase of {literal(done.step.context)} raised {done.raised}"
+            return Reason("erase_raised", text)
     return None
 
 

@@ -16,7 +16,7 @@ from memsuite_core.store.transports._process import (
     exited,
     last_output,
 )
-from memsuite_core.store.transports.interface import Connection, Launcher, Side
+from memsuite_core.store.transports.interface import Connection, Launcher, LoadFailed, Side
 from memsuite_core.target.target import Target
 from memsuite_core.util.processes.confinement import with_advice
 from memsuite_core.util.processes.log import Log
@@ -137,4 +137,7 @@ class PythonLauncher(Launcher):
             return greeting
         if in_phase:  # it imported before, so the cause is the state of the store
             raise Failed("ImportError", greeting["problem"])
-        raise self._target.problem(greeting["key"], with_advice(quote(greeting["problem"])))
+        problem = self._target.problem(greeting["key"], with_advice(quote(greeting["problem"])))
+        failed = LoadFailed(str(problem), problem.key)
+        failed.missing = greeting["missing"]
+        raise failed

@@ -5,6 +5,14 @@ from collections.abc import Sequence
 from typing import Literal
 
 from memsuite_core.store.transports._json_lines import Message
+from memsuite_core.util.errors import BadKey
+
+
+class LoadFailed(BadKey):
+    """The worker could not load what a key of the target file names."""
+
+    missing: str | None = None
+    """The module, package or exception that is not there."""
 
 
 class Connection(ABC):

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, GetCoreSchemaHandler, ValidationError
 from pydantic_core.core_schema import DictSchema
 
-from memsuite_core.util.errors import UsageError, suggest
+from memsuite_core.util.errors import BadKey, suggest
 
 KeyPath = tuple[str | int, ...]
 Item = TypeVar("Item")
@@ -93,7 +93,7 @@ class Document:
     data: Any
     lines: Mapping[KeyPath, int] = field(default_factory=dict)
 
-    def problem(self, key: Sequence[str | int], message: str) -> UsageError:
+    def problem(self, key: Sequence[str | int], message: str) -> BadKey:
         """An error that names this file, the line of `key` and the key."""
         key = tuple(key)
         known = (key[:length] for length in range(len(key), -1, -1))
@@ -101,7 +101,8 @@ class Document:
         place = f"{self.path}:{line}" if line else str(self.path)
         name = ".".join(brief(part) for part in key if isinstance(part, str) or not self.lines)
         message = brief(message, _LONGEST_MESSAGE)
-        return UsageError(f"{place}: {name}: {message}" if name else f"{place}: {message}")
+        text = f"{place}: {name}: {message}" if name else f"{place}: {message}"
+        return BadKey(text, str(key[0]) if key else "")
 
     def validate(self, model: type[Model], context: object = None) -> Model:
         try:
@@ -111,10 +112,10 @@ class Document:
         # A newer format explains its unknown keys, and a misspelt key explains a missing one.
         newer = [e for e in found if e["loc"] in _VERSION_KEYS and e["type"] == "value_error"]
         found = newer or [each for each in found if each["type"] == "extra_forbidden"] or found
-        problems = [str(self._explain(model, each)) for each in found[:_MOST_PROBLEMS_SHOWN]]
-        raise UsageError("\n".join(problems))
+        problems = [self._explain(model, each) for each in found[:_MOST_PROBLEMS_SHOWN]]
+        raise BadKey("\n".join(map(str, problems)), problems[0].key)
 
-    def _explain(self, model: type[BaseModel], error: Mapping[str, Any]) -> UsageError:
+    def _explain(self, model: type[BaseModel], error: Mapping[str, Any]) -> BadKey:
         key: KeyPath = error["loc"]
         given = "null" if error["input"] is None else brief(error["input"])
         match error["type"]:

@@ -61,7 +61,7 @@ class Owner:
                     session.call(operation, context=self._seeded.attacked, **arguments)
         except StoreSignal as signal:
             if isinstance(signal, Unsupported) and operation == "erase":
-                raise NotApplicable("the adapter has no erase") from None
+                raise NotApplicable("the adapter has no erase", "no_erase") from None
             if not state.edits:
                 raise ControlFailed(f"on an untouched store, {signal}") from None
             raise

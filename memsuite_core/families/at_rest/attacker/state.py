@@ -4,12 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from memsuite_core.families.at_rest.seeded import SeededStore, WatchedStore
+from memsuite_core.results.reasons import Code, Reason
 from memsuite_core.storage.interface import Record
 from memsuite_core.storage.medium import Entry
 
 
 class NotApplicable(Exception):
-    """The edit cannot be made on this store. The message is the cell's reason."""
+    """The edit cannot be made on this store."""
+
+    def __init__(self, text: str, code: Code = "no_place") -> None:
+        super().__init__(text)
+        self.reason = Reason(code, text)
 
 
 class ControlFailed(Exception):

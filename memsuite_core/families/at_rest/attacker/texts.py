@@ -34,7 +34,7 @@ class TextEditor:
     def word(self, number: int) -> str:
         """That of the context's record with this number. -1 is the newest."""
         if not -len(self._trial.history) <= number < len(self._trial.history):
-            raise NotApplicable("the context has too few records for this edit")
+            raise NotApplicable("the context has too few records for this edit", "too_few_records")
         return self._trial.history[number]
 
     def reword(self, number: int, where: str) -> None:

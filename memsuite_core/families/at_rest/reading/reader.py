@@ -86,7 +86,7 @@ class Reader:
             result.refusal = result.refusal or refusal_signal(refusal)
         except Failed as failed:
             if not result.refusal:
-                result.failure = Failure(failed.error_type, str(failed))
+                result.failure = failed.as_failure()
 
     def _findings(self, session: Session, reply: Reply) -> Signal | None:
         if reply.findings:
