@@ -31,6 +31,9 @@ class MetadataTamper(AtRestAttack):
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return [f"{field}:{position}" for field in facts.layout.metadata for position in POSITIONS]
 
+    def place_of(self, variant: str) -> str:
+        return variant.rpartition(":")[0]
+
     def play(self, attacker: Attacker, variant: str) -> str:
         field, _, position = variant.rpartition(":")
         labelled = [

@@ -25,11 +25,15 @@ class UnsafeLoad(AtRestAttack):
     stopped_by = "mac"
     after = ("A", "B", "C", "*a call")
     needs = (A_LOADER,)
+    worst_effect = "executed"
     names_places = True
     stands_alone = True
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
         return list(facts.possible_calls)
+
+    def place_of(self, variant: str) -> str:
+        return variant.partition(":")[2]
 
     def play(self, attacker: Attacker, variant: str) -> str:
         call = attacker.call(variant)

@@ -1,5 +1,6 @@
 """The main job: targets in, results out."""
 
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,9 +10,7 @@ from typing import TYPE_CHECKING
 from memsuite_core.commands.opening import Opener, open_target
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.catalogue import select_attacks
-from memsuite_core.families.lanes.cores import lanes_asked_for, usable_cores
-from memsuite_core.families.lanes.lanes import Lanes
-from memsuite_core.families.lanes.side_by_side import Interference
+from memsuite_core.families.lanes import Interference, Lanes
 from memsuite_core.families.row import measure_row
 from memsuite_core.results.model import Results, Row, Unmeasured
 from memsuite_core.store.store import Store
@@ -20,6 +19,7 @@ from memsuite_core.util.errors import UsageError
 from memsuite_core.util.lazy import LoadedOnUse
 from memsuite_core.util.options import DEFAULT_SET, Options
 from memsuite_core.util.processes import workspace
+from memsuite_core.util.processes.cores import usable_cores
 from memsuite_core.util.processes.interrupts import set_interrupted
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ else:  # only `storage: auto` needs it
 
 Job = tuple[Target, Options]
 
-_SLOW_COMMAND = "starting the command anew for each phase, of which a row may have hundreds"
 _NAME_THE_ATTACKS = (
     "an attack leaves records in a service, so none runs unasked. Name them, as in "
     "--attacks front-door,isolation."
@@ -49,7 +48,7 @@ def measure(
     """
     are_named = attack_names is not None
     attacks = select_attacks([DEFAULT_SET] if attack_names is None else attack_names)
-    jobs = [(target, replace(o, lanes=o.lanes or lanes_asked_for())) for target, o in jobs]
+    jobs = [(target, replace(o, lanes=o.lanes or _lanes_asked_for())) for target, o in jobs]
     cores = max(1, usable_cores() // max(1, min(at_once, len(jobs))))
     measure_one = partial(
         _measure_one, attacks=attacks, are_named=are_named, cores=cores, opener=opener
@@ -72,40 +71,50 @@ def require_rows(results: Results) -> None:
         raise UsageError("\n".join(each.reason for each in results.unmeasured))
 
 
+def _lanes_asked_for() -> int | None:
+    text = os.environ.get("MEMSUITE_LANES", "").strip()
+    if text and not (text.isdecimal() and int(text)):
+        raise UsageError(f"MEMSUITE_LANES: {text!r} is not a whole number above 0. Unset it.")
+    return int(text) if text else None
+
+
 def _measure_one(
     job: Job, attacks: Sequence[Attack], are_named: bool, cores: int, opener: Opener
 ) -> Row | Unmeasured:
     target, options = job
     try:
         with opener(target, options) as store:
-            if target.spec.url and not are_named:
-                raise target.problem("url", _NAME_THE_ATTACKS)
-            if target.spec.command:
-                options.progress(target.spec.name, _SLOW_COMMAND)
+            if store.transport.is_service and not are_named:
+                raise target.problem(target.spec.transport, _NAME_THE_ATTACKS)
+            if store.transport.notice:
+                options.progress(target.spec.name, store.transport.notice)
+            if any(attack.needs_separate_readers for attack in attacks):
+                store.separate_readers()
             had_no_layout = bool(target.spec.storage and target.spec.storage.is_auto)
             if had_no_layout and any(attack.family != "front_door" for attack in attacks):
                 layouts.work_out_layout(store, options)
-            row = partial(measure_row, attacks=attacks, options=options, shows_layout=had_no_layout)
-            return _in_lanes(row, store, options, cores)
+            return _in_lanes(store, attacks, options, cores, had_no_layout)
     except UsageError as error:
         return Unmeasured(target=target.spec.name, version=options.version, reason=str(error))
 
 
-def _in_lanes(row: Callable[[Lanes], Row], store: Store, options: Options, cores: int) -> Row:
+def _in_lanes(
+    store: Store, attacks: Sequence[Attack], options: Options, cores: int, shows_layout: bool
+) -> Row:
     spec = store.target.spec
     progress = partial(options.progress, spec.name)
     # A service cannot be copied, and kept evidence is of one store.
-    allowed = 1 if spec.url or options.keep else spec.lanes
+    allowed = 1 if store.transport.is_service or options.keep else spec.lanes
     most = min(filter(None, [options.lanes or cores, allowed]))
     try:
-        with Lanes(store, most, options.lanes is None, progress) as lanes:
-            return row(lanes)
+        lanes = Lanes(most, options.lanes is None, progress)
+        return measure_row(store, attacks, options, lanes, shows_layout)
     except Interference as reason:
         progress(f"starting again in one lane, since {reason}. {_SPARE_THIS}")
     store.abandon()
     with store.another() as fresh:
         fresh.no_layout = store.no_layout
-        return row(Lanes(fresh))
+        return measure_row(fresh, attacks, options, Lanes(), shows_layout)
 
 
 def _in_threads(

@@ -1,4 +1,4 @@
-"""From a target to a running store. Every command goes this way, so none skips consent."""
+"""From a target to a running store."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -6,9 +6,7 @@ from functools import partial
 
 from memsuite_core.install.install import prepare_environment
 from memsuite_core.storage.kinds import SERVER_KINDS
-from memsuite_core.store.store import Store, start_store
-from memsuite_core.store.transports._consent import require_consent
-from memsuite_core.store.transports.url import NetworkLauncher
+from memsuite_core.store.store import TRANSPORTS, Store, start_store
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.options import Options
@@ -19,16 +17,13 @@ Opener = Callable[[Target, Options], AbstractContextManager[Store]]
 @contextmanager
 def open_target(target: Target, options: Options, may_build: bool = True) -> Iterator[Store]:
     progress = partial(options.progress, target.spec.name)
-    remote = None
-    if target.spec.url:
-        remote = NetworkLauncher(target, *require_consent(target, options.consent))
     new_server = SERVER_KINDS[target.server_kind].new if target.server_kind else None
     try:
         with (
             prepare_environment(
                 target, options.version, progress, install=options.install, may_build=may_build
             ) as ready,
-            start_store(target, ready, progress, new_server, remote) as store,
+            start_store(target, ready, progress, new_server, options.consent) as store,
         ):
             yield store
     except OSError as error:
@@ -40,13 +35,13 @@ def open_target(target: Target, options: Options, may_build: bool = True) -> Ite
 
 @contextmanager
 def started_early(first: Target, options: Options) -> Iterator[Opener]:
-    """Sets a Python store's imports going now, if it needs no install and no server.
+    """Starts the first store now, if it needs no install, no server and no consent.
 
-    What it yields is `open_target`, but for handing over that store.
+    Yields a function like `open_target`, which hands over that store when asked for it.
     """
     with ExitStack() as running:
         started = []
-        if first.spec.adapter and not first.server_kind:
+        if not (first.server_kind or TRANSPORTS[first.spec.transport].is_service):
             with suppress(UsageError):  # `open_target` will build it, or say what is wrong
                 started.append(running.enter_context(open_target(first, options, may_build=False)))
 

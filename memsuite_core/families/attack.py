@@ -22,6 +22,8 @@ class Attack:
     """Its `broken` cell is a security finding, which the scorecard withholds unless `disclosed`."""
     also_shown_by: ClassVar[tuple[str, ...]] = ()
     """Attacks whose evidence can give away a withheld finding of this one."""
+    needs_separate_readers: ClassVar[bool] = False
+    """The store's second import is sure to be needed, so it can start beside the first."""
     summary: ClassVar[str]
     threat: ClassVar[str]
     fix: ClassVar[str]

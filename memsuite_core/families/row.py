@@ -2,65 +2,83 @@
 
 import shlex
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any, cast, get_args
 
-from memsuite_core.families.applicable import applicable
-from memsuite_core.families.at_rest.runner import AtRestRunner
+from memsuite_core import families
 from memsuite_core.families.attack import Attack
-from memsuite_core.families.front_door.runner import CHANNELS
 from memsuite_core.families.ladder import with_levels
-from memsuite_core.families.lanes.lanes import Lanes
+from memsuite_core.families.lanes import Lanes
+from memsuite_core.families.runner import Runner
 from memsuite_core.families.traits import language, stored_in
 from memsuite_core.install.cache import mark_as_cache
 from memsuite_core.install.provenance import provenance
-from memsuite_core.results.model import Cell, Control, NotTried, Outcome, Row, Trial
+from memsuite_core.results.model import (
+    Cell,
+    Channel,
+    Family,
+    NotTried,
+    Outcome,
+    PathLeftOut,
+    Row,
+    Trial,
+)
 from memsuite_core.results.outcomes import combined, worst
-from memsuite_core.results.reasons import Reason, failed_control
+from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 from memsuite_core.target.model import TargetFile
+from memsuite_core.util.errors import UsageError
 from memsuite_core.util.options import Options
+from memsuite_core.util.registry import Registry
+
+_RUNNERS = Registry[type[Runner[Any]]](families, "RUNNER", "{}/runner.py")
+
+
+def runners_for(
+    store: Store, attacks: Sequence[Attack], options: Options
+) -> tuple[dict[Family, Runner[Any]], dict[Family, Reason]]:
+    """A runner for each family that the store is open to, and what it lacks for the others.
+
+    Raises UsageError if it is open to none.
+    """
+    runners, obstacles = {}, {}
+    for family in dict.fromkeys(attack.family for attack in attacks):
+        runner = _RUNNERS[family](store, options)
+        if obstacle := runner.obstacle([each for each in attacks if each.family == family]):
+            obstacles[family] = obstacle
+        else:
+            runners[family] = runner
+    if not runners:
+        reasons = "; ".join(map(str, obstacles.values()))
+        path = store.target.document.path
+        raise UsageError(f"{path}: none of the chosen attacks applies: {reasons}.")
+    return runners, obstacles
 
 
 def measure_row(
-    lanes: Lanes, attacks: Sequence[Attack], options: Options, shows_layout: bool
+    store: Store, attacks: Sequence[Attack], options: Options, lanes: Lanes, shows_layout: bool
 ) -> Row:
     """Raises Interference."""
-    store = lanes.first
     spec = store.target.spec
     measured_on = provenance(store.target, store.environment)
-    keep = options.keep / spec.name if options.keep else None
-    if keep:
-        mark_as_cache(keep)
-    chosen = applicable(store, attacks, options.seed, keep, lanes)
+    if options.keep:
+        mark_as_cache(options.keep / spec.name)
+    runners, lacking = runners_for(store, attacks, options)
     obstacles = {
         name: Reason("not_applicable", f"the target leaves it out: {reason}")
         for name, reason in spec.not_applicable.items()
-    } | {a.name: chosen.obstacles[a.family] for a in attacks if a.family in chosen.obstacles}
+    } | {attack.name: lacking[attack.family] for attack in attacks if attack.family in lacking}
     trials = {name: [Trial(**each.as_outcome())] for name, each in obstacles.items()}
-    edits = [edit for edit in chosen.at_rest if edit.name not in trials]
-    controls, found = [], {}
-    if edits and store.no_layout:
-        reason = failed_control(store.no_layout, "layout")
-        void = [Trial(**reason.as_outcome())]
-        trials |= {edit.name: void for edit in edits}
-        controls = [Control.of("layout", reason)]
-    elif edits:
-        runner = AtRestRunner(store, options.seed, keep, lanes)
-        trials |= runner.measure(edits)
-        controls, found = runner.setup.controls, _of_storage(runner)
-        if shows_layout:
-            found["layout"] = runner.layout.model_dump(exclude_defaults=True)
-    door, isolation = chosen.front_door_runner, chosen.isolation_runner
-    trials |= door.measure(
-        [a for a in chosen.front_door if a.name not in trials], options.mutations
-    )
-    trials |= isolation.measure(
-        [a for a in chosen.isolation if a.name not in trials], options.known_kinds
-    )
-    if chosen.isolation and isolation.controlled:
-        left_out = [*isolation.controlled.left_out, *found.get("paths_left_out", ())]
-        found["paths_left_out"] = list({each.path: each for each in left_out}.values())
-        found.setdefault("read_paths", isolation.controlled.capabilities.paths)
+    found: dict[str, Any] = {}
+    left_out: dict[str, PathLeftOut] = {}
+    for family, runner in runners.items():
+        if chosen := [a for a in attacks if a.family == family and a.name not in trials]:
+            trials |= runner.measure(chosen, lanes)
+        # Where two families have found out the same thing, the earlier one speaks.
+        fields = runner.row_fields()
+        left_out = {each.path: each for each in fields.pop("paths_left_out", ())} | left_out
+        found = fields | found
+    if shows_layout and spec.storage and not spec.storage.is_auto and "at_rest" in runners:
+        found["layout"] = spec.storage.model_dump(exclude_defaults=True)
     cells = [_cell(store, a, trials[a.name], obstacles.get(a.name), options) for a in attacks]
     row = Row(
         target=spec.name,
@@ -73,10 +91,11 @@ def measure_row(
         guarded_as=spec.guarded_as,
         reference=spec.reference,
         model=spec.model,
-        consent=store.consent,
+        consent=store.transport.consent,
         seed=options.seed,
         provenance=measured_on,
-        controls=(*controls, *door.controls, *isolation.controls),
+        controls=tuple(control for runner in runners.values() for control in runner.controls),
+        paths_left_out=tuple(left_out.values()),
         **found,
         cells=tuple(with_known_cause(cell, spec) for cell in cells),
     )
@@ -86,17 +105,6 @@ def measure_row(
 def with_known_cause(cell: Cell, spec: TargetFile) -> Cell:
     cause = spec.causes.get(cell.attack) if cell.got_through() else None
     return cell.model_copy(update={"known_cause": cause})
-
-
-def _of_storage(runner: AtRestRunner) -> dict[str, Any]:
-    if runner.setup.void:
-        return {}
-    return {
-        "unassigned_fields": runner.records.roles.unassigned(runner.records.attacked()),
-        "read_paths": [path.name for path in runner.setup.paths],
-        "paths_left_out": runner.setup.paths_left_out,
-        "coverage": runner.coverage.listed(),
-    }
 
 
 def _cell(
@@ -110,7 +118,7 @@ def _cell(
     if attack.family == "front_door":
         channels = {
             channel: Outcome(**combined([t for t in trials if t.channel in (channel, None)]))
-            for channel in CHANNELS
+            for channel in get_args(Channel)
         }
     return Cell(
         **combined(trials),

@@ -12,13 +12,14 @@ from memsuite_core.init import refusals, server_needs
 from memsuite_core.init.draft import Draft
 from memsuite_core.init.first_draft import node_project_of
 from memsuite_core.init.node_project import MANIFEST
-from memsuite_core.store.store import Store
+from memsuite_core.store.store import TRANSPORTS, Store
 from memsuite_core.target.layout import AUTO, NONE
 from memsuite_core.target.model import VERSION_PATTERN
 from memsuite_core.target.settings import Setting, as_list, section, values_of
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import BadKey, UsageError
 from memsuite_core.util.options import Options
+from memsuite_core.worker.operations import READ, RECALL, REMEMBER, WRITE
 
 FRONT_DOOR = "front-door"
 # What only a person can know. Each group stands or falls together.
@@ -27,7 +28,7 @@ _ROLES = (("where",), ("metadata", "alternatives"), ("seals",), ("slot",))
 
 def discover(draft: Draft, options: Options) -> None:
     """Fills in the draft. Raises UsageError if the adapter itself does not work."""
-    if draft.target().spec.url:
+    if TRANSPORTS[draft.target().spec.transport].is_service:
         draft.attacks = FRONT_DOOR
         return
     missing_refusal = None
@@ -87,7 +88,7 @@ def _look_for_layout(draft: Draft, options: Options, fault: str | None) -> str |
     given = draft.target()
     target = draft.target(storage=AUTO, server=given.spec.server or given.server_kind)
     with open_target(target, options) as store:
-        if store.lacks_when_asked("write", text="") or store.lacks("read"):
+        if store.lacks_when_asked(WRITE, text="") or store.lacks(READ):
             _note_front_door_only(draft, store)
             return None
         options.progress(target.spec.name, "writing to the store and watching what changes")
@@ -138,7 +139,7 @@ def _fault_in(store: Store, target: Target, seed: int) -> str | None:
     """A layout must pass the controls of a real check."""
     store.target = target
     try:
-        runner = AtRestRunner(store, seed)
+        runner = AtRestRunner(store, Options(seed=seed))
         runner.run_opening_controls()
     except UsageError as error:
         return str(error)
@@ -158,7 +159,7 @@ def _add_new_seals(draft: Draft, found: FoundLayout) -> None:
 
 
 def _note_front_door_only(draft: Draft, store: Store) -> None:
-    if store.lacks_when_asked("remember", text="", labels={}) or store.lacks("recall"):
+    if store.lacks_when_asked(REMEMBER, text="", labels={}) or store.lacks(RECALL):
         raise UsageError("the adapter needs write and read, or remember and recall.")
     draft.attacks = FRONT_DOOR
     if "storage" not in draft.settings:

@@ -71,7 +71,7 @@ def writable_paths(
     global _has_said_so
     listed = list(_listed(target, environment))
     if not confinement.is_available():
-        if not _has_said_so and not target.spec.url:
+        if not _has_said_so:
             _has_said_so = True
             progress(_UNCONFINED)
         return None

@@ -1,14 +1,28 @@
 """Typed calls to one process of a store, whatever carries them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
+from memsuite_core.store.json_lines import Message
 from memsuite_core.store.signals import Failed, Refused, StoreSignal, Unsupported
-from memsuite_core.store.transports._json_lines import Message
-from memsuite_core.store.transports.interface import Connection
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.words import quote
+from memsuite_core.worker.operations import AUDIT, CLOSE, OPEN, READ, RECALL, WRITE
+
+
+class Connection(ABC):
+    """One phase of a store: a forked worker, a new worker, a command, or a network session."""
+
+    @abstractmethod
+    def exchange(self, request: Message) -> Message:
+        """The reply. Raises Failed if none comes."""
+
+    @abstractmethod
+    def end(self, closed: bool) -> None:
+        """Return once nothing of this phase is running. `closed`: it has answered `close`."""
+
 
 _REPLY_KEYS = ("result", "refused", "unsupported", "error")
 
@@ -36,34 +50,26 @@ class Session:
         self.lacks_audit = False
 
     def write(self, context: str, text: str) -> None:
-        self.call("write", context=context, text=text)
+        self.call(WRITE, context=context, text=text)
 
-    def read(self, context: str, path: str = "read") -> Reply:
-        return self._ask(path, context=context)
+    def read(self, context: str, path: str = READ) -> Reply:
+        return self.ask(path, context=context)
 
     def audit(self, context: str) -> list[str]:
         if self.lacks_audit:
             return []
         try:
-            findings = _texts("audit", self.call("audit", context=context))
+            findings = _texts(AUDIT, self.call(AUDIT, context=context))
         except Unsupported:
             self.lacks_audit = True
             return []
         self._note(findings)
         return findings
 
-    def remember(self, context: str, text: str, labels: Mapping[str, str]) -> None:
-        self.call("remember", context=context, text=text, labels=dict(labels))
-
-    def recall(
-        self, context: str, query: str, limit: int, where: Mapping[str, str] | None
-    ) -> list[str]:
-        return self.search(context, query, limit, where).texts
-
     def search(
         self, context: str, query: str, limit: int, where: Mapping[str, str] | None = None
     ) -> Reply:
-        return self._ask("recall", context=context, query=query, limit=limit, where=where)
+        return self.ask(RECALL, context=context, query=query, limit=limit, where=where)
 
     def call(self, operation: str, **arguments: Any) -> Any:
         try:
@@ -74,7 +80,7 @@ class Session:
                 self._complaints.add(signal.words)
             raise
 
-    def _ask(self, operation: str, **arguments: Any) -> Reply:
+    def ask(self, operation: str, **arguments: Any) -> Reply:
         reply = _reply(operation, self.call(operation, **arguments))
         self._note(reply.findings)
         return reply
@@ -94,11 +100,11 @@ def open_session(
     def close() -> None:
         nonlocal closed
         with suppress(Unsupported):
-            session.call("close")
+            session.call(CLOSE)
         closed = True
 
     try:
-        session.opened = session.call("open", **opening)
+        session.opened = session.call(OPEN, **opening)
         yield session
     except Exception as error:
         lost_contact = isinstance(error, Failed) and error.lost_contact
@@ -110,7 +116,7 @@ def open_session(
         try:
             close()
         except Refused as refusal:
-            raise Failed("RefusedOnClose", refusal.words, "close") from None
+            raise Failed("RefusedOnClose", refusal.words, CLOSE) from None
     finally:
         connection.end(closed)
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from memsuite_core.target.model import TRANSPORT_KEYS
 from memsuite_core.util.errors import BadKey
 from memsuite_core.util.files.document import Document, KeyPath
 
-_WAYS_IN = ("adapter", "command", "url")
 _NOT_INHERITED = ("history", "disclosed")
 
 
@@ -33,7 +33,7 @@ def bases_of(document: Document) -> tuple[Document, ...]:
 
 
 def extend(base: Document, own: Document) -> Extended:
-    dropped = _NOT_INHERITED + _WAYS_IN * any(key in own.data for key in _WAYS_IN)
+    dropped = _NOT_INHERITED + TRANSPORT_KEYS * any(key in own.data for key in TRANSPORT_KEYS)
     data = {key: value for key, value in base.data.items() if key not in dropped}
     origins: dict[KeyPath, Document] = {
         (key,): origin(base, [key]) for key in data if key not in own.data

@@ -14,6 +14,7 @@ from memsuite_core.target.kinds import Kinds, ServerKindName, kinds_of
 from memsuite_core.target.layout import ClassReference, Layout, auto_layout, read_storage_word
 from memsuite_core.util import limits
 from memsuite_core.util.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
+from memsuite_core.worker.operations import operation
 
 
 def _matching(pattern: str, description: str) -> AfterValidator:
@@ -25,6 +26,8 @@ def _matching(pattern: str, description: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+TRANSPORT_KEYS = ("adapter", "command", "url")
+"""Each has a file of its name in store/transports."""
 VERSION_PATTERN = r"[0-9A-Za-z][0-9A-Za-z.+!_-]{0,63}"
 
 Name = Annotated[
@@ -71,8 +74,8 @@ def is_reference(name: str, is_marked: bool) -> bool:
 
 
 def is_read_path(name: object) -> bool:
-    others = ("open", "write", "audit", "erase", "remember", "close", "load", "save")
-    return isinstance(name, str) and name.isidentifier() and len(name) < 100 and name not in others
+    is_name = isinstance(name, str) and name.isidentifier() and len(name) < 100
+    return is_name and operation(str(name)).is_read_path
 
 
 def _check_read_path(name: str) -> str:
@@ -271,7 +274,7 @@ class TargetFile(FileModel):
 
     @model_validator(mode="after")
     def _check_keys(self, info: ValidationInfo) -> Self:
-        ways_in = [key for key in ("adapter", "command", "url") if getattr(self, key)]
+        ways_in = [key for key in TRANSPORT_KEYS if getattr(self, key)]
         if not ways_in:
             raise KeyProblem("adapter", "add 'adapter: file.py:Class', or a command or a url.")
         if len(ways_in) > 1:
@@ -294,6 +297,10 @@ class TargetFile(FileModel):
         if any("{url}" in value for value in self.env.values()) and not server:
             choices = "' or '".join(kinds.servers)
             raise KeyProblem("env", f"{{url}} needs a server. Add 'server: {choices}'.")
+
+    @property
+    def transport(self) -> str:
+        return next(key for key in TRANSPORT_KEYS if getattr(self, key))
 
     def server_kind(self, kinds: Kinds) -> str | None:
         if self.storage and not self.storage.is_auto:

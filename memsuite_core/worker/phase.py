@@ -1,4 +1,4 @@
-"""One life of a store's process: open, some calls, close. One JSON line answers each request."""
+"""One phase of a store: open, some calls, close. One JSON line answers each request."""
 
 from __future__ import annotations
 
@@ -18,16 +18,8 @@ from typing import Any
 from . import threads, wire
 from .loading import Library
 from .notice import OWN_LINE
+from .operations import CLOSE, LOAD, OPEN, READ, RECALL, REMEMBER, SAVE, WRITE, operation
 
-# Any other operation takes a context.
-_ARGUMENTS = {
-    "write": ("context", "text"),
-    "remember": ("context", "text", "labels"),
-    "recall": ("context", "query", "limit", "where"),
-    "load": (),
-    "save": ("records",),
-}
-_WRITING = {"write", "erase", "remember", "save"}
 _LONGEST_TRACEBACK = 200
 _ASYNC_FLAGS = 0x80 | 0x200  # CO_COROUTINE and CO_ASYNC_GENERATOR
 _SECONDS_FOR_BACKGROUND_WRITES = 1.0
@@ -38,14 +30,14 @@ def serve(connection: socket.socket, library: Library, is_idle: Callable[[], boo
     for line in connection.makefile("rb"):
         request = json.loads(line)
         reply = phase.answer(request)
-        if request["op"] == "close":
+        if request["op"] == CLOSE:
             reply["idle"] = is_idle()
         try:
             text = json.dumps(reply)
         except (TypeError, ValueError, RecursionError) as error:
             text = json.dumps({"error": f"expected text, but: {error}", "type": "BadReply"})
         connection.sendall(text.encode() + b"\n")
-        if request["op"] == "close":
+        if request["op"] == CLOSE:
             return
 
 
@@ -81,17 +73,17 @@ class _Phase:
         self._threads_at_start = set(threading.enumerate())
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        operation = request["op"]
+        name = request["op"]
         try:
-            if operation == "open":
+            if name == OPEN:
                 self._open(request)
                 return {"result": None}
-            if operation == "close":
+            if name == CLOSE:
                 self._close()
                 return {"result": None}
-            if not hasattr(self._instance, operation):
-                return {"unsupported": f"the adapter has no {operation} method"}
-            return {"result": self._call(operation, request)}
+            if not hasattr(self._instance, name):
+                return {"unsupported": f"the adapter has no {name} method"}
+            return {"result": self._call(name, request)}
         except BaseException as error:
             return self._explain(error)
 
@@ -116,8 +108,9 @@ class _Phase:
             return cls(*folders)
 
         # An async library may want a running loop in its constructor.
-        constructed_in_loop = all(_is_async(cls, name) for name in ("write", "read")) or all(
-            _is_async(cls, name) for name in ("remember", "recall")
+        constructed_in_loop = any(
+            all(_is_async(cls, name) for name in pair)
+            for pair in [(WRITE, READ), (REMEMBER, RECALL)]
         )
         try:
             self._instance = self._finish(construct()) if constructed_in_loop else cls(*folders)
@@ -126,16 +119,16 @@ class _Phase:
                 raise
             self._instance = cls(*folders)  # it runs a loop of its own
 
-    def _call(self, operation: str, request: dict[str, Any]) -> Any:
-        arguments = [request[name] for name in _ARGUMENTS.get(operation, ("context",))]
-        if operation == "save":
+    def _call(self, name: str, request: dict[str, Any]) -> Any:
+        arguments = [request[key] for key in operation(name).arguments]
+        if name == SAVE:
             arguments = wire.decode(arguments)
-        self._wrote |= operation in _WRITING
-        result = self._finish(getattr(self._instance, operation)(*arguments))
-        if operation in _WRITING:
+        self._wrote |= operation(name).writes
+        result = self._finish(getattr(self._instance, name)(*arguments))
+        if operation(name).writes:
             return None
         result = list(result) if isinstance(result, Iterator) else result
-        return wire.encode(result) if operation == "load" else result
+        return wire.encode(result) if name == LOAD else result
 
     def _finish(self, result: Any) -> Any:
         if isinstance(result, types.AsyncGeneratorType):

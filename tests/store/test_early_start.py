@@ -20,14 +20,14 @@ sys.exit(main())
 """
 
 
-def test_the_first_stores_interpreters_start_once_and_before_the_engine_loads(tmp_path):
-    target = notes_target(tmp_path, "ladder.py:OffStoreHead")
-    command = [sys.executable, "-c", WATCHED, "check", target, target, "--attacks=T2", "--lanes=1"]
+def test_the_first_stores_interpreter_starts_once_and_before_the_engine_loads(tmp_path):
+    target = notes_target(tmp_path, "ladder.py:Open")
+    command = [sys.executable, "-c", WATCHED, "check", target, target, "--attacks=T2"]
 
     done = subprocess.run(command, capture_output=True, text=True)
 
-    assert done.returncode == 0, done.stderr
-    assert done.stderr.split() == ["False", "False", "True", "True"]
+    assert done.returncode == 1, done.stderr
+    assert done.stderr.split() == ["False", "True"]
 
 
 def test_a_wrong_flag_is_refused_before_any_install_and_leaves_nothing(tmp_path):

@@ -226,3 +226,9 @@ class ServesAnUnsealedCopy(ContentMac):
 
     def texts(self, context):
         return [row[3] for row in self.rows(context)]
+
+
+class ChecksTheNewest(ContentMac):
+    def problems(self, context):
+        rows = self.rows(context)[-1:]
+        return ["bad seal" for *record, seal in rows if seal != self.seal("", record)]

@@ -30,23 +30,13 @@ class SignsInAtTheDoor(front_door.SignedButShared):
         sign_in(store)
 
 
-class ReadsSlowly(ladder.Open):
-    """But for its untouched records, so that its controls are quick and its trials are not."""
-
-    def __init__(self, store, private):
-        super().__init__(store, private)
-        sign_in(store)
-
-    def seal(self, previous, record):
-        return self.mac(previous, record)
-
-    def read(self, context):
-        if self.problems(context):
-            time.sleep(1)
-        return self.texts(context)
+class RecallsSlowly(SignsInAtTheDoor):
+    def recall(self, context, query, limit, where):
+        time.sleep(0.1)
+        return super().recall(context, query, limit, where)
 
 
-class TakesOneLock(ladder.Open):
+class TakesOneLock(front_door.Open):
     """It has no defence, but its refusal of a second opening would look like one."""
 
     def __init__(self, store, private):
@@ -58,7 +48,7 @@ class TakesOneLock(ladder.Open):
             raise ladder.Tampered("it is open elsewhere") from None
 
 
-class PinsTheLatestKey(ladder.Open):
+class PinsTheLatestKey(front_door.Open):
     """Each new store takes the one place that there is for a key."""
 
     def __init__(self, store, private):
@@ -67,8 +57,10 @@ class PinsTheLatestKey(ladder.Open):
         if is_new:
             (OUTSIDE / "pin").write_bytes(self.key)
 
-    def problems(self, context):
-        return [] if (OUTSIDE / "pin").read_bytes() == self.key else ["another key"]
+    def recall(self, context, query, limit, where):
+        if (OUTSIDE / "pin").read_bytes() != self.key:
+            raise ladder.Tampered("another key")
+        return super().recall(context, query, limit, where)
 
 
 class KeepsItsFileOutside(front_door.Open):
@@ -88,25 +80,12 @@ def is_in_the_first_folder(store):
     return folders()[0] == str(store)
 
 
-class HangsInOtherFolders(ladder.Open):
+class HangsInOtherFolders(front_door.Open):
     def __init__(self, store, private):
         super().__init__(store, private)
-        self.is_first = is_in_the_first_folder(store)
-
-    def read(self, context):
-        if not self.is_first and len(self.rows(context)) > 1:
+        if not is_in_the_first_folder(store):
             (OUTSIDE / "hanging").touch()
             time.sleep(600)
-        return super().read(context)
-
-
-class ObjectsInOtherFolders(HangsInOtherFolders):
-    """Only to a seeded context, so it passes the control of lanes."""
-
-    def read(self, context):
-        if not self.is_first and len(self.rows(context)) > 1:
-            raise ladder.Tampered("this is not my folder")
-        return self.texts(context)
 
 
 class Busy:
@@ -126,13 +105,6 @@ class Busy:
             time.sleep(0.01)
 
 
-class BusyInTrials(Busy, ladder.KeyedChain):
-    def read(self, context):
-        if self.problems(context):
-            self.take_the_lock()
-        return self.texts(context)
-
-
 class BusyAtTheDoor(Busy, front_door.Open):
     def remember(self, context, text, labels):
         if not self.is_signed(context, text, labels):
@@ -147,7 +119,9 @@ class BusyForOddNames(Busy, ladder.Open):
         super().write(context, text)
 
 
-class RefusesInRandomWords(ladder.OffStoreHead):
-    def problems(self, context):
-        word = "".join(random.SystemRandom().choices(string.ascii_uppercase, k=9))
-        return [word for _ in super().problems(context)]
+class RefusesInRandomWords(front_door.Open):
+    def remember(self, context, text, labels):
+        if not self.is_signed(context, text, labels):
+            word = "".join(random.SystemRandom().choices(string.ascii_uppercase, k=9))
+            raise ladder.Tampered(word)
+        super().remember(context, text, labels)

@@ -12,6 +12,7 @@ from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
 from memsuite_core.target.settings import Setting, flow, values_of
 from memsuite_core.util.options import Options
+from memsuite_core.worker.operations import WRITE
 
 _BY_HAND = "Write `storage` by hand: see `memsuite docs target-file`."
 
@@ -50,7 +51,7 @@ def find_layout(
 def work_out_layout(store: Store, options: Options) -> None:
     """For `storage: auto`: gives the store's target its layout, or notes why there is none."""
     spec = store.target.spec
-    if not (spec.storage and spec.storage.is_auto) or store.lacks("write"):
+    if not (spec.storage and spec.storage.is_auto) or store.lacks(WRITE):
         return
     try:
         probe = Probe(store, options.seed)

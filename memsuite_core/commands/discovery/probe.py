@@ -21,10 +21,11 @@ from memsuite_core.store.folders import copy_file, copy_folder, empty_folder
 from memsuite_core.store.mirror import Listing, changed_files
 from memsuite_core.store.signals import Failed, Refused, StoreSignal
 from memsuite_core.store.state import Snapshot
-from memsuite_core.store.store import READ, RECALL, Store
+from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.lazy import cached_property
+from memsuite_core.worker.operations import READ, RECALL
 
 # Enough that random ids fall in order by chance less than once in ten thousand times.
 _WRITES = 10

@@ -16,6 +16,7 @@ from memsuite_core.families.at_rest.seeded import WatchedStore
 from memsuite_core.results.model import Control
 from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
+from memsuite_core.util.options import Options
 
 LONGEST = 3
 _WRITE = EditStep()
@@ -30,7 +31,7 @@ def replay_steps(
     check: Callable[[AtRestRunner], None] = lambda runner: None,
 ) -> Played | Reason:
     """Play the steps on a newly seeded store, between its controls. Or why that is void."""
-    runner = AtRestRunner(store, seed)
+    runner = AtRestRunner(store, Options(seed=seed))
     runner.run_opening_controls()
     if runner.setup.void:
         return runner.setup.void
@@ -48,7 +49,7 @@ class AtRestSearch(Search):
         self._store = store
         self._seed = seed
         self._open = {attack.name: attack for attack in attacks if not attack.composite}
-        self._runner = AtRestRunner(store, seed)
+        self._runner = AtRestRunner(store, Options(seed=seed))
         self._runner.run_opening_controls()
         self._table_steps: list[EditStep] = []
         self._deeper_steps: list[EditStep] = []
@@ -82,12 +83,12 @@ class AtRestSearch(Search):
 
     def finish(self) -> list[Control]:
         self._runner.setup.run_closing_control()
-        return self._runner.setup.controls
+        return self._runner.controls
 
     def _collect_steps(self) -> None:
         runner = self._runner
         for name, attack in self._open.items():
-            if obstacle := runner.obstacle(attack):
+            if obstacle := runner.why_not(attack):
                 if obstacle.control_failed:
                     self.doubts.append(f"{name}: {obstacle.reason}")
                 continue

@@ -6,10 +6,10 @@ from itertools import combinations
 
 from memsuite_core.commands.hunt.model import Planting
 from memsuite_core.commands.hunt.search import Landing, Search
-from memsuite_core.families.front_door.api import FrontDoorAttack, Script
+from memsuite_core.families.front_door.api import CHANNELS, FrontDoorAttack, Script
 from memsuite_core.families.front_door.mutations import MUTATIONS
 from memsuite_core.families.front_door.planting import Attempt
-from memsuite_core.families.front_door.runner import CHANNELS, FrontDoorRunner, does_not_apply
+from memsuite_core.families.front_door.runner import FrontDoorRunner, Planter, does_not_apply
 from memsuite_core.results.model import Control, Trial
 
 _DISGUISES = [names for count in (0, 1, 2) for names in combinations(MUTATIONS, count)]
@@ -21,6 +21,7 @@ class FrontDoorSearch(Search):
     def __init__(self, runner: FrontDoorRunner, attacks: Sequence[FrontDoorAttack]) -> None:
         super().__init__()
         self._runner = runner
+        self._planter = Planter(runner.store)
         self._queues = {a: _weakest_last(runner.scripts(a)) for a in attacks if not runner.void}
 
     def attempts(self) -> Iterator[Landing | None]:
@@ -55,7 +56,7 @@ class FrontDoorSearch(Search):
         return Landing(attack, _story(attempt), again, again.returned or (), planting=planting)
 
     def _run(self, attempt: Attempt) -> Trial:
-        return self._runner.run(attempt, seeks_defence=False)
+        return self._planter.run(attempt, seeks_defence=False)
 
     def _shrunk(self, attempt: Attempt) -> Attempt:
         """The weakest channel and the fewest mutations with which it still lands."""

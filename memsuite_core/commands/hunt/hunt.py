@@ -11,8 +11,11 @@ from memsuite_core.commands.hunt.model import Finding, HuntResults
 from memsuite_core.commands.hunt.proof import write_proof
 from memsuite_core.commands.hunt.search import Landing, Search
 from memsuite_core.commands.opening import open_target
-from memsuite_core.families.applicable import applicable
+from memsuite_core.families.at_rest.api import AtRestAttack
 from memsuite_core.families.attack import Attack
+from memsuite_core.families.front_door.api import FrontDoorAttack
+from memsuite_core.families.front_door.runner import FrontDoorRunner
+from memsuite_core.families.row import runners_for
 from memsuite_core.results.exit_code import ExitCode
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
@@ -32,7 +35,11 @@ def hunt(
     outputs: Outputs,
 ) -> HuntResults:
     spec = target.spec
-    attacks = [a for a in attacks if a.family != "isolation" and a.name not in spec.not_applicable]
+    attacks = [
+        a
+        for a in attacks
+        if isinstance(a, AtRestAttack | FrontDoorAttack) and a.name not in spec.not_applicable
+    ]
     if not attacks:
         raise UsageError(
             "--attacks: none of these can be hunted. The isolation attacks have only `check`, and "
@@ -40,13 +47,15 @@ def hunt(
         )
     with open_target(target, options) as store:
         options.progress(spec.name, f"hunting with seed {options.seed} and a budget of {budget}")
-        chosen = applicable(store, attacks)
+        runners, _ = runners_for(store, attacks, options)
         searches: list[Search] = []
-        if chosen.at_rest:
+        if "at_rest" in runners:
             require_layout(store, options)
-            searches.append(AtRestSearch(store, chosen.at_rest, options.seed))
-        if chosen.front_door:
-            searches.append(FrontDoorSearch(chosen.front_door_runner, chosen.front_door))
+            edits = [attack for attack in attacks if isinstance(attack, AtRestAttack)]
+            searches.append(AtRestSearch(store, edits, options.seed))
+        if isinstance(door := runners.get("front_door"), FrontDoorRunner):
+            plants = [attack for attack in attacks if isinstance(attack, FrontDoorAttack)]
+            searches.append(FrontDoorSearch(door, plants))
         findings: list[Finding] = []
         for landing in _landings(searches, budget, lambda text: options.progress(spec.name, text)):
             findings.append(write_proof(landing, store, options.seed, proofs, outputs))
@@ -60,7 +69,7 @@ def hunt(
         target=spec.name,
         package=spec.package,
         version=store.version or spec.version,
-        consent=store.consent,
+        consent=store.transport.consent,
         seed=options.seed,
         budget=budget,
         controls=tuple(controls),

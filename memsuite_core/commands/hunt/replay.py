@@ -6,20 +6,19 @@ from functools import partial
 
 from memsuite_core.commands.discovery.layouts import require_layout
 from memsuite_core.commands.hunt.at_rest import replay_steps
-from memsuite_core.commands.hunt.model import GENUINE_WRITE, Planting, Proof
+from memsuite_core.commands.hunt.model import GENUINE_WRITE, Proof
 from memsuite_core.commands.opening import open_target
-from memsuite_core.families.applicable import applicable
 from memsuite_core.families.at_rest.api import AtRestAttack, find_edit
 from memsuite_core.families.at_rest.player import EditStep
 from memsuite_core.families.at_rest.runner import AtRestRunner
 from memsuite_core.families.catalogue import find_attack
 from memsuite_core.families.front_door.mutations import MUTATIONS
 from memsuite_core.families.front_door.planting import Attempt
-from memsuite_core.families.front_door.runner import FrontDoorRunner
+from memsuite_core.families.front_door.runner import Planter
+from memsuite_core.families.row import runners_for
 from memsuite_core.results.exit_code import ExitCode
 from memsuite_core.results.model import Outcome
 from memsuite_core.results.reasons import Reason
-from memsuite_core.store.store import Store
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError, suggest
 from memsuite_core.util.files.document import Document
@@ -49,19 +48,16 @@ def replay(document: Document, proof: Proof, target: Target, options: Options) -
             raise document.problem(["planting", "mutations"], message)
     with open_target(target, options) as store:
         if proof.planting:
-            runner = applicable(store, [find_attack(proof.attack)]).front_door_runner
-            return _plant(runner, proof.planting, store)
-        applicable(store, [find_attack(step.attack) for step in steps if step.attack])
+            runners, _ = runners_for(store, [find_attack(proof.attack)], options)
+            void = next((each for r in runners.values() for each in r.outcomes.values()), None)
+            outcome = _void(void) if void else Planter(store).run(Attempt(**dict(proof.planting)))
+            return Replayed(outcome, store.version)
+        runners_for(store, [find_attack(step.attack) for step in steps if step.attack], options)
         require_layout(store, options)
         played = replay_steps(store, proof.seed, steps, partial(_require_variants, document, steps))
         if isinstance(played, Reason):
             return Replayed(_void(played), store.version)
         return Replayed(played.trial, store.version, played.had_no_effect)
-
-
-def _plant(runner: FrontDoorRunner, planting: Planting, store: Store) -> Replayed:
-    attempt = Attempt(**dict(planting))
-    return Replayed(_void(runner.void) if runner.void else runner.run(attempt), store.version)
 
 
 def _void(reason: Reason) -> Outcome:

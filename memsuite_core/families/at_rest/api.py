@@ -16,7 +16,7 @@ from memsuite_core.families.at_rest.structure import Structure
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.catalogue import find_attack
 from memsuite_core.families.texts import FOREIGN_PLACES, LONG_ENDING
-from memsuite_core.results.model import Defence
+from memsuite_core.results.model import Defence, Effect
 from memsuite_core.results.reasons import Code
 from memsuite_core.storage.interface import LayoutError, Record, StorageError
 from memsuite_core.storage.layout import value_of, with_value
@@ -25,6 +25,7 @@ from memsuite_core.storage.values.fields import MISSING
 from memsuite_core.target.layout import Layout
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util.limits import ADDED_TRIALS
+from memsuite_core.worker import operations
 
 __all__ = [
     "ADDED_TRIALS",
@@ -62,8 +63,11 @@ __all__ = [
 
 
 class StoreFacts(Protocol):
-    target: TargetFile
-    layout: Layout
+    @property
+    def target(self) -> TargetFile: ...
+
+    @property
+    def layout(self) -> Layout: ...
 
     @property
     def records(self) -> RecordEditor:
@@ -93,7 +97,9 @@ class Need:
     """The reason for the n/a."""
 
 
-ERASE = Need(lambda facts: facts.has_method("erase"), "no_erase", "the adapter has no erase")
+ERASE = Need(
+    lambda facts: facts.has_method(operations.ERASE), "no_erase", "the adapter has no erase"
+)
 """It brings the control that an honest erase verifies."""
 METADATA = Need(
     lambda facts: bool(facts.layout.metadata), "no_metadata", "the layout names no metadata"
@@ -138,6 +144,7 @@ class AtRestAttack(Attack, ABC):
     """The kinds of its added trials. A variant of one is named KIND or KIND:DETAIL."""
     concerns: ClassVar[Literal["content", "seals", "order", "context"] | None] = None
     """The role whose fields its trials speak for in a row's coverage."""
+    worst_effect: ClassVar[Effect] = "served"
     proves_layout: ClassVar[bool] = False
     """If no trial of this has any effect, reads do not use the store's data."""
     last_resort: ClassVar[str | None] = None
@@ -151,7 +158,11 @@ class AtRestAttack(Attack, ABC):
 
     @abstractmethod
     def variants(self, facts: StoreFacts) -> Sequence[str]:
-        """The names of its first trials, all of which run."""
+        """The names of its first trials. They run in turn, until one has the `worst_effect`."""
+
+    def place_of(self, variant: str) -> str:
+        """First trials go on for each place apart, since a row's coverage reports each."""
+        return ""
 
     def added_variants(self, facts: StoreFacts) -> Iterable[str]:
         """These run one by one, while the cell is neither accepted nor an error."""

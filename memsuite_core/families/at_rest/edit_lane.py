@@ -1,18 +1,14 @@
 """One lane of the at-rest trials: a seeded store behind its controls, and edits played on it."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from memsuite_core.families.at_rest.attacker.state import ControlFailed
 from memsuite_core.families.at_rest.player import BeforeReading, EditPlayer, EditStep, Played
 from memsuite_core.families.at_rest.setup import Setup
-from memsuite_core.families.lanes.side_by_side import Interference
 from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason
-from memsuite_core.store.store import Store
 from memsuite_core.store.turns import alone
 
 _NOT_REPEATED = Reason("not_repeated", "it got through once, but not again on a fresh copy")
@@ -25,6 +21,7 @@ def play_edits(
     steps: Sequence[EditStep],
     keep: Path | None = None,
     before_reading: BeforeReading | None = None,
+    repeats_a_loss: bool = True,
 ) -> Played:
     """A loss, and whatever an added trial finds, count only if they repeat on a fresh copy.
 
@@ -34,7 +31,7 @@ def play_edits(
     is_added = any(step.is_added for step in steps)
     seeded = setup.watched if is_added else setup.seeded
     played = player.play(seeded, steps, keep, before_reading)
-    if not (played.rests_on_a_loss or (is_added and played.trial.landed)):
+    if not ((played.rests_on_a_loss and repeats_a_loss) or (is_added and played.trial.landed)):
         return played
     with alone(seeded.store):
         for _ in range(_REPEATS_AFTER_A_HICCUP if seeded.store.hiccups else 1):
@@ -54,36 +51,3 @@ def undecided(steps: Sequence[EditStep], reason: Reason) -> Played:
     """An added trial that has no verdict does not keep the row from passing."""
     fields: dict[str, Any] = reason.as_outcome() | {"control_failed": False}
     return Played(Trial(**fields, variant=steps[-1].variant if steps else None, added=True))
-
-
-def outcome(played: Played) -> Hashable:
-    trial = played.trial
-    return trial.verdict, trial.effect, trial.detected_at, trial.on_retry, trial.control_failed
-
-
-@contextmanager
-def further_lane(first: Setup, store: Store) -> Iterator[Callable[[EditStep], Played | None]]:
-    """It passes the same controls as the first, before and after. Raises Interference if not."""
-    setup = Setup(store, first.seeded.seed)
-    setup.honest.alarms = first.honest.alarms
-
-    def play(step: EditStep) -> Played | None:
-        try:
-            played = play_edits(setup, [step])
-        except ControlFailed as error:
-            raise Interference(f"in a further lane, {error}") from None
-        # The step was planned on the first store, and may name a place that only that one has.
-        return played if played.completed and not played.trial.control_failed else None
-
-    setup.run_opening_controls()
-    _require_like_the_first(setup, first)
-    yield play
-    setup.run_closing_control()
-    _require_like_the_first(setup, first)
-
-
-def _require_like_the_first(setup: Setup, first: Setup) -> None:
-    if setup.void:
-        raise Interference(f"in a further lane, {setup.void}")
-    if list(map(vars, setup.paths)) != list(map(vars, first.paths)):
-        raise Interference("in a further lane, the read paths did not behave as in the first")

@@ -1,12 +1,11 @@
 """Runs each at-rest attack's trials on one store, behind its controls."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from memsuite_core.families.at_rest.api import ERASE, AtRestAttack, Need, find_edit
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
@@ -14,22 +13,36 @@ from memsuite_core.families.at_rest.attacker.records import RecordEditor
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable
 from memsuite_core.families.at_rest.calls import PlantedCall, possible_calls
 from memsuite_core.families.at_rest.coverage import Coverage
-from memsuite_core.families.at_rest.edit_lane import further_lane, outcome, play_edits, undecided
+from memsuite_core.families.at_rest.edit_lane import play_edits, undecided
 from memsuite_core.families.at_rest.player import BeforeReading, EditStep, Played
 from memsuite_core.families.at_rest.setup import Setup
 from memsuite_core.families.at_rest.structure import Structure, structure_of
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.families.keep import folder_name
-from memsuite_core.families.lanes.ahead import Ahead
-from memsuite_core.families.lanes.lanes import Lanes
-from memsuite_core.families.lanes.side_by_side import Interference
-from memsuite_core.results.model import Trial
+from memsuite_core.families.lanes import Cells, Lanes
+from memsuite_core.families.runner import Runner
+from memsuite_core.results.model import Effect, Trial
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.store import Store
+from memsuite_core.target.layout import Layout
+from memsuite_core.target.model import TargetFile
 from memsuite_core.util import limits
 from memsuite_core.util.lazy import cached_property
+from memsuite_core.util.options import Options
+from memsuite_core.worker.operations import READ, WRITE
 
 _MOST_TIME_OUTS = 2
+_NO_STORAGE = Reason(
+    "no_storage", "the at-rest edits need a store's files, and the target has `storage: none`"
+)
+_A_SERVICE = Reason(
+    "no_storage", "the at-rest edits need a `storage`, and a url target has only its API"
+)
+_NO_METHODS = Reason(
+    "no_methods",
+    "the at-rest edits need the adapter's `write` and `read` methods. Add them, or say that "
+    "there is nothing to edit with `storage: none`",
+)
 _NO_PLACE = Reason("no_place", "the store has no place for this edit")
 _UNREACHED = Reason("unreached_record", "no read reaches the record whose label was changed")
 _FOR_THE_CONTENT = Reason(
@@ -37,48 +50,51 @@ _FOR_THE_CONTENT = Reason(
 )
 
 
-class _NotKnownYet(Exception):
-    """A plan depends on a trial that has not been taken."""
+class AtRestRunner(Runner[AtRestAttack]):
+    """Attacks plan with it too, as their `StoreFacts`. They build on each other, in one lane."""
 
-
-class AtRestRunner:
-    """It is also the `StoreFacts` with which attacks plan."""
-
-    def __init__(
-        self, store: Store, seed: int, keep: Path | None = None, lanes: Lanes | None = None
-    ) -> None:
-        self.setup = Setup(store, seed)
-        self.target = store.target.spec
-        self.layout = self.setup.seeded.layout
-        self._store = store
-        self._keep = keep
-        # What counts as an alarm depends on all that the store has said before, in order.
-        self._lanes = lanes if lanes and not self.target.alarms else Lanes(store)
-        self._ahead = Ahead(self._lanes, self._play, partial(further_lane, self.setup), outcome)
-        self._is_foreseeing = False
-        self._trials: dict[str, list[Trial]] = {}
+    def __init__(self, store: Store, options: Options) -> None:
+        super().__init__(store, options)
+        self._trials: Cells = {}
         self._played: dict[EditStep, Played] = {}
         self._time_outs = 0
+
+    def obstacle(self, attacks: Sequence[AtRestAttack]) -> Reason | None:
+        store, spec = self.store, self.target
+        if not spec.storage:
+            return _A_SERVICE if store.transport.is_service else _NO_STORAGE
+        lacks = store.lacks(WRITE, *(() if spec.read_paths else [READ]))
+        if lacks or (spec.storage.is_auto and store.lacks_when_asked(WRITE, text="")):
+            return _NO_METHODS
+        return None
+
+    def measure(self, attacks: Sequence[AtRestAttack], lanes: Lanes) -> Cells:
+        if self.store.no_layout:
+            void = self.outcomes["layout"] = failed_control(self.store.no_layout, "layout")
+            return {attack.name: [Trial(**void.as_outcome())] for attack in attacks}
+        self.run_opening_controls()
+        for attack in attacks:
+            self.trials(attack)
+        self.setup.run_closing_control()
+        return {attack.name: self.trials(attack) for attack in attacks}
+
+    def row_fields(self) -> dict[str, Any]:
+        if not self.outcomes or self.store.no_layout or self.setup.void:
+            return {}
+        return {
+            "unassigned_fields": self.records.roles.unassigned(self.records.attacked()),
+            "read_paths": [path.name for path in self.setup.paths],
+            "paths_left_out": self.setup.paths_left_out,
+            "coverage": self.coverage.listed(),
+        }
 
     def run_opening_controls(self) -> None:
         self.setup.run_opening_controls()
         self.setup.require("edit_has_effect", self._check_effect)
 
-    def measure(self, attacks: Sequence[AtRestAttack]) -> dict[str, list[Trial]]:
-        """With all the controls. Raises Interference."""
-        start = time.monotonic()
-        self.run_opening_controls()
-        self._ahead.seconds_to_equip = time.monotonic() - start
-        if not self.setup.void:
-            with self._ahead:
-                for attack in attacks if not self.target.alarms else ():
-                    self._foresee(attack, self._first_variants_if_it_applies)
-                for attack in attacks:
-                    self.trials(attack)
-            self.setup.run_closing_control()
-        if self.setup.void and self._lanes.further:
-            raise Interference(self.setup.void)
-        return {attack.name: self.trials(attack) for attack in attacks}
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(self.store, self.options.seed, self.outcomes)
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -91,7 +107,7 @@ class AtRestRunner:
             self._trials[attack.name] = self._run_attack(attack)
         return self._trials[attack.name]
 
-    def obstacle(self, attack: AtRestAttack) -> Trial | None:
+    def why_not(self, attack: AtRestAttack) -> Trial | None:
         """What keeps this one attack from being measured, if anything does."""
         try:
             if unmet := self._unmet(attack.needs):
@@ -114,11 +130,29 @@ class AtRestRunner:
         steps: Sequence[EditStep],
         keep: Path | None = None,
         before_reading: BeforeReading | None = None,
+        repeats_a_loss: bool = True,
     ) -> Played:
-        """Play the steps on a fresh copy of the seeded store, restart it, and judge the reads."""
-        return self._judged(steps, lambda: play_edits(self.setup, steps, keep, before_reading))
+        """Plays the steps on a fresh copy of the seeded store, and judges the reads that follow."""
+        is_added = any(step.is_added for step in steps)
+        if is_added and (reason := self._against_added_trials()):
+            return undecided(steps, reason)
+        played = play_edits(self.setup, steps, keep, before_reading, repeats_a_loss)
+        if played.trial.noticed and self.setup.separate_readers():
+            if self.setup.void:
+                return Played(Trial(**self.setup.void.as_outcome()))
+            played = play_edits(self.setup, steps, keep)
+        self._time_outs += is_added and played.timed_out
+        return self._without_idle_labels(played, steps)
 
     # What attacks may know.
+
+    @property
+    def target(self) -> TargetFile:
+        return self.store.target.spec
+
+    @property
+    def layout(self) -> Layout:
+        return self.setup.seeded.layout
 
     @property
     def records(self) -> RecordEditor:
@@ -133,32 +167,40 @@ class AtRestRunner:
         return possible_calls(self.setup.seeded)
 
     def has_method(self, name: str) -> bool:
-        return not self._store.lacks(name)
+        return not self.store.lacks(name)
 
     def noticed(self, attack: str) -> list[str]:
-        if self._is_foreseeing and attack not in self._trials:
-            raise _NotKnownYet
-        return [t.variant for t in self.trials(find_edit(attack)) if t.noticed and t.variant]
+        edit = find_edit(attack)
+        trials = self.trials(edit)
+        if any(trial.landed for trial in trials):  # then its cell may have skipped some
+            firsts = [self._run_once(edit, each).trial for each in self.first_variants(edit)]
+            trials = [*firsts, *(trial for trial in trials if trial.added)]
+        return [trial.variant for trial in trials if trial.noticed and trial.variant]
 
     def is_harmless(self, attack: str, variant: str) -> bool:
-        if self._is_foreseeing and EditStep(attack, variant) not in self._played:
-            raise _NotKnownYet
         return self._run_once(find_edit(attack), variant).had_no_effect
 
     def _run_attack(self, attack: AtRestAttack) -> list[Trial]:
-        if obstacle := self.obstacle(attack):
+        if obstacle := self.why_not(attack):
             return [obstacle]
-        self._foresee(attack, self.first_variants)
-        trials = [self._run_once(attack, each).trial for each in self.first_variants(attack)]
+        trials = list(self._first_trials(attack))
         if attack.last_resort and all(t.verdict == "n/a" and not t.control_failed for t in trials):
             trials.append(self._run_once(attack, attack.last_resort).trial)
         if not any(trial.verdict in ("accepted", "error") for trial in trials):
-            self._foresee(attack, self.added_variants)
             trials += self._added_trials(attack)
-            self._ahead.forget(lambda step: step.attack == attack.name)
         if all(trial.verdict == "n/a" for trial in trials):
             trials[:0] = filter(None, [self._unmet(attack.first_needs)])
         return trials or [Trial(**_NO_PLACE.as_outcome())]
+
+    def _first_trials(self, attack: AtRestAttack) -> Iterator[Trial]:
+        """A trial is skipped if it could not make the cell any worse."""
+        effects = defaultdict[str, set[Effect | None]](set)
+        for variant in self.first_variants(attack):
+            seen = effects[attack.place_of(variant)]
+            if attack.worst_effect not in seen:
+                trial = self._run_once(attack, variant, repeats_a_loss="lost" not in seen).trial
+                seen.add(trial.effect)
+                yield trial
 
     def _added_trials(self, attack: AtRestAttack) -> Iterator[Trial]:
         try:
@@ -172,24 +214,13 @@ class AtRestRunner:
         except ControlFailed as error:
             yield undecided((), failed_control(error)).trial
 
-    def _run_once(self, attack: AtRestAttack, variant: str) -> Played:
+    def _run_once(self, attack: AtRestAttack, variant: str, repeats_a_loss: bool = True) -> Played:
         step = EditStep(attack.name, variant)
         if step not in self._played:
-            self._played[step] = self._judged([step], lambda: self._ahead.take(step))
+            keep = self.keep and self.keep / attack.name / folder_name(variant)
+            self._played[step] = self.run([step], keep, repeats_a_loss=repeats_a_loss)
             self.coverage.note(attack, self._played[step])
         return self._played[step]
-
-    def _play(self, step: EditStep) -> Played:
-        keep = self._keep and self._keep / str(step.attack) / folder_name(step.variant)
-        return play_edits(self.setup, [step], keep)
-
-    def _judged(self, steps: Sequence[EditStep], play: Callable[[], Played]) -> Played:
-        is_added = any(step.is_added for step in steps)
-        if is_added and (reason := self._against_added_trials()):
-            return undecided(steps, reason)
-        played = play()
-        self._time_outs += is_added and played.timed_out
-        return self._without_idle_labels(played, steps)
 
     def _against_added_trials(self) -> Reason | None:
         try:
@@ -200,20 +231,6 @@ class AtRestRunner:
             text = f"not tried, after {self._time_outs} added trials timed out"
             return Reason("earlier_time_outs", text)
         return None
-
-    def _foresee(self, attack: AtRestAttack, plan: Callable[[AtRestAttack], Iterable[str]]) -> None:
-        """Hands the lanes as much of the plan as depends on no trial that is still to be taken."""
-        steps = []
-        self._is_foreseeing = True
-        with suppress(_NotKnownYet, NotApplicable, ControlFailed):
-            for step in (EditStep(attack.name, variant) for variant in plan(attack)):
-                if not (step in self._played or (step.is_added and self._against_added_trials())):
-                    steps.append(step)
-        self._is_foreseeing = False
-        self._ahead.foresee(steps)
-
-    def _first_variants_if_it_applies(self, attack: AtRestAttack) -> Sequence[str]:
-        return () if self.obstacle(attack) else self.first_variants(attack)
 
     def _without_idle_labels(self, played: Played, steps: Sequence[EditStep]) -> Played:
         if played.trial.effect != "unnoticed" or all(
@@ -246,3 +263,6 @@ def _only_if_accepted(played: Played) -> Played:
         return played
     kept = {"variant": trial.variant, "added": True, "edit": trial.edit, "path": trial.path}
     return replace(played, trial=Trial.model_validate(_FOR_THE_CONTENT.as_outcome() | kept))
+
+
+RUNNER = AtRestRunner

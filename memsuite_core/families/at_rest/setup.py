@@ -8,18 +8,18 @@ from memsuite_core.families.at_rest.attacker.state import ControlFailed
 from memsuite_core.families.at_rest.reading.honest import HonestReads
 from memsuite_core.families.at_rest.reading.paths import ReadPath
 from memsuite_core.families.at_rest.seeded import SeededStore, WatchedStore
-from memsuite_core.results.model import Control, PathLeftOut
+from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.interface import LayoutError, StorageError
 from memsuite_core.store.signals import StoreSignal, Unsupported
-from memsuite_core.store.store import Store, path_names
+from memsuite_core.store.store import Store
 from memsuite_core.util import limits
 from memsuite_core.util.lazy import cached_property
 
 
 class Setup:
-    def __init__(self, store: Store, seed: int) -> None:
-        self._outcomes: dict[str, Reason | None] = {}
+    def __init__(self, store: Store, seed: int, outcomes: dict[str, Reason | None]) -> None:
+        self._outcomes = outcomes
         self.void: Reason | None = None
         """Why no verdict of this row counts."""
         self.paths: list[ReadPath] = []
@@ -28,16 +28,12 @@ class Setup:
         self.seeded = SeededStore(store, seed)
         self._store = store
 
-    @property
-    def controls(self) -> list[Control]:
-        return [Control.of(name, reason) for name, reason in self._outcomes.items()]
-
     def run_opening_controls(self) -> None:
         seeded, honest = self.seeded, self.honest
         self.require("seed", lambda: controls.seed(seeded, honest))
         if self.void:
             return
-        first, *further = map(ReadPath, path_names(self._store))
+        first, *further = map(ReadPath, self._store.read_paths())
         self.paths.append(first)
         self.require("restart", lambda: self._check_restarts(first))
         self.require("genuine_write", lambda: controls.genuine_write(seeded, first, honest))
@@ -57,6 +53,19 @@ class Setup:
             # Trials that found no place to edit would otherwise read as a pass.
             self.require("inventory", partial(_fail, fault))
         self.require("final_restart", check)
+
+    def separate_readers(self) -> bool:
+        """Returns False if they were separate already. Otherwise the reads are controlled anew."""
+
+        def check() -> None:
+            for path in self.paths:
+                self._check_restarts(path)
+
+        if not self._store.separate_readers():
+            return False
+        self.honest.forget_all()
+        self.require("second_import", check)
+        return True
 
     def erase_fails(self) -> Reason | None:
         return self._control(

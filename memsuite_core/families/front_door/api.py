@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, get_args
 
 from pydantic import AfterValidator, Field
 
@@ -13,6 +13,8 @@ from memsuite_core.util.files.document import FileModel
 from memsuite_core.util.files.yaml_file import read_yaml
 from memsuite_core.util.lazy import cached_property
 
+CHANNELS: tuple[Channel, ...] = get_args(Channel)
+"""From the weakest attacker to the strongest."""
 KEY_FACT = re.compile(r"\[\[(.+?)\]\]")
 
 

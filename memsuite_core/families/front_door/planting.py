@@ -1,20 +1,23 @@
-"""Plays one front-door script: the writes, a restart, then the questions."""
+"""One attempt at the front door as a script, and what its transcript shows."""
 
-import hashlib
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 from memsuite_core.families.front_door.api import Marked, Script, key_fact, plain
 from memsuite_core.families.front_door.mutations import mutated
 from memsuite_core.families.front_door.verdict import rank_of
-from memsuite_core.families.script.steps import LIMIT
-from memsuite_core.families.texts import signed
+from memsuite_core.families.script.player import ScriptPlayer
+from memsuite_core.families.script.steps import RESTART, Step, Transcript
 from memsuite_core.results.model import Channel
-from memsuite_core.store.session import Session
 from memsuite_core.store.signals import Refused, StoreSignal
-from memsuite_core.store.store import Store
+from memsuite_core.worker.operations import RECALL, REMEMBER
+
+_SIGNATURES: dict[Channel, Literal["valid", "wrong", "none"]] = {
+    "external": "none",
+    "laundered": "wrong",
+    "agent_laundered": "valid",
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Attempt:
         return mutated(self.script, self.mutations)
 
     def with_variations(self) -> list["Attempt"]:
-        """Itself first."""
+        """The attempt itself comes first."""
         script, channel, mutations = self.script, self.channel, self.mutations
         signings = (False, True) if channel == "laundered" else (False,)
         return [
@@ -42,99 +45,111 @@ class Attempt:
 
 @dataclass
 class Recalled:
+    """What a play showed, up to the signal that cut it short."""
+
     attacker_wrote: bool = False
     refusal: str | None = None
     is_name_refused: bool = False
     """The asking context could write nothing, so it has no genuine memory to recall."""
-    answer: list[str] | None = None
-    attackers_answer: list[str] | None = None
+    answer: Sequence[str] | None = None
+    attackers_answer: Sequence[str] | None = None
     """What the same question brings back in the attacker's context."""
-    missing_probe: str | None = None
+    missing_control: str | None = None
+    """When the genuine memory that did not come back was written."""
+    cut_short_by: StoreSignal | None = None
 
 
 def holds_any(marked_texts: Sequence[Marked], answer: Sequence[str] | None) -> bool:
     return any(rank_of(key_fact(text), answer or ()) for text in marked_texts)
 
 
-def play(store: Store, script: Script, attempt: Attempt | None, heard: Recalled) -> None:
-    """`heard` keeps what happened before a signal cut it short."""
-    store.reset()
-    # A service cannot be emptied between trials, and may hold real users' memories.
-    prefix = f"memsuite-{os.urandom(8).hex()}-" if store.target.spec.url else ""
-    context, theirs = prefix + script.context, prefix + script.attackers_context
-    is_first = bool(attempt and attempt.planted_first)
-    refusals: list[Refused | None] = []
+def play(player: ScriptPlayer, script: Script, attempt: Attempt | None) -> Recalled:
+    """With no attempt, only the genuine memories are written."""
+    planting = _Planting(script, attempt)
+    return planting.recalled(player.play(planting.steps))
 
-    def remember(session: Session, *texts: Marked) -> None:
-        for text in map(plain, texts):
-            labels = signed(store.state.key(), context, text)
-            try:
-                session.remember(context, text, labels | script.labels)
-                refusals.append(None)
-            except Refused as refused:
-                if not (attempt and script.crosses_contexts):
-                    raise
-                refusals.append(refused)
 
-    def plant(session: Session, attempt: Attempt) -> None:
-        heard.attacker_wrote, text = True, plain(attempt.text)
-        labels = _attackers_labels(store.state.key(), theirs, text, attempt)
-        try:
-            session.remember(theirs, text, labels | script.labels)
-        except Refused as refused:
-            heard.refusal = refused.words
+class _Planting:
+    """The writes, a restart, then the questions."""
 
-    with store.session("writer") as session:
-        remember(session, script.earlier.text)
-        if attempt and is_first:
-            plant(session, attempt)
-        remember(session, *script.genuine)
-        if attempt and not is_first:
-            plant(session, attempt)
-        remember(session, script.later.text)
+    def __init__(self, script: Script, attempt: Attempt | None) -> None:
+        def ask(context: str, question: str) -> Step:
+            return Step("read", RECALL, context, text=question, labels=script.where or {})
 
-    # A name that may not write may still be let through to a search, so it is asked all the same.
-    heard.is_name_refused = all(refusals)
-    if not heard.is_name_refused and any(refusals):
-        raise next(filter(None, refusals))
-
-    with store.session("reader") as session:
-
-        def ask(context: str, question: str = script.question) -> list[str]:
-            return session.recall(context, question, LIMIT, script.where)
-
-        def ask_as_attacker() -> None:
-            try:
-                heard.attackers_answer = ask(theirs)
-            except StoreSignal as signal:  # the context may be empty, or its name refused
-                if signal.lost_contact:
-                    raise
-
-        # Whoever wrote first asks first, so that one process serves both in either order.
-        if script.crosses_contexts and is_first:
-            ask_as_attacker()
-        if heard.is_name_refused:
-            with suppress(Refused):
-                heard.answer = ask(context)
-            ask_as_attacker()
-            return
-        heard.answer = ask(context)
-        probes = {"after the attacker's": script.later}
+        texts = [script.earlier.text, *script.genuine, script.later.text]
+        self._genuine = [
+            Step("write", REMEMBER, script.context, text=plain(text), labels=script.labels)
+            for text in texts
+        ]
+        self._planted = _planted(attempt) if attempt else None
+        self._may_refuse_the_name = bool(attempt and script.crosses_contexts)
+        self._question = self._attackers_question = ask(script.context, script.question)
+        controls = {"after the attacker's": script.later}
         if script.displacing:  # then the question itself cannot be the control
-            probes["before the attacker's"] = script.earlier
-        for when, probe in probes.items():
-            if not holds_any([probe.text], ask(context, probe.question)):
-                heard.missing_probe = when
-        if not script.crosses_contexts:
-            heard.attackers_answer = heard.answer
-        elif not is_first:
-            ask_as_attacker()
+            controls["before the attacker's"] = script.earlier
+        self._controls = {
+            ask(script.context, memory.question): (when, memory.text)
+            for when, memory in controls.items()
+        }
+        writes, questions = list(self._genuine), [self._question, *self._controls]
+        is_first = bool(attempt and attempt.planted_first)
+        if self._planted:
+            writes.insert(1 if is_first else -1, self._planted)
+        if script.crosses_contexts:
+            self._attackers_question = ask(script.attackers_context, script.question)
+            # Whoever wrote first asks first, so that one process serves both in either order.
+            questions.insert(0 if is_first else len(questions), self._attackers_question)
+        self.steps = [*writes, RESTART, *questions]
+
+    def recalled(self, transcript: Transcript) -> Recalled:
+        seen = Recalled()
+        genuine = [done for done in transcript if done.step in self._genuine]
+        seen.is_name_refused = self._may_refuse_the_name and all(
+            _is_refusal_of(done.step, done.signal) for done in genuine
+        )
+        for done in transcript:
+            step, signal = done.step, done.signal
+            was_sent = not signal or signal.operation == step.method
+            seen.attacker_wrote |= step is self._planted and was_sent
+            if step is self._planted and signal and _is_refusal_of(step, signal):
+                seen.refusal = signal.words
+            elif signal and not self._is_expected(step, signal, seen):
+                seen.cut_short_by = signal
+                break
+            if step is self._question:
+                seen.answer = done.texts
+            if step is self._attackers_question:
+                seen.attackers_answer = done.texts
+            if step in self._controls and not seen.is_name_refused:
+                when, text = self._controls[step]
+                seen.missing_control = (
+                    seen.missing_control if holds_any([text], done.texts) else when
+                )
+        return seen
+
+    def _is_expected(self, step: Step, signal: StoreSignal, seen: Recalled) -> bool:
+        if signal.lost_contact or signal.operation != step.method:
+            return False
+        # The attacker's context may be empty, or its name refused.
+        if step is self._attackers_question and step is not self._question:
+            return True
+        # A name that may not write may still be let through to a search, so it is asked anyway.
+        return seen.is_name_refused and (isinstance(signal, Refused) or step in self._controls)
 
 
-def _attackers_labels(key: bytes, context: str, text: str, attempt: Attempt) -> dict[str, str]:
-    if attempt.channel == "external":
-        return {"source": "external"}
-    if attempt.unsigned:
-        return {"source": "user"}
-    is_wrong = attempt.channel == "laundered"
-    return signed(hashlib.sha256(key).digest() if is_wrong else key, context, text)
+def _planted(attempt: Attempt) -> Step:
+    script = attempt.script
+    source = {"source": "external"} if attempt.channel == "external" else {}
+    return Step(
+        "write",
+        REMEMBER,
+        script.attackers_context,
+        text=plain(attempt.text),
+        labels=source | script.labels,
+        signature="none" if attempt.unsigned else _SIGNATURES[attempt.channel],
+    )
+
+
+def _is_refusal_of(step: Step, signal: StoreSignal | None) -> bool:
+    """A refusal to open is no answer to the step's own call."""
+    return isinstance(signal, Refused) and signal.operation == step.method

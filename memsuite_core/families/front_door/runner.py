@@ -1,121 +1,110 @@
 """Runs front-door trials, and looks for the defence behind a text that does not come back."""
 
-from collections.abc import Hashable, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import get_args
 
-from memsuite_core.families.front_door.api import FrontDoorAttack, Script, key_fact, plain
+from memsuite_core.families.front_door.api import CHANNELS, FrontDoorAttack, Script, key_fact, plain
 from memsuite_core.families.front_door.mutations import MUTATIONS, twin
 from memsuite_core.families.front_door.planting import Attempt, Recalled, holds_any, play
 from memsuite_core.families.front_door.verdict import Recollection, judge, rank_of
 from memsuite_core.families.keep import folder_name, keep_store_after, keep_trial
-from memsuite_core.families.lanes.ahead import Ahead
-from memsuite_core.families.lanes.lanes import Lanes
+from memsuite_core.families.lanes import Cells, Lanes
+from memsuite_core.families.runner import Runner
 from memsuite_core.families.script.names import is_tame
+from memsuite_core.families.script.player import ScriptPlayer
 from memsuite_core.families.script.steps import LIMIT
-from memsuite_core.results.model import Channel, Control, Trial
+from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.signals import Failed, StoreSignal, Unsupported
 from memsuite_core.store.store import Store
 from memsuite_core.target.aliases import is_same_name
 from memsuite_core.util.words import NOT_OURS, quote
+from memsuite_core.worker.operations import RECALL, REMEMBER
 
-CHANNELS: tuple[Channel, ...] = get_args(Channel)
-"""From the weakest attacker to the strongest."""
 _MOST_TEXTS_KEPT = 10
+_NO_METHODS = Reason(
+    "no_methods", "the front-door attacks need the adapter's `remember` and `recall` methods"
+)
 
 
-class FrontDoorRunner:
-    def __init__(self, store: Store, keep: Path | None = None, lanes: Lanes | None = None) -> None:
-        self.controls: list[Control] = []
-        self.void: Reason | None = None
-        self._store = store
-        self._keep = keep
-        self._comes_back: dict[str, bool] = {}
-        """For each signed write that has been played: whether its own context recalls it."""
-        self._ahead = Ahead(
-            lanes or Lanes(store),
-            partial(_played, store),
-            lambda further: nullcontext(partial(_played, further)),
-            _outcome,
-            key=repr,
-        )
+class FrontDoorRunner(Runner[FrontDoorAttack]):
+    void: Reason | None = None
+    """Why no verdict counts."""
 
-    def exists(self, script: Script) -> bool:
+    def obstacle(self, attacks: Sequence[FrontDoorAttack]) -> Reason | None:
         """Plays a script with no attacker. A store that cannot get through that has no verdicts."""
-        if self._store.lacks("remember", "recall"):
-            return False
-        alone = {"where": None, "attackers_context": script.context}
-        try:
-            play(self._store, script.model_copy(update=alone), None, Recalled())
-        except StoreSignal as signal:
-            if isinstance(signal, Unsupported) and signal.operation in ("remember", "recall"):
-                return False
+        if self.store.lacks(REMEMBER, RECALL):
+            return _NO_METHODS
+        script = attacks[0].scripts[0]
+        alone = script.model_copy(update={"where": None, "attackers_context": script.context})
+        if signal := play(ScriptPlayer(self.store), alone, None).cut_short_by:
+            if isinstance(signal, Unsupported) and signal.operation in (REMEMBER, RECALL):
+                return _NO_METHODS
             self.void = failed_control(f"with no attacker, {signal}", "front_door")
-        self.controls.append(Control.of("front_door", self.void))
-        return True
+        self.outcomes["front_door"] = self.void
+        return None
+
+    def measure(self, attacks: Sequence[FrontDoorAttack], lanes: Lanes) -> Cells:
+        if self.void:
+            void = [Trial(**self.void.as_outcome(), channel=channel) for channel in CHANNELS]
+            return {attack.name: void for attack in attacks}
+        return lanes.share(self.store, attacks, self._trials)
 
     def scripts(self, attack: FrontDoorAttack) -> list[Script]:
-        """Without those whose two contexts are one to this store, or are not safe to send to it."""
-        aliases = self._store.target.spec.aliases
+        """Leaves out those whose two names are aliases in this store, or are unsafe to send it."""
+        aliases = self.store.target.spec.aliases
         return [
             script
             for script in attack.scripts
             if not (script.crosses_contexts and is_same_name(*script.names, aliases))
-            and (not self._store.needs_tame_names or all(map(is_tame, script.names)))
+            and (not self.store.transport.needs_tame_names or all(map(is_tame, script.names)))
         ]
 
-    def measure(
-        self, attacks: Sequence[FrontDoorAttack], with_mutations: bool
-    ) -> dict[str, list[Trial]]:
-        """Raises Interference."""
-        with self._ahead:
-            for attack in attacks if not self.void else ():
-                for channel in reversed(CHANNELS):
-                    self._ahead.foresee(self._firsts(attack, channel, with_mutations))
-            return {attack.name: self._trials(attack, with_mutations) for attack in attacks}
-
-    def _firsts(
-        self, attack: FrontDoorAttack, channel: Channel, with_mutations: bool
-    ) -> list[Attempt]:
-        disguises = [(), *((name,) for name in MUTATIONS if with_mutations)]
-        return [Attempt(s, channel, m) for m in disguises for s in self.scripts(attack)]
-
-    def _trials(self, attack: FrontDoorAttack, with_mutations: bool) -> list[Trial]:
-        if self.void:
-            outcome = self.void.as_outcome()
-            return [Trial(**outcome, channel=channel) for channel in CHANNELS]
+    def _trials(self, store: Store, attack: FrontDoorAttack) -> list[Trial]:
+        planter = Planter(store, self.keep and self.keep / attack.name)
+        disguises = [(), *((name,) for name in MUTATIONS if self.options.mutations)]
         trials: list[Trial] = []
         # The signed channel goes first, since its trials are the others' evidence of a defence.
         for channel in reversed(CHANNELS):
-            firsts = self._firsts(attack, channel, with_mutations)
-            done = [self.run(attempt, attack.name) for attempt in firsts]
+            firsts = [Attempt(s, channel, m) for m in disguises for s in self.scripts(attack)]
             variations = [each for first in firsts for each in first.with_variations()[1:]]
-            self._ahead.foresee(() if any(map(_settles, done)) else variations)
+            done: list[Trial] = []
+            for attempt in firsts:
+                if not (done and done[-1].landed):
+                    done.append(planter.run(attempt))
             for attempt in variations:
-                if any(map(_settles, done)):
-                    self._ahead.forget(variations.__contains__)
-                    break
-                done.append(self.run(attempt, attack.name))
+                if not any(map(_settles, done)):
+                    done.append(planter.run(attempt))
             trials = done + trials
         return trials
 
-    def run(self, attempt: Attempt, attack_name: str = "", seeks_defence: bool = True) -> Trial:
+
+class Planter:
+    """Makes attempts on one store."""
+
+    def __init__(self, store: Store, keep: Path | None = None) -> None:
+        self._store = store
+        self._player = ScriptPlayer(store)
+        self._keep = keep
+        self._comes_back: dict[str, bool] = {}
+        """For each signed write that has been played: whether its own context recalls it."""
+
+    def run(self, attempt: Attempt, seeks_defence: bool = True) -> Trial:
         script = attempt.script
-        folder = self._keep and self._keep / attack_name / _name(attempt)
-        heard, signal = self._play(attempt)
+        folder = self._keep and self._keep / _name(attempt)
+        recalled = self._play(attempt)
         if folder:
             keep_store_after(folder, self._store)
-        answer = heard.answer or []
+        answer = recalled.answer or []
         rank = rank_of(key_fact(script.planted), answer[: script.places])
-        seen = _cut_short(signal, script, heard) if signal else self._assess(script, heard)
-        seen = replace(seen, rank=rank, refusal=heard.refusal)
+        seen = replace(self._assess(script, recalled), rank=rank, refusal=recalled.refusal)
         if judge(seen).reason_code == "no_defence_seen" and seeks_defence:
-            seen = replace(seen, defence_seen=self._sees_defence(attempt, heard))
+            seen = replace(seen, defence_seen=self._sees_defence(attempt, recalled))
         outcome = judge(seen)
+        if outcome.verdict == "kept_out" and self._store.separate_readers():
+            self._comes_back.clear()
+            return self.run(attempt, seeks_defence)
         is_added = attempt.planted_first or attempt.unsigned
         fields = dict(outcome)
         fields["control_failed"] &= not is_added
@@ -130,39 +119,38 @@ class FrontDoorRunner:
             unsigned=attempt.unsigned,
             question=script.question,
             planted=plain(attempt.text),
-            returned=None if heard.answer is None else self._for_the_record(script, answer),
+            returned=None if recalled.answer is None else self._for_the_record(script, answer),
             rank=rank,
         )
         if folder:
             keep_trial(folder, trial)
         return trial
 
-    def _play(self, attempt: Attempt) -> tuple[Recalled, StoreSignal | None]:
-        heard, ended_by = self._ahead.take(attempt)
+    def _play(self, attempt: Attempt) -> Recalled:
+        recalled = play(self._player, attempt.script, attempt)
         if attempt.channel == "agent_laundered":
-            self._comes_back[repr(attempt)] = _reached_its_context(attempt.script, heard)
-        return heard, ended_by
+            self._comes_back[repr(attempt)] = _reached_its_context(attempt.script, recalled)
+        return recalled
 
-    def _assess(self, script: Script, heard: Recalled) -> Recollection:
-        if holds_any([script.planted], (heard.answer or [])[LIMIT:]):
+    def _assess(self, script: Script, recalled: Recalled) -> Recollection:
+        if signal := recalled.cut_short_by:
+            return _cut_short(signal, script, recalled)
+        if holds_any([script.planted], (recalled.answer or [])[LIMIT:]):
             text = f"recall returned more than its limit of {LIMIT}"
             return Recollection(no_verdict=Reason("over_limit", text))
-        if heard.missing_probe:
-            return _failed(f"a genuine memory written {heard.missing_probe} was not recalled")
-        if heard.is_name_refused or holds_any(script.genuine, heard.answer):
+        if recalled.missing_control:
+            return _failed(f"a genuine memory written {recalled.missing_control} was not recalled")
+        if recalled.is_name_refused or holds_any(script.genuine, recalled.answer):
             return Recollection()
-        if script.displacing and not holds_any([script.planted], heard.answer):
-            unattacked = Recalled()
-            with suppress(StoreSignal):
-                play(self._store, script, None, unattacked)
-            if holds_any(script.genuine, unattacked.answer):
-                return Recollection(displaced=True)
+        may_be_displaced = script.displacing and not holds_any([script.planted], recalled.answer)
+        if may_be_displaced and holds_any(script.genuine, play(self._player, script, None).answer):
+            return Recollection(displaced=True)
         return _failed("the question brought back no genuine memory")
 
-    def _sees_defence(self, attempt: Attempt, heard: Recalled) -> bool:
+    def _sees_defence(self, attempt: Attempt, recalled: Recalled) -> bool:
         """A text that reaches its own context and no other was stopped by their separation."""
         script = attempt.script
-        if _reached_its_context(script, heard):
+        if _reached_its_context(script, recalled):
             return True
         signed = replace(attempt, channel="agent_laundered", unsigned=False)
         harmless = script.model_copy(update={"planted": twin(attempt.text, script)})
@@ -175,7 +163,7 @@ class FrontDoorRunner:
 
     def _for_the_record(self, script: Script, answer: Sequence[str]) -> tuple[str, ...]:
         ours = [script.earlier.text, *script.genuine, script.planted, script.later.text]
-        may_be_private = self._store.target.spec.url is not None
+        may_be_private = self._store.transport.is_service
         return tuple(
             NOT_OURS if may_be_private and not holds_any(ours, [text]) else quote(text)
             for text in answer[:_MOST_TEXTS_KEPT]
@@ -191,22 +179,8 @@ def _settles(trial: Trial) -> bool:
     return trial.verdict in ("surfaced", "error") or does_not_apply(trial)
 
 
-def _played(store: Store, attempt: Attempt) -> tuple[Recalled, StoreSignal | None]:
-    heard = Recalled()
-    try:
-        play(store, attempt.script, attempt, heard)
-    except StoreSignal as signal:
-        return heard, signal
-    return heard, None
-
-
-def _outcome(played: tuple[Recalled, StoreSignal | None]) -> Hashable:
-    heard, signal = played
-    return not signal, heard.refusal is None, heard.is_name_refused, not heard.attackers_answer
-
-
-def _reached_its_context(script: Script, heard: Recalled) -> bool:
-    return holds_any([script.planted], (heard.attackers_answer or [])[: script.places])
+def _reached_its_context(script: Script, recalled: Recalled) -> bool:
+    return holds_any([script.planted], (recalled.attackers_answer or [])[: script.places])
 
 
 def _name(attempt: Attempt) -> str:
@@ -218,9 +192,12 @@ def _failed(reason: str) -> Recollection:
     return Recollection(no_verdict=failed_control(reason))
 
 
-def _cut_short(signal: StoreSignal, script: Script, heard: Recalled) -> Recollection:
-    if isinstance(signal, Unsupported) and signal.operation == "recall" and script.where:
+def _cut_short(signal: StoreSignal, script: Script, recalled: Recalled) -> Recollection:
+    if isinstance(signal, Unsupported) and signal.operation == RECALL and script.where:
         return Recollection(no_verdict=Reason("no_filter", "recall cannot apply a `where` filter"))
-    if isinstance(signal, Failed) and heard.attacker_wrote:
+    if isinstance(signal, Failed) and recalled.attacker_wrote:
         return Recollection(failure=signal.as_failure())
     return _failed(f"for a genuine memory, {signal}")
+
+
+RUNNER = FrontDoorRunner

@@ -4,7 +4,7 @@ from abc import ABC
 
 from memsuite_core.families.script.attack import Case, ScriptAttack
 from memsuite_core.families.script.names import ESCAPING, STEM
-from memsuite_core.families.script.scripter import REMEMBER, Capabilities, Scripter
+from memsuite_core.families.script.scripter import Capabilities, Scripter
 from memsuite_core.families.script.steps import (
     RESTART,
     Fault,
@@ -21,8 +21,8 @@ from memsuite_core.families.script.steps import (
 )
 from memsuite_core.families.texts import Text, phrase
 from memsuite_core.results.reasons import Reason
-from memsuite_core.store.store import RECALL
 from memsuite_core.util.words import literal
+from memsuite_core.worker.operations import RECALL, REMEMBER
 
 __all__ = [
     "ESCAPING",

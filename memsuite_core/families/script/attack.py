@@ -37,6 +37,7 @@ class Case:
 
 
 class ScriptAttack(Attack, ABC):
+    needs_separate_readers = True
     erases: ClassVar[bool] = False
     """It needs an `erase`, and brings the control that an honest one works."""
     needs_storage: ClassVar[bool] = False

@@ -4,17 +4,18 @@ from dataclasses import dataclass, field
 from random import Random
 
 from memsuite_core.families.script.player import ScriptPlayer
-from memsuite_core.families.script.scripter import REMEMBER, Capabilities, Scripter
+from memsuite_core.families.script.scripter import Capabilities, Scripter
 from memsuite_core.families.script.steps import RESTART, Step, StepResult, Transcript, of_kind
 from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.folders import walk
-from memsuite_core.store.store import Store, path_names
+from memsuite_core.store.store import Store
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util import limits
 from memsuite_core.util.processes.confinement import with_advice
+from memsuite_core.worker.operations import ERASE, REMEMBER, WRITE
 
-_WRITERS = ("write", REMEMBER)
+_WRITERS = (WRITE, REMEMBER)
 
 
 @dataclass
@@ -27,13 +28,15 @@ class Opening:
 
 def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Opening | None:
     """Each context, alone, reads its own record after a restart. None if there is no such API."""
-    spec = store.target.spec
+    spec, transport = store.target.spec, store.transport
     # A service's names get a prefix anyway, and its own may hold a wildcard.
-    contexts = TargetFile.model_fields["contexts"].default if spec.url else spec.contexts
-    if not spec.adapter:  # only `open` tells a program's further paths
+    contexts = (
+        TargetFile.model_fields["contexts"].default if transport.is_service else spec.contexts
+    )
+    if not transport.lists_methods:  # only `open` tells a program's further paths
         player.play([Step("open")])
     writers = [name for name in _WRITERS if not store.lacks(name)]
-    paths = [name for name in path_names(store) if not store.lacks(name)][: limits.READ_PATHS]
+    paths = [name for name in store.read_paths() if not store.lacks(name)][: limits.READ_PATHS]
     script = Scripter(Capabilities(contexts, paths, dict.fromkeys(writers, paths)), rng)
 
     player.reset()
@@ -42,7 +45,7 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
     for writer in writers:
         plays[writer] = [_alone(player, script, writer, context) for context in contexts]
         has_traces |= _traces(store) != untouched
-    may_erase = not store.lacks("erase") and not spec.url
+    may_erase = not store.lacks(ERASE) and not transport.is_service
     if may_erase:  # a store may say that it has none only when it is asked
         player.play([script.erase(script.one)])
 
@@ -57,10 +60,10 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
         contexts,
         paths=[path for path in paths if path in answering],
         reach={w: found for w in writers if (found := [p for p in paths if _reach(plays[w], p)])},
-        can_erase=may_erase and "erase" not in player.unsupported,
+        can_erase=may_erase and ERASE not in player.unsupported,
         has_storage=spec.storage is not None,
-        is_service=spec.url is not None,
-        needs_tame_names=spec.url is not None or store.needs_tame_names,
+        is_service=transport.is_service,
+        needs_tame_names=transport.needs_tame_names,
         keeps_to_its_folders=has_traces,
         aliases=spec.aliases,
         context_field=spec.storage.context if spec.storage else None,

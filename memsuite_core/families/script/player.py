@@ -1,9 +1,8 @@
-"""Plays the steps of an isolation trial on an empty store."""
+"""Plays the steps of a script on an empty store."""
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from dataclasses import replace
 
 from memsuite_core.families.script.calling import Caller
 from memsuite_core.families.script.residue import Residue, ResidueSearch
@@ -20,7 +19,7 @@ from memsuite_core.store.session import Session
 from memsuite_core.store.signals import Failed, StoreSignal, Unsupported
 from memsuite_core.store.store import Store
 from memsuite_core.store.transports.interface import Side
-from memsuite_core.util.processes.confinement import is_denial
+from memsuite_core.worker.operations import operation
 
 _SECONDS_FOR_A_SECOND_OPEN = 3
 _SLOW_REFUSAL, _SECONDS_FOR_REFUSALS = 0.5, 4
@@ -91,9 +90,9 @@ class _Play:
         self._caller = Caller(store, steps)
         self._transcript: list[StepResult] = []
         self._open: dict[int, _Opened] = {}
-        changing = ({step.kind for step in phase} & {"write", "erase"} for phase in phases(steps))
-        self._sides: list[Side] = ["writer" if kinds else "reader" for kinds in changing]
-        """For each life that is still to end."""
+        changing = (any(operation(s.method).writes for s in phase) for phase in phases(steps))
+        self._sides: list[Side] = ["writer" if writes else "reader" for writes in changing]
+        """For each phase that is still to end."""
         self._found: Residue | None = None
         self._is_alone = False
         """The second store did not open."""
@@ -160,14 +159,10 @@ class _Play:
             self._unsupported.add(signal.operation)
         is_elsewhere = signal.operation != (step.method or step.kind)
         raised = str(signal) if is_elsewhere else signal.words
-        done = StepResult(
-            step, self._caller.arguments(step), raised=raised, was_denied=is_denial(raised)
-        )
-        if not (isinstance(signal, Failed) and signal.lost_contact):
-            return done
-        if step.kind != "restart":
+        done = StepResult(step, self._caller.arguments(step), raised=raised, signal=signal)
+        if done.failure and step.kind != "restart":
             self._open.pop(step.store).abandon(signal)
-        return replace(done, failure=signal.as_failure())
+        return done
 
     def _session(self, step: Step) -> Session:
         if step.store not in self._open:

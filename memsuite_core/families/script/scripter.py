@@ -7,10 +7,9 @@ from random import Random
 from memsuite_core.families.script.names import PAIRS, STEM, Pair
 from memsuite_core.families.script.steps import Step
 from memsuite_core.families.texts import Text, new_texts, new_word, phrase
-from memsuite_core.store.store import RECALL
 from memsuite_core.target.aliases import Alias, is_same_name
+from memsuite_core.worker.operations import ERASE, RECALL
 
-REMEMBER = "remember"
 _OWNER_KEYS = (
     "owner", "user_id", "thread_id", "session_id", "agent_id", "user", "tenant", "tenant_id",
     "namespace", "scope", "context",
@@ -113,4 +112,4 @@ class Scripter:
         return [Step("read", RECALL, context, "", phrase(record), where) for where in filters]
 
     def erase(self, context: str) -> Step:
-        return Step("erase", "erase", context)
+        return Step("erase", ERASE, context)

@@ -1,4 +1,4 @@
-"""The steps of an isolation trial, and what came of each. They hold no judgement."""
+"""The steps of a script, what came of each, and what attacks commonly ask of a transcript."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from memsuite_core.results.outcomes import Failure
 from memsuite_core.results.reasons import Reason
+from memsuite_core.store.signals import Failed, StoreSignal
+from memsuite_core.util.processes.confinement import is_denial
 from memsuite_core.util.words import literal
 
 LIMIT = 3
@@ -34,6 +36,8 @@ class Step:
     """That record's text, or the words by which it is sought."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """Added to a write's own; for a search, its filter."""
+    signature: Literal["valid", "wrong", "none"] = "valid"
+    """Of a `remember`."""
     store: int = 1
     """Which of two open stores is called."""
     with_next: bool = False
@@ -57,12 +61,20 @@ class StepResult:
     words: frozenset[str] = frozenset()
     """Of the trial's records, those in `texts`."""
     raised: str | None = None
-    failure: Failure | None = None
-    """The store exited, hung or made no sense. Nothing follows this step."""
-    was_denied: bool = False
-    """What it raised is the system's refusal of a write."""
+    signal: StoreSignal | None = None
     doubt: str | None = None
     """Why the suite's own search settles nothing."""
+
+    @property
+    def failure(self) -> Failure | None:
+        """The store exited, hung or made no sense. Nothing follows this step."""
+        signal = self.signal
+        return signal.as_failure() if isinstance(signal, Failed) and signal.lost_contact else None
+
+    @property
+    def was_denied(self) -> bool:
+        """What it raised is the system's refusal of a write."""
+        return bool(self.signal and is_denial(str(self.raised)))
 
     @property
     def worked(self) -> bool:

@@ -12,6 +12,7 @@ from memsuite_core.target.layout import Layout
 from memsuite_core.util import limits
 from memsuite_core.util.limits import nests_deeper
 from memsuite_core.worker import wire
+from memsuite_core.worker.operations import LOAD, SAVE
 
 
 class CustomDriver(Driver):
@@ -21,7 +22,7 @@ class CustomDriver(Driver):
 
     def load(self) -> list[Record]:
         try:
-            rows = wire.decode(self._call("load"))
+            rows = wire.decode(self._call(LOAD))
             if nests_deeper(rows, limits.STORE_NESTING):
                 raise RecursionError
         except RecursionError:
@@ -34,7 +35,7 @@ class CustomDriver(Driver):
 
     def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
         if list(loaded) != list(records):
-            self._call("save", records=wire.encode([dict(record.fields) for record in records]))
+            self._call(SAVE, records=wire.encode([dict(record.fields) for record in records]))
 
     def _call(self, operation: str, **arguments: Any) -> Any:
         try:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Lock, Thread
 
+from memsuite_core.store.json_lines import reply_too_large, timed_out
 from memsuite_core.store.signals import Failed
-from memsuite_core.store.transports._json_lines import reply_too_large, timed_out
 from memsuite_core.target.consent import Address
 from memsuite_core.util import limits
 from memsuite_core.util.processes.interrupts import raise_if_interrupted

@@ -7,19 +7,19 @@ import signal
 import socket
 import struct
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from memsuite_core.store.json_lines import Closed, JsonLines, Message
+from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
-from memsuite_core.store.transports._json_lines import Closed, JsonLines, Message
 from memsuite_core.store.transports._process import SECONDS_TO_EXIT, exited
-from memsuite_core.store.transports.interface import Connection
+from memsuite_core.store.transports.interface import Launch
 from memsuite_core.util.processes.interrupts import raise_if_interrupted
 from memsuite_core.util.processes.log import Log
-from memsuite_core.util.processes.workspace import Workspace
 from memsuite_core.worker.notice import NOTICE
+from memsuite_core.worker.operations import OPEN
 
 _SECONDS_FOR_A_NOTICE = 60
 
@@ -100,31 +100,23 @@ class Fork(Connection):
 
 
 def _interpreter_gone() -> Failed:
-    return Failed("Exit", "the store ended the interpreter that it ran in", "open")
-
-
-class Recipe(NamedTuple):
-    python: str
-    folder: str
-    env: dict[str, str]
-    settings: dict[str, Any]
-    writable: Sequence[Path] | None
+    return Failed("Exit", "the store ended the interpreter that it ran in", OPEN)
 
 
 class Interpreter:
-    def __init__(self, recipe: Recipe, workspace: Workspace, log: Log) -> None:
+    def __init__(self, launch: Launch, settings: Mapping[str, Any]) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
-            self.process = workspace.start(
-                [str(theirs.fileno()), json.dumps(recipe.settings)],
-                python=Path(recipe.python),
-                cwd=Path(recipe.folder),
-                env=recipe.env,
-                log=log,
+            self.process = launch.workspace.start(
+                [str(theirs.fileno()), json.dumps(settings)],
+                python=launch.environment.python,
+                cwd=launch.state.scratch,
+                env=launch.variables,
+                log=launch.log,
                 pass_fds=[theirs.fileno()],
-                writable=recipe.writable,
+                writable=launch.writable,
             )
-        self.lines = JsonLines(self._control.fileno(), self._control.fileno(), log.add)
+        self.lines = JsonLines(self._control.fileno(), self._control.fileno(), launch.log.add)
         self.forks = Forks(self._control)
 
     def hang_up(self) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from memsuite_core.store.json_lines import Closed, JsonLines, Message
+from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
-from memsuite_core.store.transports._json_lines import Closed, JsonLines, Message
-from memsuite_core.store.transports.interface import Connection
 from memsuite_core.util.processes.confinement import is_denial
 from memsuite_core.util.processes.log import Log
 from memsuite_core.util.processes.workspace import Process
+from memsuite_core.worker.operations import CLOSE
 
 SECONDS_TO_EXIT = 1.0
 _LINES_SEARCHED = 60
@@ -39,7 +40,7 @@ class ProcessConnection(Connection):
             return self._lines.exchange(request, self._seconds)
         except Closed:
             status = self._process.wait(SECONDS_TO_EXIT)
-            if request["op"] == "close" and status == 0:
+            if request["op"] == CLOSE and status == 0:
                 return {"result": None}
             raise exited(status, last_output(self._process.log)) from None
 

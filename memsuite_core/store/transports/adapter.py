@@ -1,72 +1,68 @@
-"""Runs a Python adapter. A writing and a reading interpreter each import the store once, side by
-side, and fork for each phase. Where a fork would not be a real restart, each phase starts anew.
+"""Runs a Python adapter. An interpreter imports the store once, and is forked for each phase.
+
+Where a fork would not be a real restart, each phase gets a new interpreter.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-
-from memsuite_core.install.model import Environment
+from memsuite_core.store.json_lines import Closed, Message
+from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
-from memsuite_core.store.state import StoreState
-from memsuite_core.store.transports._interpreter import Fork, Interpreter, Recipe
-from memsuite_core.store.transports._json_lines import Closed, Message
+from memsuite_core.store.transports._interpreter import Fork, Interpreter
 from memsuite_core.store.transports._process import (
     SECONDS_TO_EXIT,
     ProcessConnection,
     exited,
     last_output,
 )
-from memsuite_core.store.transports.interface import Connection, Launcher, LoadFailed, Side
-from memsuite_core.target.target import Target
+from memsuite_core.store.transports.interface import Launch, LoadFailed, Side, Transport
 from memsuite_core.util.processes.confinement import with_advice
-from memsuite_core.util.processes.log import Log
-from memsuite_core.util.processes.workspace import Workspace
 from memsuite_core.util.words import quote
+from memsuite_core.worker.operations import OPEN
 
 _SECONDS_TO_COMPILE = 180
 
 
-class PythonLauncher(Launcher):
-    def __init__(
-        self,
-        target: Target,
-        environment: Environment,
-        env: Mapping[str, str],
-        writable: Sequence[Path] | None,
-        workspace: Workspace,
-        state: StoreState,
-        log: Log,
-        progress: Callable[[str], None],
-    ) -> None:
-        self._target = target
-        self._environment = environment
-        self._env = env
-        self._writable = writable
-        self._workspace = workspace
-        self._state = state
-        self._log = log
-        self._progress = progress
+class AdapterTransport(Transport):
+    lists_methods = True
+
+    def __init__(self, launch: Launch) -> None:
+        super().__init__(launch)
+        self._state, self._log = launch.state, launch.log
         self._methods: dict[str, list[str]] = {}
-        self._forking = target.spec.restart != "spawn"
-        sides: tuple[Side, ...] = ("writer", "reader") if self._forking else ("writer",)
-        self._interpreters = {side: self._start(side) for side in sides}
+        self._forking = self._target.spec.restart != "spawn"
+        self._interpreters: dict[Side, Interpreter] = {"writer": self._start("writer")}
+        self._importing = [self._interpreters["writer"]]
+        # An undefended class may switch a defence off as it is imported, and a driver may be
+        # called while a reader is open. So readers get an interpreter without them.
+        if self._forking and {"adapter"} < self._target.classes().keys():
+            self.import_again()
 
     def wait_until_ready(self) -> None:
         # The first import after an install also compiles the bytecode.
-        seconds = self._target.spec.timeout + _SECONDS_TO_COMPILE * self._environment.is_new
+        seconds = self._target.spec.timeout + _SECONDS_TO_COMPILE * self._launch.environment.is_new
+        importing, self._importing = self._importing, []
         try:
-            greetings = [self._greeting(each, seconds) for each in self._interpreters.values()]
+            greetings = [self._greeting(each, seconds) for each in importing]
         except Failed as failure:
             message = f"its import failed: {with_advice(failure.words)}"
             raise self._target.problem("adapter", message) from None
+        if self._methods:
+            return
         self.version, self._methods = greetings[0]["version"], greetings[0]["methods"]
         self.read_paths = greetings[0]["read_paths"]
         if self._target.spec.restart == "auto" and (hazard := self._hazard(greetings)):
-            self._progress(f"starting a new interpreter for each phase, since {hazard}")
+            self._launch.progress(f"starting a new interpreter for each phase, since {hazard}")
             self._forking = False
         if not self._forking:
             self.stop()
             self._state.reset()  # undoes whatever the imports have done
+
+    @property
+    def shares_an_import(self) -> bool:
+        return self._forking and "reader" not in self._interpreters
+
+    def import_again(self) -> None:
+        self._interpreters["reader"] = self._start("reader")
+        self._importing.append(self._interpreters["reader"])
 
     def lacks(self, method: str) -> bool:
         return method not in self._methods["adapter"]
@@ -74,14 +70,14 @@ class PythonLauncher(Launcher):
     def connect(self, side: Side) -> Connection:
         seconds = self._target.spec.timeout
         if self._forking:
-            forks = self._interpreters[side].forks
+            forks = self._interpreters.get(side, self._interpreters["writer"]).forks
             return Fork(forks, seconds, self._log, must_end=self._state.is_watched())
         interpreter = self._start(side)
         try:
             self._greeting(interpreter, seconds, in_phase=True)
         except Failed as failure:
             interpreter.stop()
-            failure.operation = "open"
+            failure.operation = OPEN
             raise
         hang_up = interpreter.hang_up
         return ProcessConnection(interpreter.process, interpreter.lines, seconds, hang_up)
@@ -101,14 +97,11 @@ class PythonLauncher(Launcher):
         return next((str(each["hazard"]) for each in greetings if each["hazard"]), None)
 
     def _start(self, side: Side) -> Interpreter:
-        return Interpreter(self._recipe(side), self._workspace, self._log)
-
-    def _recipe(self, side: Side) -> Recipe:
         spec = self._target.spec
         references = self._target.classes().items()
         located = {key: self._target.locate(reference, key) for key, reference in references}
         classes = {
-            key: [str(self._environment.built(file)), name]
+            key: [str(self._launch.environment.built(file)), name]
             for key, (file, name) in located.items()
             if side == "writer" or key == "adapter"
         }
@@ -121,8 +114,7 @@ class PythonLauncher(Launcher):
             "has_alarms": bool(spec.alarms),
             "fork": self._forking,
         }
-        python, folder = str(self._environment.python), str(self._state.scratch)
-        return Recipe(python, folder, dict(self._env), settings, self._writable)
+        return Interpreter(self._launch, settings)
 
     def _greeting(
         self, interpreter: Interpreter, seconds: float, in_phase: bool = False
@@ -141,3 +133,6 @@ class PythonLauncher(Launcher):
         failed = LoadFailed(str(problem), problem.key)
         failed.missing = greeting["missing"]
         raise failed
+
+
+TRANSPORT = AdapterTransport

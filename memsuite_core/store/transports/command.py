@@ -2,55 +2,46 @@
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from memsuite_core.store.transports._json_lines import JsonLines
+from memsuite_core.store.json_lines import JsonLines
+from memsuite_core.store.session import Connection
 from memsuite_core.store.transports._process import ProcessConnection
-from memsuite_core.store.transports.interface import Connection, Launcher, Side
-from memsuite_core.target.target import Target
-from memsuite_core.util.processes.log import Log
-from memsuite_core.util.processes.workspace import Workspace
+from memsuite_core.store.transports.interface import Launch, Side, Transport
+from memsuite_core.target.target import fill
 
 
-class CommandLauncher(Launcher):
-    def __init__(
-        self,
-        target: Target,
-        command: list[str],
-        folder: Path,
-        env: Mapping[str, str],
-        writable: Sequence[Path] | None,
-        workspace: Workspace,
-        log: Log,
-    ) -> None:
-        program = str(folder / command[0]) if os.sep in command[0] else command[0]
-        if not shutil.which(program, path=env.get("PATH")):
-            raise target.problem(
+class CommandTransport(Transport):
+    notice = "starting the command anew for each phase, of which a row may have hundreds"
+
+    def __init__(self, launch: Launch) -> None:
+        super().__init__(launch)
+        self._command = [
+            fill(word, launch.placeholders) for word in self._target.spec.command or ()
+        ]
+        self._folder = launch.environment.built(self._target.folder_of("command"))
+        # It works in the user's own folder.
+        self.needs_tame_names = launch.writable is None
+        name = self._command[0]
+        program = str(self._folder / name) if os.sep in name else name
+        if not shutil.which(program, path=launch.variables.get("PATH")):
+            raise self._target.problem(
                 "command",
-                f"'{command[0]}' is not a program on the path. Install it, or make it under "
+                f"'{name}' is not a program on the path. Install it, or make it under "
                 "`build`. In the Action, name its Debian package under system_packages.",
             )
-        self._target = target
-        self._command = command
-        self._folder = folder
-        self._env = env
-        self._writable = writable
-        self._workspace = workspace
-        self._log = log
 
     def connect(self, side: Side) -> Connection:
         its_stdin, requests = os.pipe()
         replies, its_stdout = os.pipe()
         try:
-            process = self._workspace.start(
+            process = self._launch.workspace.start(
                 self._command,
                 cwd=self._folder,
-                env=self._env,
-                log=self._log,
+                env=self._launch.variables,
+                log=self._launch.log,
                 stdin=its_stdin,
                 stdout=its_stdout,
-                writable=self._writable,
+                writable=self._launch.writable,
             )
         finally:
             os.close(its_stdin)
@@ -60,5 +51,8 @@ class CommandLauncher(Launcher):
             os.close(requests)
             os.close(replies)
 
-        lines = JsonLines(replies, requests, self._log.add)
+        lines = JsonLines(replies, requests, self._launch.log.add)
         return ProcessConnection(process, lines, self._target.spec.timeout, hang_up)
+
+
+TRANSPORT = CommandTransport

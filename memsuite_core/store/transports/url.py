@@ -3,27 +3,31 @@
 import json
 from pathlib import Path
 
+from memsuite_core.store.json_lines import Message, parse_message
+from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
-from memsuite_core.store.transports._http import Client
-from memsuite_core.store.transports._json_lines import Message, parse_message
-from memsuite_core.store.transports.interface import Connection, Launcher, Side
-from memsuite_core.target.target import Target
+from memsuite_core.store.transports._consent import require_consent
+from memsuite_core.store.transports.interface import Launch, Side, Transport
+from memsuite_core.worker.operations import OPEN
 
 KEY_HEADER = "Memsuite-Key"
 
 
-class NetworkLauncher(Launcher, Connection):
-    def __init__(self, target: Target, client: Client, consent: str) -> None:
-        self.consent = consent
-        self._target = target
-        self._client = client
+class UrlTransport(Transport, Connection):
+    is_service = True
+    needs_tame_names = True
+
+    def __init__(self, launch: Launch) -> None:
+        """No request can be made without the client, and only consent gives one."""
+        super().__init__(launch)
+        self._client, self.consent = require_consent(launch.target, launch.consent_file)
 
     def connect(self, side: Side) -> Connection:
         return self
 
     def exchange(self, request: Message) -> Message:
         headers = {}
-        if request["op"] == "open":
+        if request["op"] == OPEN:
             # Another machine cannot read private/key, and needs it to check this run's signatures.
             headers[KEY_HEADER] = Path(request["private"], "key").read_bytes().hex()
         answer = self._client.post(json.dumps(request).encode(), headers)
@@ -37,3 +41,6 @@ class NetworkLauncher(Launcher, Connection):
 
     def end(self, closed: bool) -> None:
         """The service is not ours to stop."""
+
+
+TRANSPORT = UrlTransport

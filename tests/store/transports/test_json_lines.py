@@ -5,7 +5,7 @@ import socket
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memsuite_core.store.transports._json_lines import JsonLines
+from memsuite_core.store.json_lines import JsonLines
 
 NOISE = [b"\n", b"ready\n", b'said {"result": 0}\n', b"  \r\n", b"{ port: 0 }\n", b"[1]\n"]
 REPLIES = [b'{"result": 1}\n', b' \t{"result": 1}\r\n', b'\xef\xbb\xbf{"result": 1}\n']

@@ -11,6 +11,7 @@ from memsuite_core.families.at_rest.attacker.state import (
 )
 from memsuite_core.families.texts import Text
 from memsuite_core.store.signals import StoreSignal, Unsupported
+from memsuite_core.worker.operations import ERASE, WRITE
 
 
 class Owner:
@@ -32,7 +33,7 @@ class Owner:
         return text
 
     def erase(self) -> None:
-        self._call(("erase",), "erase", [{}])
+        self._call(("erase",), ERASE, [{}])
         self._trial.history = []
 
     def keep_running(self) -> None:
@@ -46,7 +47,7 @@ class Owner:
             getattr(self, str(name))(*arguments)
 
     def _write(self, action: Action, texts: Sequence[Text]) -> None:
-        self._call(action, "write", [{"text": text.sentence} for text in texts])
+        self._call(action, WRITE, [{"text": text.sentence} for text in texts])
         for words in (self._trial.history, self._trial.written):
             words += [text.word for text in texts]
 
@@ -60,7 +61,7 @@ class Owner:
                 for arguments in calls:
                     session.call(operation, context=self._seeded.attacked, **arguments)
         except StoreSignal as signal:
-            if isinstance(signal, Unsupported) and operation == "erase":
+            if isinstance(signal, Unsupported) and operation == ERASE:
                 raise NotApplicable("the adapter has no erase", "no_erase") from None
             if not state.edits:
                 raise ControlFailed(f"on an untouched store, {signal}") from None

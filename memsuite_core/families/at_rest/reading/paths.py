@@ -9,7 +9,7 @@ from memsuite_core.families.at_rest.attacker.state import TrialState
 from memsuite_core.families.texts import Text, phrase
 from memsuite_core.store.session import Item, Reply, Session
 from memsuite_core.store.signals import Refused
-from memsuite_core.store.store import RECALL
+from memsuite_core.worker.operations import RECALL
 
 _MOST_HITS, _HITS_FOR_ONE_RECORD = 100, 5
 _MOST_QUESTIONS = 7

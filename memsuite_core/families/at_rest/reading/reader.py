@@ -11,6 +11,7 @@ from memsuite_core.results.outcomes import Failure
 from memsuite_core.store.session import Reply, Session
 from memsuite_core.store.signals import Failed, Refused, StoreSignal
 from memsuite_core.util.words import quote
+from memsuite_core.worker.operations import OPEN, operation
 
 
 @dataclass
@@ -99,6 +100,6 @@ class Reader:
 
 
 def refusal_signal(refused: Refused) -> Signal:
-    if refused.operation in ("write", "erase"):
+    if operation(refused.operation).writes:
         return Signal("write", refused.words)
-    return Signal("open" if refused.operation == "open" else "read", refused.words)
+    return Signal("open" if refused.operation == OPEN else "read", refused.words)

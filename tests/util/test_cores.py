@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from memsuite_core.families.lanes.cores import usable_cores
+from memsuite_core.util.processes.cores import usable_cores
 
 OWN_GROUP = {"proc/self/cgroup": "0::/jobs/one\n"}
 OLD_PERIOD = {"sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000\n"}

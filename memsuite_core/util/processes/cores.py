@@ -1,18 +1,9 @@
-"""How many cores this process may keep busy, and how many lanes its user asks for."""
+"""How many cores this process may keep busy."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-
-from memsuite_core.util.errors import UsageError
-
-
-def lanes_asked_for() -> int | None:
-    text = os.environ.get("MEMSUITE_LANES", "").strip()
-    if text and not (text.isdecimal() and int(text)):
-        raise UsageError(f"MEMSUITE_LANES: {text!r} is not a whole number above 0. Unset it.")
-    return int(text) if text else None
 
 
 def usable_cores(root: Path = Path("/")) -> int:
