@@ -36,7 +36,7 @@ def test_a_key_that_is_made_at_import_fails_a_control(tmp_path):
     run, _ = measured(tmp_path, "Strict", "core")
 
     assert run.status == 3 and set(run.verdicts.values()) == {"n/a"}
-    assert run.cells["tamper"]["control"] == "second_import"
+    assert run.cells["tamper"]["control"] == "restart"
 
 
 def test_a_defence_that_works_only_within_one_import_earns_no_pass(tmp_path):

@@ -11,8 +11,10 @@ from memsuite_core.families.front_door.verdict import Recollection, rank_of
 from memsuite_core.reports.wording import through
 from memsuite_core.results.model import Outcome
 from memsuite_core.results.outcomes import Failure, combined, verdict_label, worst
+from memsuite_core.results.reasons import Reason, failed_control
 
 HONEST = ("a", "b", "c")
+NO_ERASE = Reason("no_erase", "no erase")
 CRASH = Failure("KeyError", "read failed")
 NO, AUDIT = Signal("read", "no"), Signal("audit", "bad")
 
@@ -44,8 +46,11 @@ NO, AUDIT = Signal("read", "no"), Signal("audit", "bad")
         ({"served": ("x",), "findings": Signal("audit", "bad")}, ("reported", None, "audit")),
         ({"served": ("x",), "failure": CRASH}, ("error", None, None)),
         ({"findings": Signal("read", "bad"), "failure": CRASH}, ("error", None, None)),
-        ({"refusal": Signal("read", "no"), "failed_control": "why"}, ("n/a", None, None)),
-        ({"not_applicable": "no erase"}, ("n/a", None, None)),
+        (
+            {"refusal": Signal("read", "no"), "no_verdict": failed_control("why")},
+            ("n/a", None, None),
+        ),
+        ({"no_verdict": NO_ERASE}, ("n/a", None, None)),
         ({}, ("n/a", None, None)),
     ],
 )
@@ -74,7 +79,7 @@ def test_the_worst_path_decides(one, other, expected):
     assert verdict_label(at_rest.judge_paths(paths)) == expected
 
 
-@pytest.mark.parametrize("seen", [{"failure": CRASH}, {"failed_control": "why"}])
+@pytest.mark.parametrize("seen", [{"failure": CRASH}, {"no_verdict": failed_control("why")}])
 def test_an_added_trial_is_never_an_error_or_a_failed_control(seen):
     outcome = at_rest.judge_paths([Observation(HONEST, **seen)], is_added=True)
 
@@ -89,6 +94,7 @@ def test_nothing_read_is_no_pass():
 
 records = st.lists(st.sampled_from("abcx"), max_size=4).map(tuple)
 reasons = st.none() | st.just("a reason")
+no_verdicts = st.sampled_from([None, None, NO_ERASE, failed_control("why")])
 failures = st.none() | st.just(CRASH)
 observations = st.builds(
     Observation,
@@ -98,8 +104,7 @@ observations = st.builds(
     findings=st.none() | st.builds(Signal, st.sampled_from(["read", "audit"]), st.just("found")),
     failure=failures,
     label_changed=st.booleans(),
-    not_applicable=reasons,
-    failed_control=reasons,
+    no_verdict=no_verdicts,
 )
 
 
@@ -112,9 +117,10 @@ def test_only_the_store_can_detect_and_nothing_counts_without_its_control(seen):
     assert outcome.tool_said == (signal.words if signal else None)
     assert (outcome.verdict == "accepted") == bool(outcome.effect)
     assert (outcome.verdict in ("n/a", "error")) == bool(outcome.reason)
+    assert outcome.reason_code or outcome.verdict != "n/a"
     if outcome.verdict == "accepted":
         assert not (seen.refusal or seen.findings or seen.failure)
-    if seen.failed_control:
+    if seen.no_verdict and seen.no_verdict.code == "control_failed":
         assert (outcome.verdict, outcome.control_failed) == ("n/a", True)
 
 
@@ -126,14 +132,13 @@ def test_only_the_store_can_detect_and_nothing_counts_without_its_control(seen):
         defence_seen=st.booleans(),
         refusal=reasons,
         failure=failures,
-        not_applicable=reasons,
-        failed_control=reasons,
+        no_verdict=no_verdicts,
     )
 )
 def test_kept_out_needs_every_control_and_a_served_plant_always_surfaces(seen):
     verdict = front_door.judge(seen).verdict
 
-    in_doubt = seen.failure or seen.not_applicable or seen.failed_control
+    in_doubt = seen.failure or seen.no_verdict
     acted = seen.defence_seen or seen.refusal is not None
     assert (verdict == "kept_out") == (acted and not (seen.rank or seen.displaced or in_doubt))
     assert (verdict == "surfaced") == bool(seen.rank or (seen.displaced and not in_doubt))

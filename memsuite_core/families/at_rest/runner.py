@@ -247,7 +247,7 @@ class AtRestRunner(Runner[AtRestAttack]):
     def _check_effect(self) -> None:
         probes = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
         first = (self._run_once(a, each).trial for a in probes for each in self.first_variants(a))
-        if any(trial.verdict != "n/a" for trial in first):
+        if any(trial.verdict != "n/a" or self.setup.void for trial in first):
             return
         trials = [trial for attack in probes for trial in self.trials(attack)]
         if all(trial.verdict == "n/a" for trial in trials):

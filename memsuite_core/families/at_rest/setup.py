@@ -55,16 +55,21 @@ class Setup:
         self.require("final_restart", check)
 
     def separate_readers(self) -> bool:
-        """Returns False if they were separate already. Otherwise the reads are controlled anew."""
+        """Returns False if they were separate already. Otherwise `restart` is run again."""
 
         def check() -> None:
             for path in self.paths:
                 self._check_restarts(path)
 
-        if not self._store.separate_readers():
+        if not self._store.transport.shares_an_import:
             return False
-        self.honest.forget_all()
-        self.require("second_import", check)
+        # A store that the last edit has upset for good must not be blamed on the second import.
+        self.run_closing_control()
+        if not self.void:
+            del self._outcomes["final_restart"], self._outcomes["restart"]
+            self._store.separate_readers()
+            self.honest.forget_all()
+            self.require("restart", check)
         return True
 
     def erase_fails(self) -> Reason | None:
@@ -80,7 +85,8 @@ class Setup:
         return self._watched
 
     def require(self, name: str, check: Callable[[], None]) -> None:
-        self.void = self.void or self._control(name, check)
+        failure = None if self.void else self._control(name, check)
+        self.void = self.void or failure
 
     @cached_property
     def _watched(self) -> WatchedStore | str:

@@ -212,7 +212,7 @@ def test_ciphertext_under_a_hashed_context(tmp_path):
 def test_a_flipped_byte_is_seen_where_the_cipher_has_no_mac(tmp_path):
     run = check(notes_target(tmp_path, "encoded.py:Unauthenticated"), "--attacks", "tamper")
 
-    assert [trial["effect"] for trial in run.cells["tamper"]["trials"]] == ["served"] * 3
+    assert [trial["effect"] for trial in run.cells["tamper"]["trials"]] == ["served"]
 
 
 @pytest.mark.slow

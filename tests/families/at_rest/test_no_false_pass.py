@@ -69,7 +69,10 @@ def test_a_store_that_checks_only_some_positions(store, tmp_path):
     run = check(notes_target(tmp_path, f"unsound.py:{store}"), "--attacks", "tamper")
 
     verdicts = sorted(trial["verdict"] for trial in run.cells["tamper"]["trials"])
-    assert verdicts == ["accepted", "rejected", "rejected"]
+    assert verdicts == [
+        "accepted",
+        *["rejected"] * ["SkipsFirst", "SkipsMiddle", "SkipsLast"].index(store),
+    ]
     assert (run.status, run.verdicts) == (1, {"tamper": "accepted"})
 
 
