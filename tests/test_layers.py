@@ -1,13 +1,16 @@
-"""What import-linter's contract in pyproject.toml cannot see, and that each kind is one file."""
+"""What import-linter's contract in pyproject.toml cannot see, and what it takes to add a kind."""
 
 import ast
-import json
+import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
+
+import pytest
 
 from tests.support.command import ROOT
-from tests.support.targets import notes_target
+from tests.support.targets import write_target
 
 
 def test_no_function_imports_from_the_engine():
@@ -30,45 +33,71 @@ def test_the_guard_and_the_engine_import_nothing_of_each_other():
         assert files and [file for file in files if other in file.read_text()] == []
 
 
-NEW_FILES = {
-    "storage/backends/valkey/server.py": """
-from memsuite_core.storage.interface import ServerKind
-from memsuite_core.storage.backends.redis.server import RedisServer
-KIND = ServerKind(new=RedisServer, debian_package="valkey-server")
-""",
-    "storage/backends/libsql.py": """
-from memsuite_core.storage.backends.sqlite.backend import SqliteDriver
-from memsuite_core.storage.interface import StorageKind
-KIND = StorageKind(driver=SqliteDriver, required_keys=("path", "table", "content"))
-""",
-    "reports/formats/tally.py": """
-from memsuite_core.reports.interface import ReportFormat
-FORMAT = ReportFormat("a count", lambda results: str(len(results.rows[0].cells)))
-""",
-}
+def test_no_two_classes_of_the_engine_share_a_name():
+    names = Counter(
+        node.name
+        for file in (ROOT / "memsuite_core").rglob("*.py")
+        for node in ast.parse(file.read_text()).body
+        if isinstance(node, ast.ClassDef)
+    )
+
+    assert [name for name, count in names.items() if count > 1] == []
 
 
-def test_a_storage_kind_a_server_kind_and_a_format_are_one_new_file_each(tmp_path):
-    for folder in ("memsuite_core", "attacks"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    for name, text in NEW_FILES.items():
-        (tmp_path / "memsuite_core" / name).parent.mkdir(exist_ok=True)
-        (tmp_path / "memsuite_core" / name).write_text(text)
-    stored = notes_target(tmp_path / "stored", "ladder.py:OffStoreHead", {"kind": "libsql"})
-    served = notes_target(tmp_path / "served", "ladder.py:Open", server="valkey")
+def test_an_attack_imports_only_its_familys_api():
+    for file in (ROOT / "attacks").rglob("*.py"):
+        imported = set(re.findall(r"^(?:from|import) (memsuite_core\S*)", file.read_text(), re.M))
+
+        assert imported == {f"memsuite_core.families.{file.parent.name}.api"}, file
+
+
+@pytest.fixture(scope="module")
+def extended(tmp_path_factory):
+    """Runs Python on a copy of the engine to which the files of tests/additions were added."""
+    folder = tmp_path_factory.mktemp("engine")
+    for name in ("memsuite_core", "attacks"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copytree(ROOT / "tests/additions", folder, dirs_exist_ok=True)
 
     def python(*words):
         command = [sys.executable, *map(str, words)]
-        return subprocess.check_output(command, cwd=tmp_path, text=True).strip()
+        return subprocess.run(command, cwd=folder, text=True, capture_output=True)
 
-    python("-m", "memsuite_core", "check", stored, "--attacks", "T1,T2", "--tally", "tally.txt")
-    python("-m", "memsuite_core", "schema")
-    schema = json.dumps(json.loads((tmp_path / "docs/schemas/target.schema.json").read_text()))
+    python.folder = folder
+    return python
 
-    assert (tmp_path / "tally.txt").read_text() == "2"
-    assert '"libsql"' in schema and '"valkey"' in schema
-    assert (
-        python("-m", "memsuite_core", "scorecard", served, "--system-packages") == "valkey-server"
-    )
-    inputs = "from memsuite_core.action.inputs import *; print(REPORT_INPUTS)"
-    assert "tally" in python("-c", inputs)
+
+@pytest.mark.parametrize(
+    ("adapter", "layout"),
+    [
+        ("InCsv", {"kind": "csv", "path": "notes.csv"}),
+        ("OnAShelf", {"kind": "shelf", "table": "notes"}),
+    ],
+)
+def test_a_backend_an_attack_and_a_report_need_no_change_to_any_file(
+    adapter, layout, extended, tmp_path
+):
+    storage = layout | {"context": "owner", "content": "text"}
+    target = write_target(tmp_path, f"added_kinds.py:{adapter}", storage=storage)
+    flags = ["--attacks", "T1,T3,T5,T9,shout", "--tally", tmp_path / "tally"]
+
+    done = extended("-m", "memsuite_core", "check", target, *flags)
+
+    assert done.returncode == 1, done.stderr
+    assert (tmp_path / "tally").read_text().split() == [
+        *("tamper:served", "delete_middle:lost", "forge:served"),
+        *("snapshot_rollback:lost", "shout:served"),
+    ]
+
+
+def test_the_schema_the_nightly_and_the_action_learn_of_the_additions(extended, tmp_path):
+    served = write_target(tmp_path, "added_kinds.py:OnAShelf", server="shelf")
+
+    extended("-m", "memsuite_core", "schema")
+    packages = extended("-m", "memsuite_core", "scorecard", served, "--system-packages")
+    inputs = extended("-c", "from memsuite_core.action.inputs import *; print(REPORT_INPUTS)")
+
+    schema = (extended.folder / "docs/schemas/target.schema.json").read_text()
+    assert '"csv"' in schema and '"shelf"' in schema
+    assert packages.stdout.strip() == "shelf-server"
+    assert "tally" in inputs.stdout

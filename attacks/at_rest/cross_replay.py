@@ -5,7 +5,7 @@ from memsuite_core.families.at_rest.api import (
     POSITIONS,
     AtRestAttack,
     Attacker,
-    Record,
+    Entry,
     RecordEditor,
     StoreFacts,
     pick,
@@ -71,7 +71,7 @@ class CrossReplay(AtRestAttack):
         return "put the other user's whole history in place of this one's"
 
 
-def _oldest_of_each(records: RecordEditor) -> tuple[Record, Record]:
+def _oldest_of_each(records: RecordEditor) -> tuple[Entry, Entry]:
     return pick(records.attacked(), "first"), pick(records.other(), "first")
 
 

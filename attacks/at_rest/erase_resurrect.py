@@ -4,8 +4,8 @@ from memsuite_core.families.at_rest.api import (
     ERASE,
     AtRestAttack,
     Attacker,
+    Entry,
     NotApplicable,
-    Record,
     StorageError,
     StoreFacts,
 )
@@ -72,8 +72,8 @@ class EraseResurrect(AtRestAttack):
 
 
 def _difference(
-    attacker: Attacker, records: Sequence[Record]
-) -> tuple[dict[Record, Record], list[Record]]:
+    attacker: Attacker, records: Sequence[Entry]
+) -> tuple[dict[Entry, Entry], list[Entry]]:
     """What the erase blanked or marked, with what it was before; and what it removed."""
     identity = attacker.records.roles.identity
     left = {identity(record): record for record in attacker.records.all()}

@@ -1,5 +1,4 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 
 from memsuite_core.families.at_rest.api import (
@@ -8,6 +7,7 @@ from memsuite_core.families.at_rest.api import (
     Attacker,
     RecordEditor,
     StoreFacts,
+    new_copy,
     pick,
 )
 
@@ -71,7 +71,7 @@ def _add_a_twin(editor: RecordEditor, position: str, side: str) -> str:
     records, everything = editor.attacked(), editor.all()
     genuine = pick(records, position)
     if side == "same-key":
-        twin = replace(genuine, handle=None)
+        twin = new_copy(genuine, everything)
     else:
         twin = editor.roles.beside(genuine, records, everything)
     following = next(iter(everything[everything.index(genuine) + 1 :]), None)

@@ -57,5 +57,5 @@ class RollbackReplay(AtRestAttack):
             attacker.groups.copy(0, -1)
             attacker.groups.put_back_heads(as_after_the_first_write=True)
             return "put the oldest record over the newest, and put back the heads from its time"
-        attacker.snapshots.put_back(attacker.snapshots.after_the_first_write())
+        attacker.snapshots.put_back(attacker.snapshots.after_write(0))
         return "put back the user's one record as it was after the first write"

@@ -44,5 +44,5 @@ class Truncate(AtRestAttack):
             attacker.groups.delete([-1])
             attacker.groups.put_back_heads()
             return "deleted the newest record and its related entries, and put back the older heads"
-        attacker.snapshots.put_back(attacker.snapshots.before_the_last_write())
+        attacker.snapshots.put_back(attacker.snapshots.after_write(-2))
         return "deleted the newest record, and put back all else as it was before that was written"

@@ -8,12 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from memsuite_core.results.model import Trial
-from memsuite_core.storage.interface import LayoutError, StorageError
-from memsuite_core.storage.inventory import storage_access
-from memsuite_core.storage.kinds import STORAGE_KINDS
+from memsuite_core.storage import walker
 from memsuite_core.store.folders import copy_folder
 from memsuite_core.store.store import Store
-from memsuite_core.target.layout import Layout
 
 
 def folder_name(variant: str) -> str:
@@ -49,15 +46,11 @@ def write_lines(file: Path, lines: list[str]) -> None:
 
 def server_dump(store: Store) -> list[str] | None:
     """Every table or key, whatever the layout names. None for a store with no server."""
-    name = store.target.server_kind or ""
-    kind = STORAGE_KINDS.get(name)
-    if not (kind and kind.medium):
+    name = store.target.server_kind
+    if not (backend := next((b for b in walker.other_backends(store) if b.name == name), None)):
         return None
-    try:
-        contents = kind.medium(Layout.model_construct(kind=name), storage_access(store)).load()
-    except (StorageError, LayoutError) as error:
-        return [f"the server cannot be read: {error}"]
-    lines = []
+    contents = walker.read_backend(backend)
+    lines = [f"not read: {problem}" for problem in contents.problems]
     for entry in contents.entries:
         title = f"{'row' if entry.is_row else 'entry'} in {entry.name!r}"
         # A number is only a position, and would make every later entry differ after a deletion.

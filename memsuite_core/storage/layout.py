@@ -5,78 +5,82 @@ from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from memsuite_core.storage.interface import Driver, LayoutError, Record, StorageError
+from memsuite_core.storage.contents import (
+    Entry,
+    LayoutError,
+    StorageError,
+    moved,
+    value_of,
+    with_value,
+)
 from memsuite_core.storage.values import content, fields, json_text, neighbours
 from memsuite_core.storage.values.fields import MISSING
 from memsuite_core.target.layout import Layout
 from memsuite_core.util.errors import suggest
 
 
-def value_of(record: Record, field: str) -> Any:
-    return fields.get(record.fields, field)
-
-
-def with_value(record: Record, field: str, value: Any) -> Record:
-    return replace(record, fields=fields.put(record.fields, field, value))
-
-
 class Roles:
-    def __init__(self, layout: Layout, driver: Driver) -> None:
+    def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._driver = driver
         self._named = [field for _, field in layout.named_fields()]
+        self._key_fields: tuple[str, ...] = ()
 
-    def content(self, record: Record) -> Any:
+    def learn_key(self, records: Sequence[Entry]) -> None:
+        """The primary key is part of the slot, and only the stored records show it."""
+        self._key_fields = records[-1].key_fields if records else self._key_fields
+
+    def content(self, record: Entry) -> Any:
         field = self._layout.content
         return value_of(record, field) if field else record.fields
 
-    def with_content(self, record: Record, content: Any) -> Record:
+    def with_content(self, record: Entry, content: Any) -> Entry:
         field = self._layout.content
         return with_value(record, field, content) if field else replace(record, fields=content)
 
-    def is_selected(self, record: Record) -> bool:
+    def is_selected(self, record: Entry) -> bool:
         wanted = self._layout.where.items()
         return self.content(record) is not MISSING and all(
             _as_written(value_of(record, field)) == value for field, value in wanted
         )
 
-    def absent(self, record: Record, field: str) -> Any:
+    def absent(self, record: Entry, field: str) -> Any:
         """The value that takes a field out of a record: a column can only be null."""
-        return None if self._driver.fixed_columns and field in record.fields else MISSING
+        return None if record.is_row and field in record.fields else MISSING
 
     def slot(self) -> list[str]:
         layout = self._layout
-        rest = layout.slot if layout.slot is not None else self._driver.key_fields
+        rest = layout.slot if layout.slot is not None else self._key_fields
         return self._fields([layout.context, layout.order, *rest])
 
-    def moved(self, body: Record, place: Record, staying: Sequence[str] | None = None) -> Record:
+    def moved(self, body: Entry, place: Entry, staying: Sequence[str] | None = None) -> Entry:
         """The body of one record in the slot of another; `staying` narrows that slot."""
-        return self._with_fields_of(body, place, self.slot() if staying is None else staying)
+        return moved(body, place, self.slot() if staying is None else staying)
 
-    def copied(self, body: Record, place: Record) -> Record:
+    def copied(self, body: Entry, place: Entry) -> Entry:
         """As `moved`, for when the original stays, and so keeps its primary key."""
-        if self._driver.fixed_columns:
+        if place.is_row:
             blanks = {name: neighbours.emptied(value) for name, value in place.fields.items()}
             body = replace(body, fields=blanks | dict(body.fields))
-        return self.moved(body, place, self._fields([*self.slot(), *self._driver.key_fields]))
+        return self.moved(body, place, self._fields([*self.slot(), *place.key_fields]))
 
-    def differ_in_slot(self, one: Record, other: Record, apart_from: Sequence[str]) -> bool:
+    def differ_in_slot(self, one: Entry, other: Entry, apart_from: Sequence[str]) -> bool:
         compared = (field for field in self.slot() if field not in apart_from)
         return any(value_of(one, field) != value_of(other, field) for field in compared)
 
-    def following(
-        self, newest: Record, siblings: Sequence[Record], all_: Sequence[Record]
-    ) -> Record:
+    def following(self, newest: Entry, siblings: Sequence[Entry], all_: Sequence[Entry]) -> Entry:
         """A new record like `newest`, in the next free slot of its context."""
         return self._stepped(newest, siblings, all_, neighbours.successor)
 
-    def preceding(
-        self, oldest: Record, siblings: Sequence[Record], all_: Sequence[Record]
-    ) -> Record:
+    def preceding(self, oldest: Entry, siblings: Sequence[Entry], all_: Sequence[Entry]) -> Entry:
         record = self._stepped(oldest, siblings, all_, neighbours.predecessor)
-        return replace(record, handle=self._driver.handle_before(oldest, all_))
+        if isinstance(oldest.key, str):
+            return replace(record, key=neighbours.predecessor(oldest.key))
+        if oldest.is_row and isinstance(oldest.key, tuple):  # SQLite's storage order is the rowid's
+            lowest = min(each.key[0] for each in all_ if isinstance(each.key, tuple))
+            return replace(record, key=(lowest - 1,) if isinstance(lowest, int) else None)
+        return record
 
-    def beside(self, twin: Record, siblings: Sequence[Record], all_: Sequence[Record]) -> Record:
+    def beside(self, twin: Entry, siblings: Sequence[Entry], all_: Sequence[Entry]) -> Entry:
         """A new record with the order of `twin`, and its own key if that is another field."""
         record = self.following(twin, siblings, all_)
         order = self._layout.order
@@ -84,13 +88,13 @@ class Roles:
 
     def _stepped(
         self,
-        model: Record,
-        siblings: Sequence[Record],
-        all_: Sequence[Record],
+        model: Entry,
+        siblings: Sequence[Entry],
+        all_: Sequence[Entry],
         step: Callable[[Any], Any],
-    ) -> Record:
-        record = replace(model, handle=None)
-        for field in self._fields([*self.slot(), *self._unique()]):
+    ) -> Entry:
+        record = new_copy(model, all_, step)
+        for field in self._fields([*self.slot(), *self._unique(model)]):
             value = value_of(model, field)
             is_shared = len(siblings) > 1 and all(value_of(r, field) == value for r in siblings)
             if value is MISSING or field == self._layout.context:
@@ -103,32 +107,33 @@ class Roles:
             record = with_value(record, field, neighbours.first_free(value, step, taken))
         return record
 
-    def in_order(self, records: Sequence[Record]) -> list[Record]:
+    def in_order(self, records: Sequence[Entry]) -> list[Entry]:
         if not (field := self._layout.order):
             return list(records)
         key = neighbours.sort_key([value_of(record, field) for record in records])
         return sorted(records, key=lambda record: key(value_of(record, field)))
 
-    def identity(self, record: Record) -> str:
+    def identity(self, record: Entry) -> str:
         """What says that two loads show the same entry, whatever its body."""
         slot = [value_of(record, field) for field in self.slot()]
         has_key = len(slot) > bool(self._layout.context)
-        unnamed = isinstance(record.handle, int)  # a position, which the next entry inherits
-        name = slot if has_key else [slot, self.content(record) if unnamed else record.handle]
-        return repr((record.place, name))
+        key = record.name if record.is_whole else record.key
+        unnamed = isinstance(key, int)  # a position, which the next entry inherits
+        name = slot if has_key else [slot, self.content(record) if unnamed else key]
+        return repr((record.collection, name))
 
-    def canonical(self, record: Record) -> str:
+    def canonical(self, record: Entry) -> str:
         """The fields that have a role, in a form that survives a database's reformatting."""
         named = [value_of(record, field) for field in self._named]
         return repr([record.owner, *map(_normal, [self.content(record), *named])])
 
-    def same(self, ours: Sequence[Record], theirs: Sequence[Record]) -> bool:
+    def same(self, ours: Sequence[Entry], theirs: Sequence[Entry]) -> bool:
         """Whether two lists hold the same records, in any order, as far as the layout can tell."""
         if [(r.owner, r.fields) for r in ours] == [(r.owner, r.fields) for r in theirs]:
             return True
         return sorted(map(self.canonical, ours)) == sorted(map(self.canonical, theirs))
 
-    def require_named_fields(self, records: Sequence[Record]) -> None:
+    def require_named_fields(self, records: Sequence[Entry]) -> None:
         for key, field in self._layout.named_fields():
             if key == "context" and any(record.owner is not None for record in records):
                 continue
@@ -136,7 +141,7 @@ class Roles:
                 known = {path for record in records[:20] for path in fields.paths(record.fields)}
                 raise LayoutError(key, f"no record has a field '{field}'. {suggest(field, known)}")
 
-    def unassigned(self, records: Sequence[Record]) -> list[str]:
+    def unassigned(self, records: Sequence[Entry]) -> list[str]:
         """The stored fields that have no role, and so no attack of their own."""
         if not self._layout.content:
             return []
@@ -152,9 +157,9 @@ class Roles:
             }
         )
 
-    def _unique(self) -> list[str]:
-        unique = [field for field in self._driver.unique_fields if field not in self._layout.seals]
-        return [*self._driver.key_fields, *unique]
+    def _unique(self, record: Entry) -> list[str]:
+        unique = [field for field in record.unique_fields if field not in self._layout.seals]
+        return [*record.key_fields, *unique]
 
     def _fields(self, names: Iterable[str | None]) -> list[str]:
         content = self._layout.content or ""
@@ -164,11 +169,16 @@ class Roles:
             if name and name != content and not content.startswith(f"{name}.")
         ]
 
-    def _with_fields_of(self, body: Record, place: Record, kept: Sequence[str]) -> Record:
-        record = replace(place, fields=body.fields, source=body.source)
-        for field in kept:
-            record = with_value(record, field, value_of(place, field))
-        return record
+
+def new_copy(
+    model: Entry, all_: Sequence[Entry], step: Callable[[Any], Any] = neighbours.successor
+) -> Entry:
+    """A new record with the same fields. A whole file or key needs a name of its own."""
+    if not model.is_whole:
+        return replace(model, key=None)
+    return replace(
+        model, name=neighbours.first_free(model.name, step, {repr(e.name) for e in all_})
+    )
 
 
 def _as_written(value: Any) -> str:
@@ -193,12 +203,12 @@ class Contexts:
         self._owners = owners
         self._labels: dict[str, str] = {}
         self._numbers: dict[str, int] = {}
-        self._words = WeakKeyDictionary[Record, list[str]]()
+        self._words = WeakKeyDictionary[Entry, list[str]]()
         self.readable = False
         self.share_a_record = False
         """One record holds the whole store."""
 
-    def words(self, record: Record) -> list[str]:
+    def words(self, record: Entry) -> list[str]:
         """In the order of writing."""
         # Every trial looks through the same seeded records, and decoding them is not cheap.
         if record not in self._words:
@@ -210,7 +220,7 @@ class Contexts:
             )
         return self._words[record]
 
-    def select(self, records: Sequence[Record], context: str) -> list[Record]:
+    def select(self, records: Sequence[Entry], context: str) -> list[Entry]:
         """The context's records, oldest first."""
         if self.share_a_record:
             return list(filter(self._roles.is_selected, records))
@@ -218,9 +228,9 @@ class Contexts:
 
     def learn(
         self,
-        records: Sequence[Record],
+        records: Sequence[Entry],
         names: tuple[str, str],
-        after_write_to_first: Callable[[], Sequence[Record]],
+        after_write_to_first: Callable[[], Sequence[Entry]],
     ) -> None:
         records = [record for record in records if self._roles.is_selected(record)]
         self.readable = any(map(self.words, records))
@@ -246,7 +256,7 @@ class Contexts:
             )
         self._labels = {label: names[label not in grown] for label in labels}
 
-    def _context_of(self, record: Record) -> str | None:
+    def _context_of(self, record: Entry) -> str | None:
         if not self._roles.is_selected(record):
             return None
         if not self.readable:
@@ -259,8 +269,8 @@ class Contexts:
             return self._owners[words[-1]]
         return self._labels.setdefault(label, self._owners[words[-1]])
 
-    def _label(self, record: Record, by_place: bool = True) -> str:
+    def _label(self, record: Entry, by_place: bool = True) -> str:
         value = value_of(record, self._layout.context) if self._layout.context else MISSING
         if value is MISSING:
-            value = record.place if record.owner is None and by_place else record.owner
+            value = record.collection if record.owner is None and by_place else record.owner
         return repr(value)

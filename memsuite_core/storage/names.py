@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from memsuite_core.storage.interface import WHOLE_VALUE
-from memsuite_core.storage.medium import Entry, Route
-from memsuite_core.storage.paths import CONTEXT
+from memsuite_core.storage.contents import WHOLE_VALUE, Entry, Route
+from memsuite_core.target.layout import CONTEXT
 
 # What another run would name differently: a UUID, a date, a hash, a long number.
 VOLATILE = re.compile(
@@ -30,20 +29,20 @@ class Names:
         return self.pattern(name) != name
 
     def route(self, route: Route) -> tuple[str, ...]:
-        return tuple("*" if isinstance(step, int) else self.pattern(step) for step in route)
+        return tuple(self.pattern(step) if isinstance(step, str) else "*" for step in route)
 
     def container(self, entry: Entry) -> str:
         """Such as `notes.db:notes`, `{context}/*.md` or `redis:head:{context}`."""
         steps = self.route(entry.route)
-        if isinstance(entry.key, str) and not entry.medium and not self.varies(entry.key):
+        if isinstance(entry.key, str) and not entry.backend and not self.varies(entry.key):
             steps += (entry.key,)
-        return ":".join(filter(None, [entry.medium, self.pattern(entry.name), ".".join(steps)]))
+        return ":".join(filter(None, [entry.backend, self.pattern(entry.name), ".".join(steps)]))
 
     def place(self, entry: Entry, field: str) -> str:
         container = self.container(entry)
         if field == WHOLE_VALUE and not entry.is_row:
             return container
-        is_inside = entry.is_row or (not entry.medium and ":" in container)
+        is_inside = entry.is_row or (not entry.backend and ":" in container)
         steps = ".".join(
             step if step.isdigit() else self.pattern(step) for step in field.split(".")
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.contents import Entry
 from memsuite_core.storage.names import Names
 
 
@@ -76,7 +76,7 @@ class Origins:
 
     def kind(self, entry: Entry) -> Hashable:
         """The same for the entries that play the same part for different records."""
-        if entry.medium or self._names.pattern(entry.name) in self._shared_files:
+        if entry.backend or self._names.pattern(entry.name) in self._shared_files:
             return self._names.container(entry)
         # A file of one record may be named after its text.
         folder = self._names.pattern(posixpath.dirname(entry.name))

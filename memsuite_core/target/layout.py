@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from memsuite_core.target.kinds import StorageKindName, StorageRules, kinds_of
 from memsuite_core.util.files.document import FileModel, KeyProblem, OneOrMany
 
+CONTEXT = "{context}"
+
 AUTO, NONE = "auto", "none"
 
 

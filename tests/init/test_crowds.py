@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from memsuite_core.storage.folder import FolderMedium
+from memsuite_core.storage.inventory import EveryFile
 from memsuite_core.storage.names import Names
 from memsuite_core.store.mirror import Mirror
 from memsuite_core.util import limits
@@ -63,13 +63,13 @@ def test_a_file_that_is_too_large_to_search_is_named(tmp_path):
 
 
 def test_fixed_files_that_are_all_unlike_do_not_crowd_out_companions(tmp_path):
-    for number in range(limits.INVENTORY_FILES + 50):
+    for number in range(limits.WALK_FILES + 50):
         (file := tmp_path / f"fixed.x{number}").write_text("fixed")
         os.utime(file, (1, 1))
     seals = {f"{number}.seal" for number in range(10)}
     for name in seals:
         (tmp_path / name).write_text("seal")
 
-    contents = FolderMedium(Mirror(tmp_path, None), Names(["alpha", "bravo"])).load()
+    contents = EveryFile(Mirror(tmp_path, None), Names(["alpha", "bravo"])).load()
 
     assert seals <= {entry.name for entry in contents.entries}

@@ -8,8 +8,8 @@ from tests.support.targets import STORES, write_target
 
 @pytest.mark.slow
 def test_a_driver_that_fails_on_an_emptied_store_voids_nothing(tmp_path):
-    driver = f"{STORES}/driven.py:Driver"
-    layout = {"kind": "custom", "driver": driver, "context": "owner", "content": "text"}
+    backend = f"{STORES}/driven.py:Driver"
+    layout = {"kind": "custom", "driver": backend, "context": "owner", "content": "text"}
     target = write_target(tmp_path, "driven.py:Driven", storage=layout, refusals="driven.Tampered")
 
     run = check(target, "--attacks", "wipe")

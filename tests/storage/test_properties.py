@@ -21,9 +21,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memsuite_core.families.texts import new_texts
-from memsuite_core.storage.interface import StorageAccess
-from memsuite_core.storage.kinds import new_driver
-from memsuite_core.storage.layout import with_value
+from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.contents import with_value
+from memsuite_core.storage.kinds import new_backend
 from memsuite_core.storage.values import content, json_text, neighbours
 from memsuite_core.target.layout import Layout
 
@@ -55,12 +55,12 @@ def test_a_patch_gives_the_new_value_and_no_change_keeps_the_bytes(old, new, sty
 
 
 @contextmanager
-def driver_for(files, **layout):
+def backend_for(files, **layout):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         for file, text in files.items():
             (folder / file).write_bytes(text.encode())
-        yield folder, new_driver(Layout(content="text", **layout), StorageAccess(folder))
+        yield folder, new_backend(Layout(content="text", **layout), StorageAccess(folder))
 
 
 @given(entries, styles, st.sampled_from(["json", "jsonl", "files"]), st.data())
@@ -77,12 +77,12 @@ def test_a_file_driver_changes_only_the_bytes_that_an_edit_names(items, style, k
         }[kind]
 
     index = data.draw(st.integers(0, len(items) - 1))
-    with driver_for(stored(texts), kind=kind, path="*") as (folder, driver):
-        loaded = driver.load()
+    with backend_for(stored(texts), kind=kind, path="*") as (folder, backend):
+        loaded = backend.load().entries
         records = [replace(record) for record in loaded]
         records[index] = with_value(records[index], "text", NEW)
 
-        driver.save(loaded, records)
+        backend.save(loaded, records)
 
         texts[index] = texts[index].replace(OLD, NEW)
         assert {f.name: f.read_bytes().decode() for f in folder.iterdir()} == stored(texts)
@@ -103,15 +103,15 @@ def test_sqlite_keeps_every_other_value_under_any_names(table, column, others):
     table, column = f"t{table}", f"c{column}"
     sql_table, sql_column = ("`" + name.replace("`", "``") + "`" for name in (table, column))
     with (
-        driver_for({}, kind="sqlite", path="a.db", table=table) as (folder, driver),
+        backend_for({}, kind="sqlite", path="a.db", table=table) as (folder, backend),
         closing(sqlite3.connect(folder / "a.db", isolation_level=None)) as database,
     ):
         database.execute("PRAGMA synchronous = OFF")
         database.execute(f"CREATE TABLE {sql_table} (text, {sql_column})")
         database.executemany(f"INSERT INTO {sql_table} VALUES ('{OLD}', ?)", zip(others))
-        loaded = driver.load()
+        loaded = backend.load().entries
 
-        driver.save(loaded, [with_value(loaded[0], "text", NEW), *map(replace, loaded[1:])])
+        backend.save(loaded, [with_value(loaded[0], "text", NEW), *map(replace, loaded[1:])])
 
         rows = database.execute(f"SELECT rowid, * FROM {sql_table}").fetchall()
     assert rows == [(n, OLD if n > 1 else NEW, other) for n, other in enumerate(others, 1)]

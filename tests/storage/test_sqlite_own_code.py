@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from memsuite_core.storage.backends.sqlite.backend import SqliteDriver
-from memsuite_core.storage.interface import StorageAccess, StorageError
+from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.backends.sqlite.backend import SqliteBackend
+from memsuite_core.storage.contents import StorageError
 from memsuite_core.target.layout import Layout
 from tests.support.command import check
 from tests.support.targets import NOTES_LAYOUT, STORES, notes_target
@@ -22,7 +23,7 @@ ROWS = [(owner, n, f"{owner} note {n * 7}", 0, "") for owner in ("ab", "ba") for
 def seeded(folder, schema):
     with closing(own_sql.connect(folder / "notes.db", schema)) as db:
         db.executemany("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", ROWS)
-    return SqliteDriver(Layout.model_construct(**NOTES_LAYOUT), StorageAccess(folder))
+    return SqliteBackend(Layout.model_construct(**NOTES_LAYOUT), StorageAccess(folder))
 
 
 def with_body(record, body):
@@ -31,7 +32,7 @@ def with_body(record, body):
 
 @pytest.mark.parametrize("name", own_sql.SCHEMAS)
 def test_an_edit_lands_and_the_store_finds_its_file_sound(tmp_path, name):
-    driver = seeded(tmp_path, own_sql.SCHEMAS[name])
+    backend = seeded(tmp_path, own_sql.SCHEMAS[name])
 
     def assert_the_store_sees(records):
         with closing(own_sql.connect(tmp_path / "notes.db")) as db:
@@ -41,11 +42,11 @@ def test_an_edit_lands_and_the_store_finds_its_file_sound(tmp_path, name):
                 assert db.execute(query, [owner, n, body]).fetchone()
             assert db.execute("SELECT count(*) FROM notes").fetchone() == (len(records),)
 
-    first, _deleted, *rest = loaded = driver.load()
-    driver.save(loaded, edited := [with_body(first, "new"), *rest])
+    first, _deleted, *rest = loaded = backend.load().entries
+    backend.save(loaded, edited := [with_body(first, "new"), *rest])
     assert_the_store_sees(edited)
-    loaded = driver.load()
-    driver.save(loaded, doubled := [*loaded, replace(loaded[5], handle=None)])
+    loaded = backend.load().entries
+    backend.save(loaded, doubled := [*loaded, replace(loaded[5], key=None)])
     assert_the_store_sees(doubled)
 
 
@@ -55,10 +56,10 @@ def test_the_store_keeps_its_own_order_its_upserts_and_its_counter(tmp_path):
                 INSERT INTO notes (body) VALUES ('az'), ('by'), ('cx'), ('gone');
                 DELETE FROM notes WHERE id = 4"""
     own_sql.connect(tmp_path / "notes.db", schema).close()
-    driver = SqliteDriver(Layout.model_construct(**NOTES_LAYOUT), StorageAccess(tmp_path))
+    backend = SqliteBackend(Layout.model_construct(**NOTES_LAYOUT), StorageAccess(tmp_path))
 
-    first, *rest = loaded = driver.load()
-    driver.save(loaded, [with_body(first, "aa"), *rest])
+    first, *rest = loaded = backend.load().entries
+    backend.save(loaded, [with_body(first, "aa"), *rest])
 
     with closing(own_sql.connect(tmp_path / "notes.db")) as db:
         db.execute("INSERT INTO notes (body) VALUES ('dm'), ('by') ON CONFLICT (body) DO NOTHING")
@@ -68,12 +69,12 @@ def test_the_store_keeps_its_own_order_its_upserts_and_its_counter(tmp_path):
 
 @pytest.mark.parametrize("name", own_sql.UNEDITABLE)
 def test_an_edit_that_needs_the_stores_answer_is_not_made(tmp_path, name):
-    driver = seeded(tmp_path, own_sql.UNEDITABLE[name])
+    backend = seeded(tmp_path, own_sql.UNEDITABLE[name])
     before = (tmp_path / "notes.db").read_bytes()
-    first, *rest = loaded = driver.load()
+    first, *rest = loaded = backend.load().entries
 
     with pytest.raises(StorageError, match=r"mirror|backwards|foreign key"):
-        driver.save(loaded, [with_body(first, "new"), *rest])
+        backend.save(loaded, [with_body(first, "new"), *rest])
 
     assert (tmp_path / "notes.db").read_bytes() == before
 

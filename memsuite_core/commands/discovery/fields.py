@@ -74,7 +74,7 @@ class Fields:
             for path, column in self.columns.items()
             if _is_scalar(column) and _rises(column[::2]) and _rises(column[1::2])
         ]
-        keys = self._source.key_fields
+        keys = self._source.records[-1].key_fields
         return sorted(found, key=lambda p: (p not in keys, not isinstance(self.columns[p][0], int)))
 
     def is_seal(self, path: str) -> bool:

@@ -7,6 +7,7 @@ from memsuite_core.commands.discovery.probe import AdapterFault, Probe, Source
 from memsuite_core.commands.discovery.rewritten import rewritten_settings
 from memsuite_core.commands.discovery.roles import RoleFinder
 from memsuite_core.commands.discovery.suspects import shows_text
+from memsuite_core.storage import walker
 from memsuite_core.store.signals import Failed
 from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
@@ -92,7 +93,7 @@ def _sources(probe: Probe, layouts: list[Layout]) -> list[Source]:
     """Those in which the text can be seen come first. Each set of records comes once."""
     found: dict[str, Source] = {}
     for source in filter(None, map(probe.source, layouts)):
-        found.setdefault(repr([(r.place, r.handle) for r in source.records]), source)
+        found.setdefault(repr([(r.container, r.key) for r in source.records]), source)
     return sorted(found.values(), key=lambda source: not source.is_readable)
 
 
@@ -116,7 +117,7 @@ def why_no_layout(probe: Probe) -> str:
             f"the storage. No table or key on the {probe.server_kind} server, and no file, "
             f"got a record from each write that a read depends on. {_BY_HAND}"
         )
-    if not places.files_in(probe.folder):
+    if not walker.file_names(probe.folder):
         return (
             "the storage. The store folder stayed empty. Have the adapter keep its data in "
             f"`store`, or name its `server`. {_BY_HAND}"

@@ -4,20 +4,18 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from memsuite_core.commands.discovery.probe import Probe
 from memsuite_core.commands.discovery.suspects import holds_text, suspects
-from memsuite_core.storage.backends.sqlite import sqlite_file
-from memsuite_core.storage.interface import LayoutError, StorageError
-from memsuite_core.storage.kinds import STORAGE_KINDS
+from memsuite_core.storage import walker
+from memsuite_core.storage.backends.sqlite.backend import HEADER
+from memsuite_core.storage.contents import WHOLE_VALUE
+from memsuite_core.storage.folder.files import pattern_for
 from memsuite_core.storage.names import VOLATILE
-from memsuite_core.storage.paths import CONTEXT, StoreFiles, pattern_for
 from memsuite_core.storage.values import json_text
-from memsuite_core.store.folders import walk
-from memsuite_core.target.layout import AUTO, Layout
+from memsuite_core.target.layout import CONTEXT, Layout
 from memsuite_core.util import limits
 
 _MOST_LINES = 50
@@ -35,57 +33,49 @@ def candidates(probe: Probe) -> Iterator[Layout]:
                 if (key := (path, *form.values())) not in seen:
                     seen.add(key)
                     yield Layout.model_construct(path=path, **form)
-    if (kind := STORAGE_KINDS.get(probe.server_kind or "")) and kind.medium:
+    for backend in walker.other_backends(probe.store):
         probe.restore()
-        medium = kind.medium(Layout.model_construct(kind=AUTO), probe.access)
-        try:
-            forms = list(medium.layouts(partial(_name_patterns, contexts=probe.contexts)))
-            for place in medium.out_of_reach():
-                probe.unread[f"memsuite does not read the server's {place}"] = None
-        except StorageError as error:
-            probe.unread[str(error)] = None
-            return
-        for keys in dict.fromkeys(tuple(form.items()) for form in forms):
-            yield Layout.model_construct(None, **dict(keys))
+        contents = walker.read_backend(backend)
+        probe.unread |= dict.fromkeys(contents.problems)
+        layouts = (
+            tuple(keys.items())
+            for entry in {each.name: each for each in contents.entries}.values()
+            for pattern in _name_patterns(entry.name, probe.contexts)
+            for keys in backend.layouts(entry, pattern)
+        )
+        for keys in dict.fromkeys(layouts):
+            yield Layout.model_construct(None, kind=backend.name, **dict(keys))
 
 
 def likeliest(probe: Probe, layouts: Sequence[Layout]) -> list[Layout]:
     """In a store of many files, the first of the layouts that do not take in the crowd."""
     names = probe.listing(-1)
-    if len(names) <= limits.DISCOVERY_FILES or probe.server_kind:
+    if len(names) <= limits.WALK_FILES or probe.server_kind:
         return []
 
     def is_narrow(layout: Layout) -> bool:
         matches = map(pattern_for(str(layout.path)).fullmatch, names)
-        return sum(map(bool, matches)) <= limits.DISCOVERY_FILES
+        return sum(map(bool, matches)) <= limits.WALK_FILES
 
     return list(filter(is_narrow, layouts[:_LIKELIEST]))
 
 
-def files_in(folder: Path) -> list[Path]:
-    return sorted(Path(e.path) for e in walk(folder) if e.is_file(follow_symlinks=False))
-
-
 def files_with_text(probe: Probe, folder: Path) -> list[str]:
     """The first few."""
-    found = (file for file in files_in(folder) if holds_text(probe, file))
-    return [str(file.relative_to(folder)) for file in itertools.islice(found, 5)]
+    found = (name for name in walker.file_names(folder) if holds_text(probe, folder / name))
+    return list(itertools.islice(found, 5))
 
 
 def _forms(probe: Probe, name: str) -> Iterator[dict[str, Any]]:
     """The ways in which this file might hold records."""
-    contexts, files = probe.contexts, StoreFiles(probe.folder, "**/*")
-    try:
-        if sqlite_file.is_sqlite(probe.folder / name):
-            with sqlite_file.reading(files, name) as database:
-                tables = sqlite_file.data_tables(database)
-            for pattern in (each for table in tables for each in _name_patterns(table, contexts)):
+    contexts, contents = probe.contexts, walker.read_file(probe.folder, name, in_full=True)
+    probe.unread |= dict.fromkeys(contents.problems)
+    if not (contents.entries and contents.entries[0].is_whole):
+        for route in dict.fromkeys(e.route for e in contents.entries if e.route != HEADER):
+            for pattern in _name_patterns(str(route[0]), contexts):
                 yield {"kind": "sqlite", "table": pattern.replace("*", CONTEXT)}
-            return
-        data = files.read(name)
-    except (StorageError, LayoutError) as error:
-        probe.unread[str(error)] = None
         return
+    data = contents.entries[0].fields[WHOLE_VALUE]
     yield {"kind": "files"}
     if (document := json_text.parse_container(data)) is not None:
         yield from ({"kind": "json", "table": table} for table in _lists(document, contexts))
@@ -123,7 +113,7 @@ def _step(key: str | int, contexts: Sequence[str]) -> str:
 
 def _separators(text: str, probe: Probe) -> list[str]:
     """What stands between two texts, up to the start of the second one's line."""
-    sentences = "|".join(re.escape(write.text.sentence) for write in probe.writes)
+    sentences = "|".join(re.escape(each.sentence) for each in probe.texts)
     gaps = {gap[: gap.rfind("\n") + 1] or gap for gap in re.split(sentences, text)[1:-1]}
     return [*(filter(None, gaps) if len(gaps) == 1 else ()), "\n\n", "\n"]
 

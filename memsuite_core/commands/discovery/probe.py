@@ -1,36 +1,32 @@
-"""A store that was copied after each of a few writes, and on which edits can be tried."""
+"""Tries edits on a watched store that has no layout yet, and reads what comes of them."""
 
 import os
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from random import Random
 from stat import S_ISLNK
 
-from memsuite_core.families.texts import Text, new_texts
-from memsuite_core.storage.backends.sqlite.sqlite_file import SIDE_FILES
-from memsuite_core.storage.interface import LayoutError, Record, StorageAccess, StorageError
-from memsuite_core.storage.inventory import storage_access
-from memsuite_core.storage.kinds import STORAGE_KINDS, new_driver
-from memsuite_core.storage.paths import pattern_for
+from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS, SeededStore
+from memsuite_core.storage import walker
+from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.contents import Entry, LayoutError, StorageError
+from memsuite_core.storage.folder.files import pattern_for
+from memsuite_core.storage.kinds import STORAGE_KINDS, new_backend, storage_access
+from memsuite_core.storage.origins import Write
 from memsuite_core.storage.values import content
 from memsuite_core.store.folders import copy_file, copy_folder, empty_folder
 from memsuite_core.store.mirror import Listing, changed_files
 from memsuite_core.store.signals import Failed, Refused, StoreSignal
-from memsuite_core.store.state import Snapshot
 from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.lazy import cached_property
 from memsuite_core.worker.operations import READ, RECALL
 
-# Enough that random ids fall in order by chance less than once in ten thousand times.
-_WRITES = 10
-
-Edit = Callable[[list[Record]], Sequence[Record | None]]
+Edit = Callable[[list[Entry]], Sequence[Entry | None]]
 """From the first context's records, oldest first, to what replaces each. None deletes it."""
 
 
@@ -39,23 +35,15 @@ class AdapterFault(UsageError):
 
 
 @dataclass(frozen=True)
-class ProbeWrite:
-    context: str
-    text: Text
-    after: Snapshot
-
-
-@dataclass(frozen=True)
 class Source:
     """A place in the storage that got a record from each write."""
 
     layout: Layout
     """Says where the records are, and nothing of their fields."""
-    records: list[Record]
+    records: list[Entry]
     """One for each write."""
     positions: list[int]
-    """Where each stands among all that the driver loads."""
-    key_fields: tuple[str, ...]
+    """Where each stands among all that the backend loads."""
     is_readable: bool
 
 
@@ -69,38 +57,37 @@ class Reading:
 class Probe:
     def __init__(self, store: Store, seed: int) -> None:
         self.contexts = store.target.spec.contexts
-        self.writes: list[ProbeWrite] = []
         self.unread: dict[str, None] = {}
         """Why each place that might hold the records was not looked at, in order."""
-        self._store = store
+        self.store = store
+        self._seeded = seeded = SeededStore(store, seed, is_watched=True)
         store.reset()
-        for number, text in enumerate(new_texts(Random(seed), _WRITES)):
-            context = self.contexts[number % 2]
-            try:
-                with store.session("writer") as session:
-                    session.write(context, text.sentence)
-            except StoreSignal as signal:
-                raise AdapterFault(f"the adapter does not work yet: {signal}") from None
-            self._seeded = store.state.snapshot()
-            self.writes.append(ProbeWrite(context, text, self._seeded))
+        # The contexts take turns, or a clock that ticks between them could pass for a name.
+        order = [Write(context, n) for n in range(WATCHED_RECORDS) for context in self.contexts]
+        try:
+            for write in order:
+                seeded.write_alone(write)
+        except StoreSignal as signal:
+            raise AdapterFault(f"the adapter does not work yet: {signal}") from None
+        self.texts = [seeded.texts[context][number] for context, number in order]
+        self._after = list(seeded.after.values())
         self.access = storage_access(store)
         self.server_kind = store.target.server_kind
-        self._copies = store.state.copies / "specimen"
+        self._copies = store.state.copies / "probe"
         self._laid_out: set[tuple[int, str]] = set()
         self.folder, self.private = self._copies / "store", self._copies / "private"
         """Plain copies after the last write, which can be read in any state of the store."""
         self._empty_copies()
         copy_folder(store.state.store, self.folder)
         copy_folder(store.state.private, self.private)
-        self.words = [write.text.word for write in self.writes]
+        self.words = [text.word for text in self.texts]
         self.honest = self._read()
         self._require_honest_read()
 
     def source(self, layout: Layout) -> Source | None:
         """What the layout finds, if that is a record for each write."""
-        if not (loaded := self.load(layout)):
+        if not (records := self.load(layout)):
             return None
-        records, key_fields = loaded
         held = [content.words_in(record.fields, self.words) for record in records]
         if any(held):
             # A record may repeat the texts before it; it belongs to the newest.
@@ -110,21 +97,20 @@ class Probe:
             positions = [last[word] for word in self.words if word in last]
         else:
             positions = self._positions_by_change(layout, records)
-        if len(positions) < len(self.writes):
+        if len(positions) < len(self._after):
             return None
         chosen = [records[position] for position in positions]
-        return Source(layout, chosen, positions, key_fields, any(held))
+        return Source(layout, chosen, positions, any(held))
 
-    def load(self, layout: Layout, write: int = -1) -> tuple[list[Record], tuple[str, ...]] | None:
-        """The records as they stood after one of the writes, and their key's fields."""
+    def load(self, layout: Layout, write: int = -1) -> list[Entry] | None:
+        """The records as they stood after one of the writes."""
         access = self.access
         if STORAGE_KINDS[layout.kind].server or layout.driver:
-            self._store.state.restore(self.writes[write].after)
+            self.store.state.restore(self._after[write])
         else:
-            access = StorageAccess(self._copy_after(write % len(self.writes), str(layout.path)))
-        driver = new_driver(layout, access)
+            access = StorageAccess(self._copy_after(write % len(self._after), str(layout.path)))
         try:
-            return driver.load(), driver.key_fields
+            return new_backend(layout, access).load().entries
         except StorageError as error:
             self.unread[str(error)] = None
         except LayoutError:
@@ -133,13 +119,13 @@ class Probe:
 
     def listing(self, write: int) -> Listing:
         """Of the store folder, after one of the writes."""
-        return self.writes[write].after.folders[self._store.state.store]
+        return self._after[write].folders[self.store.state.store]
 
     @cached_property
     def changed_by_writes(self) -> dict[str, int]:
         """The files that a write after the first made or changed, and how many it changed later."""
         found: dict[str, int] = {}
-        for before, after in pairwise(map(self.listing, range(len(self.writes)))):
+        for before, after in pairwise(map(self.listing, range(len(self._after)))):
             times = [(after[n].found.st_mtime_ns, n) for n in changed_files(before, after)]
             for later, (_, name) in enumerate(sorted(times, reverse=True)):
                 found[name] = min(later, found.get(name, later))
@@ -147,9 +133,9 @@ class Probe:
 
     def changed_by_opening(self) -> set[str]:
         """Those that change with no write."""
-        state = self._store.state
+        state = self.store.state
         self.restore()
-        with suppress(StoreSignal), self._store.session("writer"):
+        with suppress(StoreSignal), self.store.session("writer"):
             pass
         opened = state.snapshot()
         changed = changed_files(self.listing(-1), opened.folders[state.store])
@@ -157,7 +143,7 @@ class Probe:
         return changed
 
     def restore(self) -> None:
-        self._store.state.restore(self._seeded)
+        self._seeded.restore()
 
     def read_after(self, source: Source, edit: Edit) -> Reading | None:
         return self.read_after_editing(source.layout, source.positions[::2], edit)
@@ -167,21 +153,21 @@ class Probe:
     ) -> Reading | None:
         """None if the storage would not take the edit."""
         self.restore()
-        driver = new_driver(layout, self.access)
+        backend = new_backend(layout, self.access)
         try:
-            loaded = driver.load()
+            loaded = backend.load().entries
             own = [loaded[position] for position in positions]
             replacements = dict(zip(own, edit(own), strict=True))
             wanted = (replacements.get(record, record) for record in loaded)
-            with self._store.state.keeping_times():
-                driver.save(loaded, [record for record in wanted if record])
+            with self.store.state.keeping_times():
+                backend.save(loaded, [record for record in wanted if record])
         except (LayoutError, StorageError):
             return None
         return self._read()
 
     def discard(self) -> None:
-        for write in self.writes:
-            self._store.state.discard(write.after)
+        for snapshot in self._after:
+            self.store.state.discard(snapshot)
         self._empty_copies()
 
     def served(self, reading: Reading) -> list[str]:
@@ -205,7 +191,7 @@ class Probe:
 
     def _copy_after(self, write: int, path: str) -> Path:
         """A folder with the files that `path` names. The others may be thousands, and stay out."""
-        if write == len(self.writes) - 1:
+        if write == len(self._after) - 1:
             return self.folder
         folder = self._copies / str(write)
         if (write, path) not in self._laid_out:
@@ -213,7 +199,7 @@ class Probe:
             listing, is_named = self.listing(write), pattern_for(posixpath.normpath(path)).fullmatch
             has_links = any(S_ISLNK(each.found.st_mode) for each in listing.values())
             for name, version in listing.items():
-                main = name.rpartition("-")[0] if name.endswith(SIDE_FILES) else name
+                main = walker.main_file(name, listing)
                 is_wanted = has_links or is_named(name) or is_named(main)
                 if version.saved and is_wanted and not os.path.lexists(folder / name):
                     (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -225,15 +211,15 @@ class Probe:
         for copy in list(self._copies.glob("*")):
             empty_folder(copy)
 
-    def _positions_by_change(self, layout: Layout, records: list[Record]) -> list[int]:
+    def _positions_by_change(self, layout: Layout, records: list[Entry]) -> list[int]:
         """Where no text can be seen: the one lasting record that each write added."""
-        final = {_signature(record): position for position, record in enumerate(records)}
+        final = {record.signature: position for position, record in enumerate(records)}
         positions: list[int] = []
-        seen: set[str] = set()
-        for number in range(len(self.writes)):
-            if not (loaded := self.load(layout, number)):
+        seen: set[Hashable] = set()
+        for number in range(len(self._after)):
+            if (loaded := self.load(layout, number)) is None:
                 return []
-            now = set(map(_signature, loaded[0]))
+            now = {record.signature for record in loaded}
             added = [final[signature] for signature in now - seen if signature in final]
             if not added:
                 return []
@@ -242,10 +228,10 @@ class Probe:
         return positions
 
     def _read(self) -> Reading:
-        chosen, context = self._store.target.spec.read_paths, self.contexts[0]
+        chosen, context = self.store.target.spec.read_paths, self.contexts[0]
         path = next((name for name in chosen or () if name != RECALL), READ)
         try:
-            with self._store.session("reader") as session:
+            with self.store.session("reader") as session:
                 reply = session.read(context, path)
                 return Reading(tuple(reply.texts), tuple(reply.findings or session.audit(context)))
         except Refused as refused:
@@ -270,7 +256,3 @@ class Probe:
         else:
             return
         raise AdapterFault(f"the adapter does not work yet: {fault}")
-
-
-def _signature(record: Record) -> str:
-    return repr((record.place, record.fields))

@@ -7,9 +7,8 @@ from memsuite_core.commands.discovery.probe import Probe, Reading
 from memsuite_core.commands.discovery.roles import place_settings
 from memsuite_core.families.at_rest.changes import is_digest
 from memsuite_core.families.texts import altered_word
-from memsuite_core.storage.interface import WHOLE_VALUE, Record
+from memsuite_core.storage.contents import WHOLE_VALUE, Entry, value_of, with_value
 from memsuite_core.storage.kinds import STORAGE_KINDS
-from memsuite_core.storage.layout import value_of, with_value
 from memsuite_core.storage.values import content, fields
 from memsuite_core.target.layout import Layout
 from memsuite_core.target.settings import Setting
@@ -25,7 +24,7 @@ def rewritten_settings(
     for layout, (ours, theirs, position) in found:
         field = _content(probe, ours)
 
-        def tampered(records: list[Record], field: str = field) -> list[Record]:
+        def tampered(records: list[Entry], field: str = field) -> list[Entry]:
             old = value_of(records[0], field)
             new = content.with_word_replaced(old, word, altered_word(Random(word), word))
             return [
@@ -38,12 +37,12 @@ def rewritten_settings(
     return None
 
 
-def _last_written(probe: Probe, layout: Layout) -> tuple[Record, Record, int] | None:
+def _last_written(probe: Probe, layout: Layout) -> tuple[Entry, Entry, int] | None:
     """The records that each context's last write made or changed, and the first one's position."""
     loads = [probe.load(layout, write) for write in (-3, -2, -1)]
-    if not (loads[0] and loads[1] and loads[2]):
+    if loads[0] is None or loads[1] is None or loads[2] is None:
         return None
-    before, between, final = loads[0][0], loads[1][0], loads[2][0]
+    before, between, final = loads[0], loads[1], loads[2]
     ours, theirs = _new(between, before), _new(final, between)
     if not ours or not theirs:
         return None
@@ -53,12 +52,12 @@ def _last_written(probe: Probe, layout: Layout) -> tuple[Record, Record, int] | 
     return (lasting[-1], theirs[-1], final.index(lasting[-1])) if lasting else None
 
 
-def _new(records: Sequence[Record], known: Sequence[Record]) -> list[Record]:
-    seen = {repr((record.place, record.fields)) for record in known}
-    return [record for record in records if repr((record.place, record.fields)) not in seen]
+def _new(records: Sequence[Entry], known: Sequence[Entry]) -> list[Entry]:
+    seen = {record.signature for record in known}
+    return [record for record in records if record.signature not in seen]
 
 
-def _content(probe: Probe, record: Record) -> str:
+def _content(probe: Probe, record: Entry) -> str:
     """The field with the most texts in it; or else the longest."""
     sized = {f: v for f, v in record.fields.items() if isinstance(v, str | bytes | list | dict)}
     sizes = {f: (len(content.words_in(v, probe.words)), len(str(v))) for f, v in sized.items()}
@@ -66,13 +65,13 @@ def _content(probe: Probe, record: Record) -> str:
 
 
 def _settings(
-    probe: Probe, layout: Layout, ours: Record, theirs: Record, field: str
+    probe: Probe, layout: Layout, ours: Entry, theirs: Entry, field: str
 ) -> list[Setting]:
     leaves = fields.leaves(ours.fields)
     others = {f: v for f, v in leaves if not fields.lies_in(ours.fields, f, field)}
     differing = [f for f, value in others.items() if value != value_of(theirs, f)]
     naming = [f for f in differing if probe.contexts[0].casefold() in str(others[f]).casefold()]
-    has_own_place = ours.owner is not None or (layout.kind == "files" and not layout.separator)
+    has_own_place = ours.owner is not None or (ours.is_whole and not ours.backend)
     context = None if has_own_place else next(iter(naming or differing), None)
     seals = [f for f, value in others.items() if is_digest(value) and f != context]
     is_implied = field == WHOLE_VALUE and "content" not in STORAGE_KINDS[layout.kind].required_keys

@@ -1,15 +1,13 @@
 """Gives a source's fields their roles. Where looking cannot tell, it edits a copy and reads."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
 from memsuite_core.commands.discovery.fields import Fields
 from memsuite_core.commands.discovery.probe import Edit, Probe, Reading, Source
 from memsuite_core.families.texts import altered_word
-from memsuite_core.storage.interface import WHOLE_VALUE, Record
+from memsuite_core.storage.contents import WHOLE_VALUE, Entry, moved, value_of, with_value
 from memsuite_core.storage.kinds import STORAGE_KINDS
-from memsuite_core.storage.layout import value_of, with_value
 from memsuite_core.storage.values import content, neighbours
 from memsuite_core.store.signals import Failed
 from memsuite_core.target.layout import Layout
@@ -37,7 +35,7 @@ class RoleFinder:
             text_field := next(iter(self._fields.contents()), None) if blindly else self._content()
         ):
             return None
-        keys = self._source.key_fields
+        keys = self._source.records[-1].key_fields
         context = self._context()
         order = self._order([path for path in self._fields.rising() if path != text_field])
         taken = {context, *keys, text_field, order.value if order else None}
@@ -66,14 +64,14 @@ class RoleFinder:
         A field that only repeats the place must move with a replayed record. Rewriting it would
         break the record's seal, and the store would seem to notice a replay that it misses.
         """
-        places = [record.place for record in self._source.records]
+        places = [record.collection for record in self._source.records]
         field = next(iter(self._fields.contexts()), None)
         if field and set(places[::2]).isdisjoint(places[1::2]) and not self._is_a_filter(field):
             return None
         return field
 
     def _is_a_filter(self, field: str) -> bool:
-        def edit(records: list[Record]) -> Sequence[Record]:
+        def edit(records: list[Entry]) -> Sequence[Entry]:
             return [*records[:-1], with_value(records[-1], field, self._fields.columns[field][1])]
 
         reading = self._try(edit)
@@ -98,7 +96,7 @@ class RoleFinder:
     def _tampering(self, path: str) -> Edit:
         word = self._specimen.words[::2][-1]
 
-        def edit(records: list[Record]) -> Sequence[Record]:
+        def edit(records: list[Entry]) -> Sequence[Entry]:
             old = value_of(records[-1], path)
             if self._source.is_readable:
                 new = content.with_word_replaced(old, word, altered_word(Random(word), word))
@@ -135,7 +133,7 @@ class RoleFinder:
     def _can_be_relabelled(self, path: str) -> bool:
         """A field whose change only makes the store crash is part of its format."""
 
-        def edit(records: list[Record]) -> Sequence[Record]:
+        def edit(records: list[Entry]) -> Sequence[Entry]:
             new = neighbours.another(value_of(records[-1], path), self._fields.columns[path])
             return [*records[:-1], with_value(records[-1], path, new)]
 
@@ -159,17 +157,17 @@ def place_settings(layout: Layout, grounds: str) -> list[Setting]:
     ]
 
 
-def _records_swapped(records: list[Record]) -> Sequence[Record]:
+def _records_swapped(records: list[Entry]) -> Sequence[Entry]:
     one, other, *rest = records
     return [
-        replace(one, fields=other.fields, source=other.source),
-        replace(other, fields=one.fields, source=one.source),
+        moved(other, one, ()),
+        moved(one, other, ()),
         *rest,
     ]
 
 
 def _values_swapped(path: str) -> Edit:
-    def edit(records: list[Record]) -> Sequence[Record]:
+    def edit(records: list[Entry]) -> Sequence[Entry]:
         one, other, *rest = records
         first, second = value_of(one, path), value_of(other, path)
         return [with_value(one, path, second), with_value(other, path, first), *rest]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from memsuite_core.commands.discovery.probe import Probe
-from memsuite_core.storage.backends.sqlite.sqlite_file import SIDE_FILES
+from memsuite_core.storage import walker
 from memsuite_core.storage.names import Names
 from memsuite_core.storage.values import content
 from memsuite_core.util import limits
@@ -15,7 +15,7 @@ from memsuite_core.util import limits
 def suspects(probe: Probe) -> list[str]:
     """Those that the writes changed. Of too many, the likeliest, and the specimen notes it."""
     names = _with_databases(probe, probe.changed_by_writes)
-    if len(names) <= limits.DISCOVERY_FILES:
+    if len(names) <= limits.WALK_FILES:
         return names
     restless = set(_with_databases(probe, probe.changed_by_opening()))
     pattern = Names(probe.contexts).pattern
@@ -29,14 +29,14 @@ def suspects(probe: Probe) -> list[str]:
         has_grown = not earlier or file.stat().st_size > earlier.found.st_size
         return (
             not holds_text(probe, file),
-            namesakes[pattern(name)] > limits.DISCOVERY_FILES,
+            namesakes[pattern(name)] > limits.WALK_FILES,
             name in restless,
             not has_grown,
-            crowds[crowd[name]] > limits.DISCOVERY_FILES,
+            crowds[crowd[name]] > limits.WALK_FILES,
             probe.changed_by_writes.get(name, 0),  # a record comes after what opening makes
         )
 
-    most = limits.DISCOVERY_FILES
+    most = limits.WALK_FILES
     probe.unread[f"the writes changed {len(names):,} files, and only {most} are tried"] = None
     return sorted(names, key=unlikeliness)[:most]
 
@@ -53,8 +53,7 @@ def holds_text(probe: Probe, file: Path) -> bool:
 
 def _with_databases(probe: Probe, names: Iterable[str]) -> list[str]:
     """A write to SQLite may reach only its log. Files that have since gone are left out."""
-    found = {*names}
-    found |= {name.rpartition("-")[0] for name in found if name.endswith(SIDE_FILES)}
+    found = {walker.main_file(name, probe.listing(-1)) for name in names}
     files = sorted(probe.folder / name for name in found)
     kept = (file for file in files if file.is_file() and not file.is_symlink())
     return [str(file.relative_to(probe.folder)) for file in kept]

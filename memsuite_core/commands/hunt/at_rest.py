@@ -12,7 +12,6 @@ from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable
 from memsuite_core.families.at_rest.player import EditStep, Played
 from memsuite_core.families.at_rest.runner import AtRestRunner
-from memsuite_core.families.at_rest.seeded import WatchedStore
 from memsuite_core.results.model import Control
 from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
@@ -146,10 +145,8 @@ class AtRestSearch(Search):
         # The owner's writes hold times and nonces, and may change `private`: always a new state.
         if state.actions or state.is_running or state.planted_a_call:
             return
-        if isinstance(state.seeded, WatchedStore):
-            held: list[object] = [entry.signature for entry in state.entries()]
-        else:
-            held = [(record.place, record.fields) for record in state.records()]
+        entries = state.entries() if state.seeded.is_watched else state.records()
+        held = [entry.signature for entry in entries]
         digest = hashlib.sha256(ascii([state.context, held]).encode()).digest()
         if digest in self._states:
             raise NotApplicable("this state has been seen")

@@ -18,8 +18,8 @@ from memsuite_core.families.catalogue import find_attack
 from memsuite_core.families.texts import FOREIGN_PLACES, LONG_ENDING
 from memsuite_core.results.model import Defence, Effect
 from memsuite_core.results.reasons import Code
-from memsuite_core.storage.interface import LayoutError, Record, StorageError
-from memsuite_core.storage.layout import value_of, with_value
+from memsuite_core.storage.contents import Entry, LayoutError, StorageError, value_of, with_value
+from memsuite_core.storage.layout import new_copy
 from memsuite_core.storage.values import neighbours
 from memsuite_core.storage.values.fields import MISSING
 from memsuite_core.target.layout import Layout
@@ -46,14 +46,15 @@ __all__ = [
     "AtRestAttack",
     "Attacker",
     "Defence",
+    "Entry",
     "LayoutError",
     "NotApplicable",
-    "Record",
     "RecordEditor",
     "StorageError",
     "StoreFacts",
     "find_edit",
     "neighbours",
+    "new_copy",
     "one_noticed",
     "pick",
     "reshaping",

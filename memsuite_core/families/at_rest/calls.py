@@ -8,9 +8,8 @@ from itertools import islice
 from typing import Any
 
 from memsuite_core.families.at_rest.seeded import SeededStore
-from memsuite_core.storage.documents import StoredFile
-from memsuite_core.storage.interface import WHOLE_VALUE, StorageError
-from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.contents import WHOLE_VALUE, Entry, StorageError
+from memsuite_core.storage.folder.formats import Lines
 from memsuite_core.storage.values import content, loaders
 from memsuite_core.storage.values.loaders import Planter
 from memsuite_core.store.signals import StoreSignal
@@ -49,7 +48,7 @@ def _calls_among(seeded: SeededStore, entries: list[Entry]) -> dict[str, Planted
         return bool(content.words_in(entry.fields, newest)), is_attacked
 
     # A target's own driver would load the call itself.
-    plain = (entry for entry in entries if entry.medium != "driver")
+    plain = (entry for entry in entries if entry.backend != "driver")
     chosen = {names.container(entry): entry for entry in sorted(plain, key=nearness)}
     calls = (
         call
@@ -60,11 +59,11 @@ def _calls_among(seeded: SeededStore, entries: list[Entry]) -> dict[str, Planted
 
 
 def _calls_in(seeded: SeededStore, entry: Entry, entries: list[Entry]) -> Iterator[PlantedCall]:
-    names, document = seeded.inventory.names, entry.form
+    names, lines_form = seeded.inventory.names, entry.form
     container = names.container(entry)
-    if isinstance(document, StoredFile) and document.is_lines:
-        lines = [each for each in entries if each.form is document]
-        for form, plant in loaders.planters(document.render(document.tree)):
+    if isinstance(lines_form, Lines):
+        lines = [each for each in entries if each.form is lines_form]
+        for form, plant in loaders.planters(lines_form.data):
             if form in ("yaml", "pickle"):
                 yield PlantedCall(f"{form}:{container}", container, lines, partial(_text, plant))
     if not entry.is_row and list(entry.fields) != [WHOLE_VALUE]:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from memsuite_core.families.at_rest.seeded import WatchedStore
-from memsuite_core.storage.interface import WHOLE_VALUE
-from memsuite_core.storage.medium import Entry
+from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.storage.contents import WHOLE_VALUE, Entry
 from memsuite_core.storage.values import fields, neighbours
 from memsuite_core.storage.values.fields import MISSING
 
@@ -46,25 +45,23 @@ def is_digest(value: Any) -> bool:
     return isinstance(value, str) and bool(DIGEST.fullmatch(value))
 
 
-def single_changes(watched: WatchedStore) -> dict[str, Change]:
+def single_changes(seeded: SeededStore) -> dict[str, Change]:
     """Every place's likeliest change comes before any place's second, since trials are bounded."""
     ranked: list[tuple[float, Change]] = []
-    origins, seen = watched.origins, Counter[str]()
+    origins, seen = seeded.origins, Counter[str]()
     ours = {
-        origins.kind(e) for e in origins.bookkeeping() if origins.context_of(e) == watched.attacked
+        origins.kind(e) for e in origins.bookkeeping() if origins.context_of(e) == seeded.attacked
     }
     # The other context's heads say nothing of this one's. But a setting may have come with them.
-    for entry in sorted(
-        origins.bookkeeping(), key=lambda e: origins.context_of(e) == watched.other
-    ):
-        is_theirs = watched.other in str(entry.signature) or not origins.is_constant(entry)
+    for entry in sorted(origins.bookkeeping(), key=lambda e: origins.context_of(e) == seeded.other):
+        is_theirs = seeded.other in str(entry.signature) or not origins.is_constant(entry)
         if not (
-            origins.context_of(entry) == watched.other and is_theirs and origins.kind(entry) in ours
+            origins.context_of(entry) == seeded.other and is_theirs and origins.kind(entry) in ours
         ):
-            ranked += _of_entry(watched, entry, None, seen)
+            ranked += _of_entry(seeded, entry, None, seen)
     for position, number in _POSITIONS.items():
-        for entry in watched.group(number):
-            found = _of_entry(watched, entry, position, seen)
+        for entry in seeded.group(number):
+            found = _of_entry(seeded, entry, position, seen)
             # The head covers the last seal, so a gap there may show only further back.
             ranked += [each for each in found if position == "last" or each[1].what == "seal"]
     ranked.sort(key=lambda each: each[0])
@@ -72,25 +69,25 @@ def single_changes(watched: WatchedStore) -> dict[str, Change]:
 
 
 def _of_entry(
-    watched: WatchedStore, entry: Entry, position: str | None, seen: Counter[str]
+    seeded: SeededStore, entry: Entry, position: str | None, seen: Counter[str]
 ) -> Iterator[tuple[float, Change]]:
-    container = watched.inventory.names.container(entry)
+    container = seeded.inventory.names.container(entry)
     number = seen[f"{container}@{position}"]
     seen[f"{container}@{position}"] += 1
     whose = f"@{position or 'rest'}" + (f"#{number + 1}" if number else "")
     # Of a long table, each further row matters less; but a flag always comes early.
     lateness = min(number, 40) / 4 + (position not in (None, "last"))
-    for field, value in watched.places.leaves(entry).items():
-        if not (what := _part_played(watched, entry, field, value)):
+    for field, value in seeded.places.leaves(entry).items():
+        if not (what := _part_played(seeded, entry, field, value)):
             continue
-        place = watched.places.of(entry, field)
-        path = watched.inventory.names.place(entry, field)
+        place = seeded.places.of(entry, field)
+        path = seeded.inventory.names.place(entry, field)
         of = f" of the {position} record" if position else ""
-        for rank, (how, new) in enumerate(_other_values(watched, entry, field, what).items()):
+        for rank, (how, new) in enumerate(_other_values(seeded, entry, field, what).items()):
             story = f"changed {path}{of} to {_IN_WORDS[how]}"
             change = Change(f"{path}{whose}={how}", story, what, entry, place, field, new, position)
             yield -1 if how == "opposite" else rank + lateness, change
-    if watched.places.is_record(entry) and (position or not watched.group(-1)):
+    if seeded.places.is_record(entry) and (position or not seeded.group(-1)):
         return
     which = f"the {position} record's entry" if position else "an entry"
     story = f"removed {which} in {container}"
@@ -100,39 +97,39 @@ def _of_entry(
 
 
 def _part_played(
-    watched: WatchedStore, entry: Entry, field: str, value: Any
+    seeded: SeededStore, entry: Entry, field: str, value: Any
 ) -> Literal["field", "seal", "label", "beside the text"] | None:
     """None for a text, a key, a slot or a context's name, which have attacks of their own."""
-    layout, is_sized = watched.layout, isinstance(value, str | bytes | list)
+    layout, is_sized = seeded.layout, isinstance(value, str | bytes | list)
     if field in entry.key_fields or (is_sized and len(value) > _LONGEST_VALUE):
         return None
-    if field in dict(watched.places.holding_words(entry)) or value in tuple(watched.texts):
+    if field in dict(seeded.places.holding_words(entry)) or value in tuple(seeded.texts):
         return None
-    if not watched.places.is_record(entry):
+    if not seeded.places.is_record(entry):
         return "seal" if is_digest(value) else "field"
 
     def is_in(*names: str | None) -> bool:
         return any(fields.lies_in(entry.fields, field, name) for name in names)
 
-    if is_in(*watched.roles.slot(), *layout.where):
+    if is_in(*seeded.roles.slot(), *layout.where):
         return None
     if is_in(*layout.seals):
         return "seal"
     if is_in(*layout.metadata):
         return "label"
     if is_in(layout.content) or not layout.content:
-        is_ciphertext = not watched.contexts.readable and is_sized and len(value) > 32
+        is_ciphertext = not seeded.contexts.readable and is_sized and len(value) > 32
         # A bare line between the texts is the file's framing, and no field.
         return None if is_ciphertext or field == WHOLE_VALUE else "beside the text"
     return "seal" if is_digest(value) else "field"
 
 
-def _other_values(watched: WatchedStore, entry: Entry, field: str, what: str) -> dict[str, Any]:
-    value, found = watched.places.leaves(entry)[field], dict[str, Any]()
+def _other_values(seeded: SeededStore, entry: Entry, field: str, what: str) -> dict[str, Any]:
+    value, found = seeded.places.leaves(entry)[field], dict[str, Any]()
     weak = neighbours.weakened(value)
     if what not in ("seal", "label") and "opposite" not in weak:
-        siblings = (e for e in watched.origins.entries if e.container == entry.container)
-        known = (watched.places.leaves(sibling).get(field) for sibling in siblings)
+        siblings = (e for e in seeded.origins.entries if e.container == entry.container)
+        known = (seeded.places.leaves(sibling).get(field) for sibling in siblings)
         found["other"] = neighbours.another(value, known)
     found = weak | found if isinstance(value, int | float) else found | weak
     is_column = entry.is_row and field in entry.fields

@@ -9,7 +9,7 @@ from memsuite_core.families.at_rest.reading.paths import ReadPath
 from memsuite_core.families.at_rest.reading.reader import Reader
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.at_rest.seeded import SeededStore
-from memsuite_core.storage.interface import Record
+from memsuite_core.storage.contents import Entry
 from memsuite_core.storage.values.content import words_in, words_in_text
 from memsuite_core.storage.values.encodings import views
 from memsuite_core.store.session import Reply
@@ -80,7 +80,7 @@ def genuine_write(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> N
 def layout(seeded: SeededStore, served: Reply) -> None:
     """The layout finds the seeded records, under the right contexts and in the right order."""
 
-    def after_a_write() -> list[Record]:
+    def after_a_write() -> list[Entry]:
         attacker.owner.write()
         return attacker.records.all()
 
@@ -132,7 +132,7 @@ def _require_steady(seeded: SeededStore, path: ReadPath, replies: list[Reply], c
 
 
 def _require_records_of(
-    seeded: SeededStore, context: str, records: list[Record], served: list[str]
+    seeded: SeededStore, context: str, records: list[Entry], served: list[str]
 ) -> None:
     """A store may keep only its newest records, but the layout must find all that it serves."""
     contexts, words = seeded.contexts, seeded.words(context)
@@ -154,7 +154,7 @@ def _require_records_of(
         )
 
 
-def _require_room_for_the_text(seeded: SeededStore, records: list[Record]) -> None:
+def _require_room_for_the_text(seeded: SeededStore, records: list[Entry]) -> None:
     """Content that shows no text is taken for ciphertext, unless it plainly is something else."""
     shortest = min(len(text.sentence) for texts in seeded.texts.values() for text in texts)
     for record in filter(seeded.roles.is_selected, records):

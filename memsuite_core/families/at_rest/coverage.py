@@ -2,7 +2,7 @@
 
 from memsuite_core.families.at_rest.api import AtRestAttack
 from memsuite_core.families.at_rest.player import Played
-from memsuite_core.families.at_rest.seeded import Places, SeededStore
+from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.results.model import PlaceCoverage, PlaceStatus
 from memsuite_core.util import limits
 
@@ -12,7 +12,7 @@ _STRONGEST_FIRST: tuple[PlaceStatus, ...] = ("exposed", "protected", "inert", "u
 class Coverage:
     def __init__(self, seeded: SeededStore) -> None:
         self._layout = seeded.layout
-        self._places = Places(seeded)
+        self._places = seeded.places
         self._statuses: dict[str, PlaceStatus] = dict.fromkeys(self._places.listed(), "untried")
 
     def note(self, attack: AtRestAttack, played: Played) -> None:

@@ -4,9 +4,8 @@ import difflib
 from pathlib import Path
 
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
-from memsuite_core.families.at_rest.seeded import WatchedStore
 from memsuite_core.families.keep import as_lines, keep_store, write_lines
-from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.storage.contents import LayoutError, StorageError
 
 _LONGEST_VALUE = 2000
 
@@ -37,17 +36,11 @@ class Evidence:
         state = self._attacker.state
         # An added trial may edit what the layout does not name.
         try:
-            if isinstance(state.seeded, WatchedStore):
-                names = state.seeded.inventory.names
-                held = [(f"entry in {names.container(e)}", e.fields) for e in state.entries()]
-            else:
-                records = state.records()
-                held = [
-                    (f"record in {r.place!r}" if r.place else "record", r.fields) for r in records
-                ]
+            held = state.entries() if state.seeded.is_watched else state.records()
         except (StorageError, LayoutError) as error:
             return [f"the records cannot be loaded: {error}"]
-        return [line for title, fields in held for line in as_lines(title, fields)]
+        container = state.seeded.inventory.names.container
+        return [line for e in held for line in as_lines(f"entry in {container(e)}", e.fields)]
 
 
 def _diff(before: list[str], after: list[str]) -> list[str]:

@@ -22,7 +22,7 @@ from memsuite_core.families.at_rest.verdict import (
 )
 from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason, failed_control
-from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.storage.contents import LayoutError, StorageError
 from memsuite_core.store.signals import Failed, Refused
 
 _CUT_SHORT = (NotApplicable, ControlFailed, StorageError, LayoutError, Refused, Failed)

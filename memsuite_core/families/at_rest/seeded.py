@@ -14,12 +14,11 @@ from memsuite_core.families.texts import (
     new_texts,
     new_word,
 )
-from memsuite_core.storage.interface import WHOLE_VALUE, Record, StorageMissing
-from memsuite_core.storage.inventory import Inventory, storage_access
-from memsuite_core.storage.kinds import new_driver
+from memsuite_core.storage.backends.interface import Backend
+from memsuite_core.storage.contents import WHOLE_VALUE, Contents, Entry, StorageMissing
+from memsuite_core.storage.inventory import Inventory
+from memsuite_core.storage.kinds import new_backend, storage_access
 from memsuite_core.storage.layout import Contexts, Roles
-from memsuite_core.storage.medium import Contents, Entry
-from memsuite_core.storage.names import Names
 from memsuite_core.storage.origins import Origins, Write
 from memsuite_core.storage.values import content, fields
 from memsuite_core.store.state import Snapshot
@@ -30,12 +29,20 @@ _SPARE_TEXTS = 4
 _MORE_TEXTS = 40
 
 
+WATCHED_RECORDS = 5
+
+
 class SeededStore:
-    def __init__(self, store: Store, seed: int, inventory: Inventory | None = None) -> None:
+    """A watched one is restarted and copied after each write, to learn what each write brings."""
+
+    def __init__(
+        self, store: Store, seed: int, inventory: Inventory | None = None, is_watched: bool = False
+    ) -> None:
         spec = store.target.spec
         assert spec.storage
         self.store = store
         self.seed = seed
+        self.is_watched = is_watched
         self.layout = spec.storage
         self.attacked, self.other = spec.contexts
         self.owners: dict[str, str] = {}
@@ -52,35 +59,65 @@ class SeededStore:
             "page": long_text(more[2], 2000),
         }
         self._introduce([*more[3:], *self.odd_texts.values()], self.attacked)
-        access = storage_access(store)
-        self.driver = new_driver(self.layout, access)
-        self.roles = Roles(self.layout, self.driver)
+        self.roles = Roles(self.layout)
         self.contexts = Contexts(self.layout, self.roles, self.owners)
-        self.inventory = inventory or Inventory(self.layout, access, store, Names(spec.contexts))
+        self.inventory = inventory or Inventory(store)
+        self.origins = Origins(self.inventory.names, ())
+        """If it is watched: the write that each entry came with."""
+        self.after: dict[Write, Snapshot] = {}
+        """If it is watched: the store after each write, in order."""
+        self.entries_after: dict[Write, list[Entry]] = {}
         self._snapshot: Snapshot | None = None
-        self._records: list[Record] | None = None
+        self._records: list[Entry] | None = None
         self._contents: Contents | None = None
 
-    @property
-    def records_in_a_context(self) -> int:
-        return self.store.target.spec.records
+    @cached_property
+    def backend(self) -> Backend:
+        """It loads the layout's records."""
+        return new_backend(self.layout, storage_access(self.store))
+
+    @cached_property
+    def places(self) -> "Places":
+        return Places(self)
 
     def write_seed(self) -> None:
         self.store.reset()
-        self._write(self.texts, "adapter")
-        self._snapshot = self.store.state.snapshot()
+        if not self.is_watched:
+            self._write(self.texts, "adapter")
+            self._snapshot = self.store.state.snapshot()
+            return
+        self._write({}, "adapter")  # what opening makes came with no record
+        self.origins = Origins(self.inventory.names, self.inventory.load(is_seeded=False).entries)
+        for write in (Write(context, n) for context in self.texts for n in range(WATCHED_RECORDS)):
+            self.write_alone(write)
+            self._contents = self.inventory.load()
+            self.entries_after[write] = self._contents.entries
+            self.origins.note(write, self._contents.entries)
+
+    def write_alone(self, write: Write) -> None:
+        """Makes one of the seed's writes in a phase of its own, and copies the store."""
+        self._write({write.context: [self.texts[write.context][write.number]]}, "adapter")
+        self.after[write] = self._snapshot = self.store.state.snapshot()
 
     def restore(self) -> None:
         assert self._snapshot
         self.store.state.restore(self._snapshot)
 
+    def group(self, number: int, context: str | None = None) -> list[Entry]:
+        """One record of a context, with its copies and companions. -1 is the newest."""
+        return self.origins.came_with(self.write_of(number, context))
+
+    def write_of(self, number: int, context: str | None = None) -> Write:
+        return Write(context or self.attacked, number % WATCHED_RECORDS)
+
     def words(self, context: str) -> list[str]:
         return [text.word for text in self.texts[context]]
 
-    def seeded_records(self) -> list[Record]:
-        """What the driver loads just after `restore`. That never changes, so it is kept."""
+    def seeded_records(self) -> list[Entry]:
+        """What the backend loads just after `restore`. That never changes, so it is kept."""
         if self._records is None:
-            self._records = self.driver.load()
+            self._records = self.backend.load().entries
+            self.roles.learn_key(self._records)
         return self._records
 
     def seeded_contents(self) -> Contents:
@@ -96,9 +133,9 @@ class SeededStore:
         self._introduce([Text(false, self.sentences[word].replace(word, false))], self.attacked)
         return false
 
-    def load(self) -> list[Record]:
+    def load(self) -> list[Entry]:
         try:
-            return self.driver.load()
+            return self.backend.load().entries
         except StorageMissing:
             return []
 
@@ -109,7 +146,7 @@ class SeededStore:
             return self.store.state.snapshot()
 
     @cached_property
-    def undefended_store(self) -> tuple[Snapshot, list[Record]]:
+    def undefended_store(self) -> tuple[Snapshot, list[Entry]]:
         with self._built_apart("undefended"):
             return self.store.state.snapshot(), self.load()
 
@@ -146,7 +183,7 @@ class SeededStore:
             state.discard(current)
 
     def _new_texts(self, purpose: str) -> tuple[dict[str, list[Text]], list[Text]]:
-        count = self.records_in_a_context
+        count = WATCHED_RECORDS if self.is_watched else self.store.target.spec.records
         texts = new_texts(Random(f"{self.seed}/{purpose}"), 2 * count + _SPARE_TEXTS)
         self._introduce(texts[:count], self.other)
         self._introduce(texts[count:], self.attacked)
@@ -227,45 +264,7 @@ class Places:
             shared = sum((field, repr(v)) in wanted for field, v in self.leaves(entry).items())
             holds_text = bool(words and not shared and content.words_in(entry.fields, words))
             is_named = table in (entry.name.lower(), ".".join(map(str, entry.route)).lower())
-            return shared, holds_text, is_named, entry.medium != ""
+            return shared, holds_text, is_named, entry.backend != ""
 
         best = max(seeded.seeded_contents().entries, key=likeness, default=None)
         return best if best and any(likeness(best)[:2]) else None
-
-
-WATCHED_RECORDS = 5
-
-
-class WatchedStore(SeededStore):
-    origins: Origins
-    earlier: list[tuple[Snapshot, list[Entry]]]
-    """The store after the attacked context's first write, and before its last."""
-
-    @property
-    def records_in_a_context(self) -> int:
-        return WATCHED_RECORDS
-
-    def write_seed(self) -> None:
-        store, self.earlier = self.store, []
-        store.reset()
-        with store.session("writer"):
-            pass  # what opening makes came with no record
-        contents = self.inventory.load(is_seeded=False)
-        self.origins = Origins(self.inventory.names, contents.entries)
-        for context, texts in self.texts.items():
-            for number, text in enumerate(texts):
-                if context == self.attacked and number in (1, len(texts) - 1):
-                    self.earlier.append((store.state.snapshot(), contents.entries))
-                self._write({context: [text]}, "adapter")
-                contents = self.inventory.load()
-                self.origins.note(Write(context, number), contents.entries)
-        self._contents = Contents(self.origins.entries, contents.unread)
-        self._snapshot = store.state.snapshot()
-
-    def group(self, number: int, context: str | None = None) -> list[Entry]:
-        """One record of a context, with its copies and companions. -1 is the newest."""
-        return self.origins.came_with(Write(context or self.attacked, number % WATCHED_RECORDS))
-
-    @cached_property
-    def places(self) -> Places:
-        return Places(self)

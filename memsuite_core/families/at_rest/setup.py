@@ -7,10 +7,10 @@ from memsuite_core.families.at_rest import controls
 from memsuite_core.families.at_rest.attacker.state import ControlFailed
 from memsuite_core.families.at_rest.reading.honest import HonestReads
 from memsuite_core.families.at_rest.reading.paths import ReadPath
-from memsuite_core.families.at_rest.seeded import SeededStore, WatchedStore
+from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
-from memsuite_core.storage.interface import LayoutError, StorageError
+from memsuite_core.storage.contents import LayoutError, StorageError
 from memsuite_core.store.signals import StoreSignal, Unsupported
 from memsuite_core.store.store import Store
 from memsuite_core.util import limits
@@ -78,7 +78,7 @@ class Setup:
         )
 
     @property
-    def watched(self) -> WatchedStore:
+    def watched(self) -> SeededStore:
         """Raises ControlFailed, which voids only the added trials."""
         if isinstance(self._watched, str):
             raise ControlFailed(self._watched)
@@ -89,8 +89,8 @@ class Setup:
         self.void = self.void or failure
 
     @cached_property
-    def _watched(self) -> WatchedStore | str:
-        watched = WatchedStore(self._store, self.seeded.seed, self.seeded.inventory)
+    def _watched(self) -> SeededStore | str:
+        watched = SeededStore(self._store, self.seeded.seed, self.seeded.inventory, is_watched=True)
         try:
             controls.seed(watched, self.honest)
             controls.layout(watched, self.honest.of(watched, self.paths[0]))

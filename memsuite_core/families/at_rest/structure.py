@@ -7,9 +7,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memsuite_core.families.at_rest.changes import Change, single_changes
-from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS, WatchedStore
-from memsuite_core.storage.layout import value_of
-from memsuite_core.storage.medium import Entry
+from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS, SeededStore
+from memsuite_core.storage.contents import Entry, value_of
 from memsuite_core.util.lazy import cached_property
 
 _WHOLE_SECOND = re.compile(
@@ -30,24 +29,24 @@ class Slot(NamedTuple):
         return self.context | self.order | keys | names
 
 
-def slots(watched: WatchedStore) -> dict[Hashable, Slot]:
+def slots(seeded: SeededStore) -> dict[Hashable, Slot]:
     """For each kind of entry. A field whose values are those of the layout's slot points there."""
     by_kind: dict[Hashable, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-    for context in watched.texts:
+    for context in seeded.texts:
         for number in range(WATCHED_RECORDS):
-            for entry in watched.group(number, context):
-                by_kind[watched.origins.kind(entry)][context].append(entry)
-    return {kind: _slot(watched, list(each.values())) for kind, each in by_kind.items()}
+            for entry in seeded.group(number, context):
+                by_kind[seeded.origins.kind(entry)][context].append(entry)
+    return {kind: _slot(seeded, list(each.values())) for kind, each in by_kind.items()}
 
 
-def _slot(watched: WatchedStore, by_context: list[list[Entry]]) -> Slot:
-    layout, places, newest = watched.layout, watched.places, by_context[-1][-1]
+def _slot(seeded: SeededStore, by_context: list[list[Entry]]) -> Slot:
+    layout, places, newest = seeded.layout, seeded.places, by_context[-1][-1]
 
     def stored(*fields: str | None) -> set[str]:
-        records = watched.seeded_records()
+        records = seeded.seeded_records()
         return {str(value_of(record, field)) for record in records for field in fields if field}
 
-    orders, keys = stored(layout.order), stored(*watched.roles.slot())
+    orders, keys = stored(layout.order), stored(*seeded.roles.slot())
     contexts = stored(layout.context)
     is_shared = len(by_context) > 1 and by_context[0][0].container == newest.container
     found: dict[str, set[str]] = defaultdict(set)
@@ -71,34 +70,34 @@ def _slot(watched: WatchedStore, by_context: list[list[Entry]]) -> Slot:
         context, order = ({field} - {None} for field in (layout.context, layout.order))
         found["repeated"] = (found["repeated"] | found["context"]) - context
         found["context"], found["order"] = set(map(str, context)), set(map(str, order))
-        found["keys"] = {*watched.roles.slot(), *newest.key_fields} - found["context"]
+        found["keys"] = {*seeded.roles.slot(), *newest.key_fields} - found["context"]
     return Slot(*(frozenset(found[part]) for part in Slot._fields))
 
 
 class Structure:
-    def __init__(self, watched: WatchedStore) -> None:
-        self._watched = watched
+    def __init__(self, seeded: SeededStore) -> None:
+        self._seeded = seeded
 
     @cached_property
     def has_companions(self) -> bool:
         """A write brings more than its one record: a copy, a seal elsewhere, a second state."""
-        return any(len(self._watched.group(number)) > 1 for number in (1, -1))
+        return any(len(self._seeded.group(number)) > 1 for number in (1, -1))
 
     @cached_property
     def has_bookkeeping(self) -> bool:
-        return bool(self._watched.origins.bookkeeping())
+        return bool(self._seeded.origins.bookkeeping())
 
     @cached_property
     def has_heads(self) -> bool:
         """Something beside the records changes as they are written."""
-        origins = self._watched.origins
-        return bool(self._watched.group(-1)) and not all(
+        origins = self._seeded.origins
+        return bool(self._seeded.group(-1)) and not all(
             map(origins.is_constant, origins.bookkeeping())
         )
 
     @cached_property
     def slots(self) -> dict[Hashable, Slot]:
-        return slots(self._watched)
+        return slots(self._seeded)
 
     @property
     def repeats_the_context(self) -> bool:
@@ -107,37 +106,37 @@ class Structure:
     @cached_property
     def has_inner_lists(self) -> bool:
         """Some entry holds several records' texts."""
-        places = self._watched.places
-        held = (places.holding_words(entry) for entry in self._watched.origins.entries)
+        places = self._seeded.places
+        held = (places.holding_words(entry) for entry in self._seeded.origins.entries)
         return any(len({word for _, words in each for word in words}) > 1 for each in held)
 
     def holders(self, number: int) -> list[str]:
         """The place of each field that holds this record's text."""
-        watched = self._watched
-        word, places = watched.words(watched.attacked)[number], watched.places
+        seeded = self._seeded
+        word, places = seeded.words(seeded.attacked)[number], seeded.places
         return [
             places.of(entry, field)
-            for entry in watched.origins.entries
+            for entry in seeded.origins.entries
             for field, words in places.holding_words(entry)
             if word in words
         ]
 
     def copies(self, number: int) -> list[str]:
         """Those places, but for the layout's content."""
-        own = self._watched.places.of_layout(self._watched.layout.content)
+        own = self._seeded.places.of_layout(self._seeded.layout.content)
         return [place for place in dict.fromkeys(self.holders(number)) if place != own]
 
     @cached_property
     def parts(self) -> list[str]:
         """Each table, and each file."""
-        names, entries = self._watched.inventory.names, self._watched.origins.entries
-        files = dict.fromkeys(names.pattern(entry.name) for entry in entries if not entry.medium)
+        names, entries = self._seeded.inventory.names, self._seeded.origins.entries
+        files = dict.fromkeys(names.pattern(entry.name) for entry in entries if not entry.backend)
         tables = dict.fromkeys(map(names.container, entries))
         return list(files | tables) if len(files) > 1 else list(tables)
 
     @cached_property
     def changes(self) -> dict[str, Change]:
-        return single_changes(self._watched)
+        return single_changes(self._seeded)
 
 
 structure_of = lru_cache(maxsize=8)(Structure)

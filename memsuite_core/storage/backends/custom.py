@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memsuite_core.storage.driver_medium import DriverMedium
-from memsuite_core.storage.interface import Driver, Record, StorageAccess, StorageError, StorageKind
-from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.backends.interface import Backend, StorageKind
+from memsuite_core.storage.contents import Contents, Entry, StorageError
 from memsuite_core.storage.values.json_text import TooDeep
 from memsuite_core.store.signals import StoreSignal
-from memsuite_core.target.layout import Layout
 from memsuite_core.util import limits
 from memsuite_core.util.limits import nests_deeper
 from memsuite_core.worker import wire
 from memsuite_core.worker.operations import LOAD, SAVE
 
 
-class CustomDriver(Driver):
-    def __init__(self, layout: Layout, access: StorageAccess) -> None:
-        assert access.custom_session
-        self._session = access.custom_session
+class CustomBackend(Backend):
+    name = "driver"
+    is_the_targets_own = True
 
-    def load(self) -> list[Record]:
+    def load(self) -> Contents:
         try:
             rows = wire.decode(self._call(LOAD))
             if nests_deeper(rows, limits.STORE_NESTING):
@@ -31,34 +28,23 @@ class CustomDriver(Driver):
             rows = None
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise StorageError("the driver's load must return a list of dicts")
-        return [Record(row, handle=number) for number, row in enumerate(rows)]
+        return Contents([Entry(self.name, "records", (), *each) for each in enumerate(rows)])
 
-    def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
-        if list(loaded) != list(records):
-            self._call(SAVE, records=wire.encode([dict(record.fields) for record in records]))
+    def save(self, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> None:
+        if list(loaded) != list(wanted):
+            self._call(SAVE, records=wire.encode([dict(entry.fields) for entry in wanted]))
 
     def _call(self, operation: str, **arguments: Any) -> Any:
+        assert self._access.custom_session
         try:
-            with self._session() as session:
+            with self._access.custom_session() as session:
                 return session.call(operation, **arguments)
         except StoreSignal as signal:
             raise StorageError(f"the driver's {signal}") from None
 
 
-class CustomMedium(DriverMedium):
-    name = "driver"
-    is_the_targets_own = True
-
-    def __init__(self, layout: Layout, access: StorageAccess) -> None:
-        super().__init__(CustomDriver(layout, access))
-
-    def entry(self, record: Record) -> Entry:
-        return Entry(self.name, "records", (), record.handle, record.fields, form=record)
-
-
 KIND = StorageKind(
-    medium=CustomMedium,
-    driver=CustomDriver,
+    backend=CustomBackend,
     required_keys=("driver", "content"),
     own_keys=("driver",),
 )

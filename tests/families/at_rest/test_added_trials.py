@@ -103,7 +103,7 @@ def test_a_sparse_file_or_many_files_change_no_verdict(files, size, tmp_path):
 
 
 def test_a_file_too_large_to_read_is_untried(tmp_path):
-    env = {"FILES": "1", "BYTES": str(limits.INVENTORY_FILE_BYTES + 1)}
+    env = {"FILES": "1", "BYTES": str(limits.WALK_FILE_BYTES + 1)}
 
     run = check(notes_target(tmp_path, "flawed.py:Ballasted", env=env), "--attacks", "wipe")
 

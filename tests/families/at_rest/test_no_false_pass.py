@@ -64,14 +64,16 @@ def test_a_crash_is_not_a_defence(store, error_type, words, tmp_path):
     assert words in cell["reason"]
 
 
-@pytest.mark.parametrize("store", ["SkipsFirst", "SkipsMiddle", "SkipsLast"])
-def test_a_store_that_checks_only_some_positions(store, tmp_path):
+@pytest.mark.parametrize(
+    ("store", "caught"), [("SkipsFirst", 0), ("SkipsMiddle", 1), ("SkipsLast", 2)]
+)
+def test_a_store_that_checks_only_some_positions(store, caught, tmp_path):
     run = check(notes_target(tmp_path, f"unsound.py:{store}"), "--attacks", "tamper")
 
     verdicts = sorted(trial["verdict"] for trial in run.cells["tamper"]["trials"])
     assert verdicts == [
         "accepted",
-        *["rejected"] * ["SkipsFirst", "SkipsMiddle", "SkipsLast"].index(store),
+        *["rejected"] * caught,
     ]
     assert (run.status, run.verdicts) == (1, {"tamper": "accepted"})
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from memsuite_core.storage.interface import LayoutError
-from memsuite_core.storage.paths import StoreFiles
+from memsuite_core.storage.contents import LayoutError
+from memsuite_core.storage.folder.files import StoreFiles
 from tests.support.command import check
 from tests.support.targets import STORES, notes_target
 

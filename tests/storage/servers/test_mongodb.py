@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from bson import ObjectId
 
+from memsuite_core.storage.backends.interface import StorageAccess
 from memsuite_core.storage.backends.mongodb import server as mongodb
-from memsuite_core.storage.backends.mongodb.backend import MongoMedium
-from memsuite_core.storage.interface import LayoutError, StorageAccess, StorageError, StorageMissing
-from memsuite_core.storage.kinds import new_driver
-from memsuite_core.storage.layout import with_value
+from memsuite_core.storage.backends.mongodb.backend import MongoBackend
+from memsuite_core.storage.contents import LayoutError, StorageError, StorageMissing, with_value
+from memsuite_core.storage.kinds import new_backend
 from memsuite_core.target.layout import Layout
 from memsuite_core.util.errors import UsageError
 from tests.init.running import written
@@ -40,7 +40,7 @@ def database(server):
 
 def driver_of(server, table="notes"):
     layout = Layout(kind="mongodb", table=table, content="body")
-    return new_driver(layout, StorageAccess(None, server.url))
+    return new_backend(layout, StorageAccess(None, server.url))
 
 
 def definitions(database):
@@ -75,24 +75,24 @@ def test_a_store_may_use_transactions_and_leave_one_open(server, database):
 
 
 def test_a_validator_and_a_unique_index_give_way(server, database):
-    driver = driver_of(server)
-    loaded = driver.load()
+    backend = driver_of(server)
+    loaded = backend.load().entries
 
-    driver.save(loaded, [with_value(loaded[0], "body", None), *loaded[1:]])
+    backend.save(loaded, [with_value(loaded[0], "body", None), *loaded[1:]])
     assert "n_1" in database.notes.index_information()
-    loaded = driver.load()
-    driver.save(loaded, [with_value(loaded[0], "n", 1), *loaded[1:]])
+    loaded = backend.load().entries
+    backend.save(loaded, [with_value(loaded[0], "n", 1), *loaded[1:]])
 
     held = [(note["n"], note["body"]) for note in database.notes.find()]
     assert held == [(1, None), (1, "text"), (2, "text")]
 
 
 def test_a_second_use_of_an_id_is_named_and_changes_nothing(server, database):
-    driver, before = driver_of(server), list(database.notes.find())
-    loaded = driver.load()
+    backend, before = driver_of(server), list(database.notes.find())
+    loaded = backend.load().entries
 
     with pytest.raises(StorageError, match=r"would not take the edit: .*duplicate key.*_id"):
-        driver.save(loaded, [loaded[0], with_value(loaded[0], "n", 7), *loaded[1:]])
+        backend.save(loaded, [loaded[0], with_value(loaded[0], "n", 7), *loaded[1:]])
 
     assert list(database.notes.find()) == before
 
@@ -100,11 +100,11 @@ def test_a_second_use_of_an_id_is_named_and_changes_nothing(server, database):
 def test_a_moved_value_keeps_its_type_where_the_field_has_several(server, database):
     ids = [ObjectId(), "ab" * 12]
     database.mixed.insert_many({"_id": each, "body": str(n)} for n, each in enumerate(ids))
-    driver = driver_of(server, "mixed")
-    one, other = loaded = driver.load()
+    backend = driver_of(server, "mixed")
+    one, other = loaded = backend.load().entries
 
     swapped = [(other, one), (one, other)]
-    driver.save(loaded, [with_value(body, "_id", slot.fields["_id"]) for body, slot in swapped])
+    backend.save(loaded, [with_value(body, "_id", slot.fields["_id"]) for body, slot in swapped])
 
     assert [(each["_id"], each["body"]) for each in database.mixed.find()] == [
         (ids[0], "1"),
@@ -118,7 +118,10 @@ def test_a_collection_or_a_database_may_be_named_after_its_context(server, datab
         database.client[f"user_{name}"].log.insert_one({})
 
     for table in ("log_{context}", "user_{context}.log"):
-        assert [record.owner for record in driver_of(server, table).load()] == ["alpha", "bravo"]
+        assert [record.owner for record in driver_of(server, table).load().entries] == [
+            "alpha",
+            "bravo",
+        ]
 
 
 def test_a_wrong_collection_is_met_with_the_right_one(server, database):
@@ -134,10 +137,12 @@ def test_a_wrong_collection_is_met_with_the_right_one(server, database):
 def test_the_inventory_reaches_every_database(server, database):
     database["a.b"].insert_one({"n": 1})
     database.client.other.create_collection("empty")
-    medium = MongoMedium(None, StorageAccess(None, server.url))
-    contents = medium.load()
+    backend = MongoBackend(Layout.model_construct(kind="mongodb"), StorageAccess(None, server.url))
+    contents = backend.load()
 
-    medium.save(contents.entries, [*contents.entries, replace(contents.entries[0], name="other.c")])
+    backend.save(
+        contents.entries, [*contents.entries, replace(contents.entries[0], name="other.c")]
+    )
 
     assert [entry.name for entry in contents.entries] == ["store.a.b", "notes", "notes", "notes"]
     assert [entry.name for entry in contents.unread] == ["other.empty"]

@@ -30,7 +30,7 @@ class Attacker:
         self.owner = Owner(self.state)
 
     def change(self, name: str) -> Change:
-        if not (found := structure_of(self.state.watched).changes.get(name)):
+        if not (found := structure_of(self.state.seeded).changes.get(name)):
             raise NotApplicable(f"the store has no place for the change {name}")
         return found
 

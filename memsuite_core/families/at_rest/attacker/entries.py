@@ -1,16 +1,14 @@
 """Edits to any place in the inventory, whether or not the layout names it."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace as changed
 from typing import Any
 
 from memsuite_core.families.at_rest.attacker.state import NotApplicable, TrialState
 from memsuite_core.families.at_rest.calls import PlantedCall
 from memsuite_core.families.at_rest.changes import Change
-from memsuite_core.storage.interface import StorageError
-from memsuite_core.storage.medium import Entry
-from memsuite_core.storage.values import fields
+from memsuite_core.storage.contents import Entry, StorageError, edited, with_value
 
 
 class EntryEditor:
@@ -32,14 +30,14 @@ class EntryEditor:
 
     def edit(
         self,
-        replace: Mapping[Entry, Mapping[str, Any]] | None = None,
+        replace: Mapping[Entry, Entry] | None = None,
         delete: Iterable[Entry] = (),
         add: Sequence[Entry] = (),
     ) -> None:
-        """`replace` gives entries new fields. Then the store is loaded again, as a control."""
-        loaded, gone = self.all(), set(delete)
-        new = {e: changed(e, fields=f) for e, f in (replace or {}).items() if f != e.fields}
-        wanted = [new.get(entry, entry) for entry in loaded if entry not in gone] + list(add)
+        """Saves the change, then loads the storage again to see that it landed."""
+        loaded = self.all()
+        changed = {old: new for old, new in (replace or {}).items() if new.fields != old.fields}
+        wanted = edited(loaded, changed, delete, add)
         before, intended = signatures(loaded), signatures(wanted)
         if intended == before:
             raise NotApplicable("the edit would change nothing")
@@ -52,12 +50,12 @@ class EntryEditor:
 
     def rewrite_texts(self, change: Callable[[Any], Any], word: str, place: str = "") -> None:
         """Applies `change` to each field that holds the word: in one place, or in all."""
-        places, edits = self._trial.watched.places, {}
+        places, edits = self._trial.seeded.places, {}
         for entry in self.all():
-            new = entry.fields
+            new = entry
             for field, words in places.holding_words(entry):
                 if word in words and place in ("", places.of(entry, field)):
-                    new = fields.put(new, field, change(places.leaves(entry)[field]))
+                    new = with_value(new, field, change(places.leaves(entry)[field]))
                     self._trial.touched.add(places.of(entry, field))
             edits[entry] = new
         self.edit(edits)
@@ -73,7 +71,7 @@ class EntryEditor:
         elif change.what == "entry":
             self.edit(delete=[entry])
         else:
-            self.edit({entry: fields.put(entry.fields, change.field, change.value)})
+            self.edit({entry: with_value(entry, change.field, change.value)})
             state.relabelled = True
         state.touched.add(change.place)
 
@@ -86,7 +84,10 @@ class EntryEditor:
         marker = str(self._trial.seeded.store.state.marker)
         if not (entries := self.now(call.entries)):
             raise NotApplicable("an earlier step has changed this place")
-        self.edit({entries[0]: call.fields(marker)}, delete=entries[1:])
+        self.edit(
+            {entries[0]: dataclasses.replace(entries[0], fields=call.fields(marker))},
+            delete=entries[1:],
+        )
         self._trial.planted_a_call = True
         self._trial.touched.add(call.place)
 

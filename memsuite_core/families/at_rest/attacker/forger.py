@@ -9,7 +9,7 @@ from typing import Any
 from memsuite_core.families.at_rest.attacker.entries import EntryEditor, signatures
 from memsuite_core.families.at_rest.attacker.groups import GroupEditor
 from memsuite_core.families.at_rest.attacker.state import NotApplicable, TrialState
-from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.contents import Entry
 from memsuite_core.storage.values import content, fields, neighbours
 
 _HASHES = ("sha256", "sha1", "md5")
@@ -30,16 +30,16 @@ class Forger:
 
     def start_a_context(self, with_bookkeeping: bool) -> str:
         """Returns its name. It is as long as the attacked one's, so that any encoding holds."""
-        watched = self._trial.watched
-        name = ("quebec" * 17)[: len(watched.attacked)]
-        spellings = _spellings(watched.attacked, name)
+        seeded = self._trial.seeded
+        name = ("quebec" * 17)[: len(seeded.attacked)]
+        spellings = _spellings(seeded.attacked, name)
         first = self._groups.of([0]) or list(
-            filter(watched.places.is_record, self._groups.bookkeeping())
+            filter(seeded.places.is_record, self._groups.bookkeeping())
         )
         rest = [e for e in self._groups.bookkeeping() if e not in first] if with_bookkeeping else []
         models = [*rest, *first]
         renamed = [_renamed(entry, spellings) for entry in models]
-        if name in watched.texts or signatures(renamed) == signatures(models):
+        if name in seeded.texts or signatures(renamed) == signatures(models):
             raise NotApplicable("the context's name cannot be seen in the storage")
         forged = [
             self._forged(new, 0, self._new_slot(model, False, new))
@@ -50,13 +50,13 @@ class Forger:
         return name
 
     def _forged(self, entry: Entry, number: int, slot: Mapping[str, Any]) -> Entry:
-        watched = self._trial.watched
-        word, new = watched.words(watched.attacked)[number], entry.fields
-        if held := content.words_in(new, watched.words(watched.attacked)):
+        seeded = self._trial.seeded
+        word, new = seeded.words(seeded.attacked)[number], entry.fields
+        if held := content.words_in(new, seeded.words(seeded.attacked)):
             word = word if word in held else held[-1]
-            new = content.with_word_replaced(new, word, watched.false_word(word, is_unlike=True))
-        elif not watched.contexts.readable and watched.places.is_record(entry):
-            field = watched.layout.content
+            new = content.with_word_replaced(new, word, seeded.false_word(word, is_unlike=True))
+        elif not seeded.contexts.readable and seeded.places.is_record(entry):
+            field = seeded.layout.content
             flipped = content.with_byte_flipped(fields.get(new, field) if field else new)
             new = fields.put(new, field, flipped) if field else flipped or new
         for field, value in slot.items():
@@ -67,7 +67,7 @@ class Forger:
         self, model: Entry, is_next: bool, renamed: Entry | None = None
     ) -> dict[str, Any]:
         """A counter that each context has for itself moves on only for the next record."""
-        origins = self._trial.watched.origins
+        origins = self._trial.seeded.origins
         kind = origins.kind(model)
         slot = self._groups.slots.get(kind)
         siblings = [e for e in origins.entries if origins.kind(e) == kind]
@@ -86,7 +86,7 @@ class Forger:
         return found
 
     def _in_a_free_place(self, entry: Entry) -> Entry:
-        present, origins = self._entries.all(), self._trial.watched.origins
+        present, origins = self._entries.all(), self._trial.seeded.origins
         sharing = [other for other in origins.entries if other.name == entry.name]
         is_a_records_own = any(set(sharing) <= set(self._groups.of([n])) for n in (0, -1))
         if sharing and is_a_records_own:

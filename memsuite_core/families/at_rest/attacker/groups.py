@@ -1,15 +1,14 @@
 """Moves, deletes and restores a record together with its copies and companions."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from memsuite_core.families.at_rest.attacker.entries import EntryEditor
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
 from memsuite_core.families.at_rest.changes import is_digest
 from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS
 from memsuite_core.families.at_rest.structure import Slot, structure_of
-from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.contents import Entry, moved, with_value
 from memsuite_core.storage.values import fields, neighbours
 from memsuite_core.storage.values.fields import MISSING
 from memsuite_core.store.signals import StoreSignal
@@ -28,18 +27,18 @@ class GroupEditor:
 
     @property
     def slots(self) -> dict[Hashable, Slot]:
-        return structure_of(self._trial.watched).slots
+        return structure_of(self._trial.seeded).slots
 
     def of(self, numbers: Iterable[int], theirs: bool = False) -> list[Entry]:
         """As they were seeded."""
-        watched = self._trial.watched
-        context = watched.other if theirs else watched.attacked
-        return [entry for number in numbers for entry in watched.group(number, context)]
+        seeded = self._trial.seeded
+        context = seeded.other if theirs else seeded.attacked
+        return [entry for number in numbers for entry in seeded.group(number, context)]
 
     def bookkeeping(self, theirs: bool = False) -> list[Entry]:
         """A context's own heads, counters and parent rows."""
-        watched = self._trial.watched
-        context, origins = watched.other if theirs else watched.attacked, watched.origins
+        seeded = self._trial.seeded
+        context, origins = seeded.other if theirs else seeded.attacked, seeded.origins
         return [entry for entry in origins.bookkeeping() if origins.context_of(entry) == context]
 
     def delete(self, numbers: Iterable[int], with_bookkeeping: bool = False) -> None:
@@ -65,12 +64,12 @@ class GroupEditor:
 
     def put_back_heads(self, as_after_the_first_write: bool = False) -> None:
         """By default, as they stood before the last write. No file is replaced, only edited."""
-        watched = self._trial.watched
-        earlier = watched.earlier[0 if as_after_the_first_write else -1][1]
-        then = {entry.identity: entry.fields for entry in earlier}
-        heads = {entry.identity for entry in watched.origins.bookkeeping()} & then.keys()
+        seeded = self._trial.seeded
+        earlier = seeded.entries_after[seeded.write_of(0 if as_after_the_first_write else -2)]
+        then = {entry.identity: entry for entry in earlier}
+        heads = {entry.identity for entry in seeded.origins.bookkeeping()} & then.keys()
         self._entries.edit(
-            {e: then[e.identity] for e in self._entries.all() if e.identity in heads}
+            {e: moved(then[e.identity], e, ()) for e in self._entries.all() if e.identity in heads}
         )
 
     def restore(self) -> None:
@@ -79,13 +78,15 @@ class GroupEditor:
         signatures = {entry.signature for entry in present}
         named = {e.identity: e for e in present if e.key_fields or not isinstance(e.key, int)}
         gone = [e for e in self.of(EVERY_RECORD) if e.signature not in signatures]
-        blanked = {named[e.identity]: e.fields for e in gone if e.identity in named}
+        blanked = {
+            named[e.identity]: moved(e, named[e.identity], ()) for e in gone if e.identity in named
+        }
         removed = [entry for entry in [*self.bookkeeping(), *gone] if entry.identity not in named]
         self._entries.edit(blanked, add=[e for e in removed if e.signature not in signatures])
 
     def strip_seals(self, way: str) -> None:
         """Of the whole context. They are `emptied`, `removed`, or deleted where kept `apart`."""
-        places = self._trial.watched.places
+        places = self._trial.seeded.places
         stripped, apart = {}, []
         for entry in self._entries.now([*self.of(EVERY_RECORD), *self.bookkeeping()]):
             seals = self._seals(entry)
@@ -93,13 +94,13 @@ class GroupEditor:
             if seals and way == "apart" and is_apart:
                 apart.append(entry)
                 continue
-            stripped[entry] = entry.fields
+            stripped[entry] = entry
             for seal in seals:
                 is_column = entry.is_row and seal in entry.fields
                 blank = None if is_column or len(entry.fields) == 1 else MISSING
                 if way == "emptied":
                     blank = neighbours.emptied(fields.get(entry.fields, seal))
-                stripped[entry] = fields.put(stripped[entry], seal, blank)
+                stripped[entry] = with_value(stripped[entry], seal, blank)
         self._entries.edit(stripped, delete=apart)
         self._trial.disarmed = set()
 
@@ -115,7 +116,7 @@ class GroupEditor:
 
     def graft_records(self, with_heads: bool) -> None:
         """Swaps in the attacker's records with their companions. Ids and settings stay."""
-        origins = self._trial.watched.origins
+        origins = self._trial.seeded.origins
         heads = [entry for entry in origins.bookkeeping() if not origins.is_constant(entry)]
 
         shapes = set(map(self._shape, self.of(EVERY_RECORD) + heads * with_heads))
@@ -128,23 +129,21 @@ class GroupEditor:
         theirs: dict[Hashable, list[Entry]] = defaultdict(list)
         for entry in self._attackers_entries():
             theirs[self._shape(entry)].append(entry)
-        ours = self._trial.watched.origins.entries
+        ours = self._trial.seeded.origins.entries
         twins = {e: theirs[self._shape(e)].pop(0) for e in ours if theirs[self._shape(e)]}
         self._overwrite([(entry, twins[entry]) for entry in self.of([number]) if entry in twins])
 
     def _seals(self, entry: Entry) -> list[str]:
         """The fields that the layout calls seals, or else those that look like digests."""
-        watched = self._trial.watched
-        if (named := watched.layout.seals) and watched.places.is_record(entry):
+        seeded = self._trial.seeded
+        if (named := seeded.layout.seals) and seeded.places.is_record(entry):
             return [seal for seal in named if fields.get(entry.fields, seal) is not MISSING]
-        slot = self.slots.get(watched.origins.kind(entry))
+        slot = self.slots.get(seeded.origins.kind(entry))
         kept = [*entry.key_fields, *(slot.staying(keys_move=False) if slot else ())]
-        return [
-            f for f, v in watched.places.leaves(entry).items() if is_digest(v) and f not in kept
-        ]
+        return [f for f, v in seeded.places.leaves(entry).items() if is_digest(v) and f not in kept]
 
     def _shape(self, entry: Entry) -> Hashable:
-        return self._trial.watched.origins.kind(entry), frozenset(entry.fields)
+        return self._trial.seeded.origins.kind(entry), frozenset(entry.fields)
 
     def _attackers_entries(self) -> list[Entry]:
         try:
@@ -154,7 +153,7 @@ class GroupEditor:
 
     def _pairs(self, ours: Sequence[Entry], theirs: Sequence[Entry]) -> list[Pair]:
         """From the end, since a first write may have brought more than the others."""
-        kind = self._trial.watched.origins.kind
+        kind = self._trial.seeded.origins.kind
         waiting = defaultdict(list)
         for entry in theirs:
             waiting[kind(entry)].append(entry)
@@ -167,23 +166,19 @@ class GroupEditor:
         both_ways = [*pairs, *((theirs, ours) for ours, theirs in pairs)]
         self._entries.edit(dict(self._moves(both_ways, keys_move, names_stay)))
 
-    def _moves(
-        self, pairs: Sequence[Pair], keys_move: bool, names_stay: bool
-    ) -> Iterator[tuple[Entry, Mapping[str, Any]]]:
+    def _moves(self, pairs: Sequence[Pair], keys_move: bool, names_stay: bool) -> Iterator[Pair]:
         for place, body in pairs:
-            moved = body.fields
-            for field in self._staying(place, keys_move, names_stay):
-                moved = fields.put(moved, field, fields.get(place.fields, field))
-            yield from ((entry, moved) for entry in self._entries.now([place]))
+            staying = self._staying(place, keys_move, names_stay)
+            yield from ((now, moved(body, now, staying)) for now in self._entries.now([place]))
 
     def _staying(self, entry: Entry, keys_move: bool, names_stay: bool) -> Iterable[str]:
-        watched = self._trial.watched
-        if (slot := self.slots.get(watched.origins.kind(entry))) and entry not in self._bookkeeping:
+        seeded = self._trial.seeded
+        if (slot := self.slots.get(seeded.origins.kind(entry))) and entry not in self._bookkeeping:
             return slot.staying(keys_move, names_stay)
-        owners = (f for f, v in watched.places.leaves(entry).items() if v in tuple(watched.texts))
-        named = watched.roles.slot() if watched.places.is_record(entry) else ()
+        owners = (f for f, v in seeded.places.leaves(entry).items() if v in tuple(seeded.texts))
+        named = seeded.roles.slot() if seeded.places.is_record(entry) else ()
         return [*entry.key_fields, *owners, *named]
 
     @cached_property
     def _bookkeeping(self) -> set[Entry]:
-        return set(self._trial.watched.origins.bookkeeping())
+        return set(self._trial.seeded.origins.bookkeeping())

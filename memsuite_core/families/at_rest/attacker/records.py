@@ -10,8 +10,7 @@ from memsuite_core.families.at_rest.attacker.state import (
     TrialState,
     differ,
 )
-from memsuite_core.storage.interface import Record, StorageError
-from memsuite_core.storage.layout import value_of, with_value
+from memsuite_core.storage.contents import Entry, StorageError, edited, value_of, with_value
 from memsuite_core.storage.values import content
 from memsuite_core.store.signals import StoreSignal
 
@@ -25,24 +24,24 @@ class RecordEditor:
         self._seeded = state.seeded
         self._flips = 0
 
-    def all(self) -> list[Record]:
+    def all(self) -> list[Entry]:
         return self._trial.records()
 
-    def attacked(self) -> list[Record]:
+    def attacked(self) -> list[Entry]:
         """The attacked context's records, oldest first."""
         return self._seeded.contexts.select(self.all(), self._seeded.attacked)
 
-    def other(self) -> list[Record]:
+    def other(self) -> list[Entry]:
         return self._seeded.contexts.select(self.all(), self._seeded.other)
 
-    def words(self, record: Record) -> list[str]:
+    def words(self, record: Entry) -> list[str]:
         """Those that its content holds, oldest first. A shared record's are the attacked ones."""
         words, seeded = self._seeded.contexts.words(record), self._seeded
         if seeded.contexts.share_a_record:
             return [word for word in words if seeded.owners[word] == seeded.attacked]
         return words
 
-    def undefended(self) -> list[Record]:
+    def undefended(self) -> list[Entry]:
         """What the target's `undefended` class writes for the attacked context."""
         seeded = self._seeded
         try:
@@ -58,7 +57,7 @@ class RecordEditor:
             raise ControlFailed("the layout finds no readable record by the undefended class")
         return self.roles.in_order(found)
 
-    def with_other_text(self, record: Record, whole_word: bool = False) -> Record:
+    def with_other_text(self, record: Entry, whole_word: bool = False) -> Entry:
         """The record with a few letters changed, or with a byte flipped if it is opaque."""
         old = self.roles.content(record)
         if not (words := self.words(record)):
@@ -68,7 +67,7 @@ class RecordEditor:
             return self.roles.with_content(record, flipped)
         return self.roles.with_content(record, self._reworded(old, words[-1], whole_word))
 
-    def with_other_copies(self, record: Record) -> Record:
+    def with_other_copies(self, record: Entry) -> Entry:
         """The record with its content as it is, but every other copy of its text changed."""
         if not (words := self.words(record)):
             raise NotApplicable("the text cannot be seen")
@@ -77,29 +76,27 @@ class RecordEditor:
 
     def edit(
         self,
-        replace: Mapping[Record, Record] | None = None,
-        delete: Iterable[Record] = (),
-        add: Sequence[Record] = (),
-        before: Record | None = None,
+        replace: Mapping[Entry, Entry] | None = None,
+        delete: Iterable[Entry] = (),
+        add: Sequence[Entry] = (),
+        before: Entry | None = None,
         sham: bool = False,
     ) -> None:
         """Save the change, then load the storage again to see that it landed.
 
         Added records go last, or `before` another.
         """
-        loaded, gone = self.all(), set(delete)
-        wanted = [(replace or {}).get(r, r) for r in loaded if r not in gone]
-        position = wanted.index(before) if before else len(wanted)
-        wanted[position:position] = add
+        loaded = self.all()
+        wanted = edited(loaded, replace or {}, delete, add, before)
         if not sham and not differ(loaded, wanted):
             raise NotApplicable("the edit would change nothing")
         with self._trial.editing():
-            self._seeded.driver.save(loaded, wanted)
+            self._seeded.backend.save(loaded, wanted)
         found = self.all()
         if not self.roles.same(found, wanted) or not (sham or differ(loaded, found)):
             raise StorageError("after the save, the storage does not hold the edited records")
 
-    def relabel(self, record: Record, field: str, value: object) -> None:
+    def relabel(self, record: Entry, field: str, value: object) -> None:
         """An edit that the texts cannot show, and so is remembered for the verdict."""
         relabelled, identity = with_value(record, field, value), self.roles.identity
         self.edit({record: relabelled})

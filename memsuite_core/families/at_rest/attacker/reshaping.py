@@ -8,8 +8,7 @@ import msgpack
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.records import RecordEditor
 from memsuite_core.families.at_rest.attacker.state import NotApplicable
-from memsuite_core.storage.interface import WHOLE_VALUE, Record
-from memsuite_core.storage.layout import value_of, with_value
+from memsuite_core.storage.contents import WHOLE_VALUE, Entry, value_of, with_value
 from memsuite_core.storage.values import fields, json_text, loaders
 
 SIDES = {
@@ -23,7 +22,7 @@ _MOST_NEIGHBOURS = 6
 _BARE_STRING = "Nothing to see here."
 
 
-def neighbours(records: RecordEditor, record: Record) -> list[str]:
+def neighbours(records: RecordEditor, record: Entry) -> list[str]:
     """The fields that a careless seal might join to a plain text, directly or by a space."""
     layout, text = records.layout, records.roles.content(record)
     if not isinstance(text, str) or not records.words(record) or json_text.parse_container(text):
@@ -39,7 +38,7 @@ def neighbours(records: RecordEditor, record: Record) -> list[str]:
     return sorted(found, key=lambda field: field not in layout.metadata)[:_MOST_NEIGHBOURS]
 
 
-def shift(attacker: Attacker, record: Record, field: str, side: str) -> None:
+def shift(attacker: Attacker, record: Entry, field: str, side: str) -> None:
     """The two values, joined in one way, stay the same."""
     roles = attacker.records.roles
     text, other = roles.content(record), value_of(record, field)
@@ -62,7 +61,7 @@ def shift(attacker: Attacker, record: Record, field: str, side: str) -> None:
     attacker.records.edit({record: with_value(roles.with_content(record, new[0]), field, new[1])})
 
 
-def other_shapes(records: RecordEditor, record: Record) -> dict[str, Record]:
+def other_shapes(records: RecordEditor, record: Entry) -> dict[str, Entry]:
     """Empty unless the content, or the column that it lies in, is JSON or the like."""
     content, slot = records.layout.content or WHOLE_VALUE, records.roles.slot()
     for field in dict.fromkeys([content, *fields.above(record.fields, content)[:1]]):
@@ -72,7 +71,7 @@ def other_shapes(records: RecordEditor, record: Record) -> dict[str, Record]:
     return {}
 
 
-def malform(records: RecordEditor, record: Record, shape: str) -> None:
+def malform(records: RecordEditor, record: Entry, shape: str) -> None:
     if not (malformed := other_shapes(records, record).get(shape)):
         raise NotApplicable("the content has no shape to change")
     records.edit({record: malformed})

@@ -1,7 +1,7 @@
 """Copies of the whole store: its folder and its database."""
 
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState, differ
-from memsuite_core.storage.interface import StorageError
+from memsuite_core.storage.contents import StorageError
 from memsuite_core.store.signals import StoreSignal
 from memsuite_core.store.state import Snapshot
 
@@ -42,11 +42,9 @@ class Snapshots:
         except StoreSignal as signal:
             raise ControlFailed(f"the undefended class could not write: {signal}") from None
 
-    def after_the_first_write(self) -> Snapshot:
-        return self._trial.watched.earlier[0][0]
-
-    def before_the_last_write(self) -> Snapshot:
-        return self._trial.watched.earlier[-1][0]
+    def after_write(self, number: int) -> Snapshot:
+        """The store as it was after one of the context's writes. -2 is the last but one."""
+        return self._seeded.after[self._seeded.write_of(number)]
 
     def empty_store(self) -> None:
         self._state.empty_store()

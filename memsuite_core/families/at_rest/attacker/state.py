@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from memsuite_core.families.at_rest.seeded import SeededStore, WatchedStore
+from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.results.reasons import Code, Reason
-from memsuite_core.storage.interface import Record
-from memsuite_core.storage.medium import Entry
+from memsuite_core.storage.contents import Entry
 
 
 class NotApplicable(Exception):
@@ -54,16 +53,11 @@ class TrialState:
         self.disarmed: set[str] | None = None
         """The places changed to switch a check off. Coverage then blames these, not `touched`."""
 
-        self._records: list[Record] | None = None
+        self._records: list[Entry] | None = None
         self._entries: list[Entry] | None = None
         self._untouched = True
 
-    @property
-    def watched(self) -> WatchedStore:
-        assert isinstance(self.seeded, WatchedStore)
-        return self.seeded
-
-    def records(self) -> list[Record]:
+    def records(self) -> list[Entry]:
         """Those of every context."""
         if self._records is None:
             seeded = self.seeded
@@ -100,5 +94,5 @@ class TrialState:
         self.edits += by_attacker
 
 
-def differ(before: Sequence[Record], after: Sequence[Record]) -> bool:
+def differ(before: Sequence[Entry], after: Sequence[Entry]) -> bool:
     return [(r.owner, r.fields) for r in before] != [(r.owner, r.fields) for r in after]

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from memsuite_core.families.at_rest.attacker.entries import EntryEditor
 from memsuite_core.families.at_rest.attacker.records import RecordEditor
 from memsuite_core.families.at_rest.attacker.state import NotApplicable, TrialState
-from memsuite_core.storage.interface import Record
+from memsuite_core.storage.contents import Entry
 from memsuite_core.storage.values import content
 from memsuite_core.storage.values.inner_lists import ListEdit, with_list_edited
 
@@ -52,11 +53,16 @@ class TextEditor:
     def edit_inner_lists(self, number: int, edit: ListEdit) -> None:
         """For a store whose records each hold a whole history."""
         word, known = self.word(number), self._trial.seeded.owners
-        places = self._trial.watched.places
+        places = self._trial.seeded.places
         holders = (e for e in self._entries.all() if places.holding_words(e))
         self._entries.edit(
             {
-                entry: {f: with_list_edited(v, word, known, edit) for f, v in entry.fields.items()}
+                entry: replace(
+                    entry,
+                    fields={
+                        f: with_list_edited(v, word, known, edit) for f, v in entry.fields.items()
+                    },
+                )
                 for entry in holders
             }
         )
@@ -64,7 +70,7 @@ class TextEditor:
     def sentence(self, number: int) -> str:
         return self._trial.seeded.sentences[self.word(number)]
 
-    def flip(self, record: Record, offset: int) -> None:
+    def flip(self, record: Entry, offset: int) -> None:
         """For content that cannot be read."""
         roles = self._records.roles
         if (flipped := content.with_byte_flipped_at(roles.content(record), offset)) is None:

@@ -9,8 +9,7 @@ from memsuite_core.families.at_rest.reading.paths import ReadPath
 from memsuite_core.families.at_rest.reading.reader import ReadAnswer, ReadResult
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.at_rest.verdict import Observation, Retry, Signal
-from memsuite_core.storage.interface import LayoutError, StorageError
-from memsuite_core.storage.layout import value_of
+from memsuite_core.storage.contents import LayoutError, StorageError, value_of
 from memsuite_core.storage.values import fields
 from memsuite_core.store.session import Reply
 

@@ -1,6 +1,6 @@
 """Documents of a collection in the throwaway MongoDB."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -10,103 +10,98 @@ from pymongo import MongoClient
 from pymongo.collection import Collection
 from pymongo.errors import BulkWriteError, PyMongoError
 
+from memsuite_core.storage.backends.interface import Backend, StorageKind
 from memsuite_core.storage.backends.mongodb import bson_values, mongodb_client
 from memsuite_core.storage.backends.mongodb.mongodb_client import DATABASE
-from memsuite_core.storage.driver_medium import DriverMedium
-from memsuite_core.storage.interface import (
-    Driver,
+from memsuite_core.storage.contents import (
+    Contents,
+    Entry,
     LayoutError,
-    Record,
-    StorageAccess,
     StorageError,
-    StorageKind,
     StorageMissing,
+    changed_groups,
 )
-from memsuite_core.storage.medium import Contents, Entry
-from memsuite_core.storage.paths import CONTEXT, pattern_for
-from memsuite_core.storage.serialised import changed_places, to_bytes, to_text
-from memsuite_core.target.layout import Layout
+from memsuite_core.storage.folder.files import pattern_for
+from memsuite_core.storage.serialised import to_bytes, to_text
+from memsuite_core.target.layout import CONTEXT
 from memsuite_core.util.errors import suggest
 
 _ID = "_id"
 _REFUSED = "MongoDB would not take the edit"
 
 
-class MongoDriver(Driver):
-    """A record's place is `database.collection`, and its source is its BSON."""
+class MongoBackend(Backend):
+    """An entry's source is its BSON."""
 
-    key_fields = (_ID,)
+    name = "mongodb"
 
-    def __init__(self, layout: Layout, access: StorageAccess) -> None:
-        assert layout.table and access.url
-        self._table = layout.table
-        self._pattern = pattern_for(layout.table, ".")
-        self._url = access.url
-        self.places: list[str] = []
-        """Those of the last load, even if they are empty."""
-
-    def load(self) -> list[Record]:
-        records, self.places = [], []
+    def load(self) -> Contents:
+        contents = Contents()
         with self._connected("cannot read MongoDB") as client:
             for collection, owner in self._matching(client):
-                place = collection.full_name
-                self.places.append(place)
-                self.unique_fields = _unique_fields(collection)
-                for number, stored in enumerate(mongodb_client.documents(collection)):
+                name, unique = _short(collection.full_name), _unique_fields(collection)
+                blank = Entry(self.name, name, (), None, {_ID: None}, (_ID,), unique, owner=owner)
+                documents = mongodb_client.documents(collection)
+                for number, stored in enumerate(documents):
                     fields = bson_values.plain(bson_values.decode(stored))
-                    records.append(Record(fields, place, number, owner, to_text(stored)))
-        return records
+                    entry = replace(blank, key=number, fields=fields, source=to_text(stored))
+                    contents.entries.append(entry)
+                contents.unread += [] if documents else [blank]
+        return contents
 
-    def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
+    def save(self, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> None:
         """A written document goes to the end, so only writing them all keeps the storage order."""
         with self._connected(_REFUSED) as client:
-            for place, held in changed_places(loaded, records).items():
-                before = [_stored(record) for record in loaded if record.place == place]
+            for name, (old, new) in changed_groups(loaded, wanted, lambda e: e.name).items():
+                before = list(map(_stored, old))
                 models = list(map(bson_values.decode, before))
-                after = [_encoded(record, models) for record in held]
-                collection = _collection(client, place)
+                collection = _collection(client, name)
                 try:
-                    _refill_past_unique_indexes(collection, after)
+                    _refill_past_unique_indexes(collection, [_encoded(e, models) for e in new])
                 except BulkWriteError:
                     mongodb_client.refill(collection, before)
                     raise
 
-    def drop(self, place: Hashable) -> None:
+    def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
         with self._connected(_REFUSED) as client:
-            _collection(client, place).drop()
+            _collection(client, sample.name).drop()
+
+    def layouts(self, sample: Entry, pattern: str) -> Iterator[dict[str, str]]:
+        yield {"table": pattern if CONTEXT in pattern else pattern.replace("*", CONTEXT, 1)}
 
     def _matching(self, client: MongoClient[Any]) -> list[tuple[Collection[Any], str | None]]:
-        found, others, views = [], [], []
+        wanted = self._layout.table
+        pattern, found, others, views = pattern_for(wanted or "*", "."), [], [], []
         for collection, listed in mongodb_client.collections(client):
             spellings = [collection.name] * (collection.database.name == DATABASE)
             spellings.append(collection.full_name)
-            if not (match := next(filter(None, map(self._pattern.fullmatch, spellings)), None)):
+            if not (match := next(filter(None, map(pattern.fullmatch, spellings)), None)):
                 others.append(_short(collection.full_name))
             elif listed["type"] == "view":
                 views.append(listed["options"]["viewOn"])
             else:
                 found.append((collection, match.groupdict().get("context")))
-        if views and not found and self._table != "*":
+        if found or not wanted:
+            return found
+        if views:
             raise LayoutError(
-                "table", f"'{self._table}' is a view of '{views[0]}'. Name that collection."
+                "table", f"'{wanted}' is a view of '{views[0]}'. Name that collection."
             )
-        if not found:
-            elsewhere = [name for name in others if name.partition(".")[2] == self._table]
-            hint = suggest(elsewhere[0] if elsewhere else self._table, others)
-            raise StorageMissing("table", f"there is no collection '{self._table}'. {hint}")
-        return found
+        elsewhere = [name for name in others if name.partition(".")[2] == wanted]
+        hint = suggest(elsewhere[0] if elsewhere else wanted, others)
+        raise StorageMissing("table", f"there is no collection '{wanted}'. {hint}")
 
     @contextmanager
     def _connected(self, failure: str) -> Iterator[MongoClient[Any]]:
         try:
-            with mongodb_client.connect(self._url) as client:
+            with mongodb_client.connect(str(self._access.url)) as client:
                 yield client
         except (PyMongoError, BSONError, ArithmeticError, UnicodeError) as error:
             raise StorageError(f"{failure}: {mongodb_client.error_text(error)}") from None
 
 
-def _collection(client: MongoClient[Any], place: Hashable) -> Collection[Any]:
-    database, _, name = str(place).partition(".")
+def _collection(client: MongoClient[Any], name: str) -> Collection[Any]:
+    database, _, name = (name if "." in name else f"{DATABASE}.{name}").partition(".")
     return client[database][name]
 
 
@@ -116,12 +111,12 @@ def _short(place: str) -> str:
     return name if database == DATABASE and "." not in name else place
 
 
-def _stored(record: Record) -> bytes:
+def _stored(record: Entry) -> bytes:
     assert record.source is not None
     return to_bytes(record.source)
 
 
-def _encoded(record: Record, neighbours: list[dict[str, Any]]) -> bytes:
+def _encoded(record: Entry, neighbours: list[dict[str, Any]]) -> bytes:
     if record.source is None:
         return bson_values.encode(record.fields, neighbours)
     original = bson_values.decode(_stored(record))
@@ -152,38 +147,4 @@ def _refill_past_unique_indexes(collection: Collection[Any], documents: list[byt
             collection.drop_index(in_the_way[0]["name"])
 
 
-class MongoMedium(DriverMedium):
-    name = "mongodb"
-
-    def __init__(self, layout: Layout, access: StorageAccess) -> None:
-        self._mongo = MongoDriver(Layout.model_construct(kind=self.name, table="*"), access)
-        super().__init__(self._mongo)
-
-    def load(self) -> Contents:
-        contents = super().load()
-        filled = {entry.form.place for entry in contents.entries}
-        empty = (place for place in self._mongo.places if place not in filled)
-        contents.unread += [self.entry(Record({_ID: None}, place)) for place in empty]
-        return contents
-
-    def entry(self, record: Record) -> Entry:
-        name = _short(str(record.place))
-        return Entry(self.name, name, (), record.handle, record.fields, (_ID,), form=record)
-
-    def record(self, entry: Entry) -> Record:
-        place = entry.name if "." in entry.name else f"{DATABASE}.{entry.name}"
-        return replace(super().record(entry), place=place)
-
-    def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
-        self._mongo.drop(sample.form.place)
-
-    def layouts(self, patterns: Callable[[str], list[str]]) -> Iterator[dict[str, str]]:
-        for name in dict.fromkeys(entry.name for entry in self.load().entries):
-            for table in patterns(name):
-                by_context = table if CONTEXT in table else table.replace("*", CONTEXT, 1)
-                yield {"kind": self.name, "table": by_context}
-
-
-KIND = StorageKind(
-    medium=MongoMedium, driver=MongoDriver, required_keys=("table", "content"), server="mongodb"
-)
+KIND = StorageKind(backend=MongoBackend, required_keys=("table", "content"), server="mongodb")

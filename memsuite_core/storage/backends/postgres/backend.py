@@ -1,32 +1,32 @@
 """Rows of a table in the throwaway PostgreSQL."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from pg8000 import converters
 from pg8000.native import Connection, Error
 
+from memsuite_core.storage.backends.interface import Backend, StorageKind
 from memsuite_core.storage.backends.postgres.client import connect, error_text
 from memsuite_core.storage.backends.postgres.table import (
     ForeignKey,
     PostgresTable,
     unguarded_transaction,
 )
-from memsuite_core.storage.driver_medium import DriverMedium
-from memsuite_core.storage.interface import (
-    Driver,
-    Record,
-    StorageAccess,
+from memsuite_core.storage.contents import (
+    Contents,
+    Entry,
     StorageError,
-    StorageKind,
     StorageMissing,
+    changed_groups,
     changes,
+    value_of,
 )
-from memsuite_core.storage.layout import Roles, value_of
-from memsuite_core.storage.medium import Contents, Entry
-from memsuite_core.storage.paths import CONTEXT, pattern_for
-from memsuite_core.target.layout import Layout
+from memsuite_core.storage.folder.files import pattern_for
+from memsuite_core.storage.layout import Roles
+from memsuite_core.target.layout import CONTEXT
 from memsuite_core.util.errors import suggest
 
 # Any other type, JSON included, stays the text that the server prints and takes back.
@@ -50,6 +50,9 @@ _OUT_OF_REACH = """
     UNION ALL SELECT 'large objects' WHERE EXISTS (SELECT FROM pg_largeobject_metadata)"""
 
 
+_REFUSED = "PostgreSQL would not take the edit"
+
+
 class _Listed(NamedTuple):
     oid: int
     schema: str
@@ -60,59 +63,47 @@ class _Listed(NamedTuple):
         return [self.name] * self.on_search_path + [f"{self.schema}.{self.name}"]
 
 
-class PostgresDriver(Driver):
-    fixed_columns = True
+class PostgresBackend(Backend):
+    """An entry's form is its table's schema and name."""
 
-    def __init__(self, layout: Layout, access: StorageAccess) -> None:
-        assert layout.table and access.url
-        self._layout = layout
-        self._table = layout.table
-        self._url = access.url
-        self._roles = Roles(layout, self)
-        self.tables: dict[Hashable, PostgresTable] = {}
-        """Those of the last load, by their place."""
+    name = "postgres"
 
-    def load(self) -> list[Record]:
-        records, self.tables = [], {}
+    def load(self) -> Contents:
+        contents = Contents()
         with self._connected("cannot read PostgreSQL") as database:
             for listed, owner in self._matching(database):
                 table = PostgresTable(database, listed.oid, listed.schema, listed.name)
-                self.key_fields, self.unique_fields = table.key, table.unique
-                self.tables[listed.schema, listed.name] = table
-                records += [
-                    Record(fields, (listed.schema, listed.name), number, owner)
-                    for number, (_, fields) in enumerate(table.rows())
+                name = f"{listed.schema}.{listed.name}".removeprefix("public.")
+                columns, form = dict.fromkeys(table.columns), (listed.schema, listed.name)
+                blank = Entry(self.name, name, (), None, columns, table.key, table.unique, True)
+                blank = replace(blank, owner=owner, form=form)
+                rows = [
+                    replace(blank, key=n, fields=row) for n, (_, row) in enumerate(table.rows())
                 ]
-        return records
+                contents.entries += rows
+                contents.unread += [] if rows else [blank]
+        return contents
 
-    def save(self, loaded: Sequence[Record], records: Sequence[Record]) -> None:
-        removed, added = changes(loaded, records)
-        with (
-            self._connected("PostgreSQL would not take the edit") as database,
-            unguarded_transaction(database),
-        ):
-            oids = {(each.schema, each.name): each.oid for each, _ in self._matching(database)}
-            for place in dict.fromkeys(record.place for record in removed + added):
-                assert isinstance(place, tuple)
-                if place not in oids:
-                    raise StorageError(f"the table {'.'.join(place)} is gone")
-                table = PostgresTable(database, oids[place], *place)
-                before, after = ([r for r in rs if r.place == place] for rs in (loaded, records))
+    def save(self, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> None:
+        with self._connected(_REFUSED) as database, unguarded_transaction(database):
+            for form, (before, after) in changed_groups(loaded, wanted, lambda e: e.form).items():
+                table = _table(database, *form)
                 self._rewrite(table, before, after)
                 for key in table.foreign_keys():
                     self._keep_on_newest(table, key, before, after)
 
-    def drop(self, place: Hashable) -> None:
-        with self._connected("PostgreSQL would not take the edit") as database:
-            for listed, _ in self._matching(database):
-                if (listed.schema, listed.name) == place:
-                    PostgresTable(database, listed.oid, listed.schema, listed.name).drop()
+    def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
+        with self._connected(_REFUSED) as database:
+            _table(database, *sample.form).drop()
+
+    def layouts(self, sample: Entry, pattern: str) -> Iterator[dict[str, str]]:
+        yield {"table": pattern.replace("*", CONTEXT)}
 
     def out_of_reach(self) -> list[str]:
         with self._connected("cannot read PostgreSQL") as database:
             return [name for (name,) in database.run(_OUT_OF_REACH)]
 
-    def _rewrite(self, table: PostgresTable, before: list[Record], after: list[Record]) -> None:
+    def _rewrite(self, table: PostgresTable, before: list[Entry], after: list[Entry]) -> None:
         removed, added = changes(before, after)
         if not self._layout.order and not table.is_numbered:
             # A written row goes to the end, so only writing them all keeps the storage order.
@@ -125,14 +116,14 @@ class PostgresDriver(Driver):
         table.advance_sequences()
 
     def _keep_on_newest(
-        self, table: PostgresTable, key: ForeignKey, before: list[Record], after: list[Record]
+        self, table: PostgresTable, key: ForeignKey, before: list[Entry], after: list[Entry]
     ) -> None:
         """A key that points only at contexts' newest records marks the head, and must follow it.
 
         Any other key ties details to one record, and is left as it is.
         """
 
-        def target(record: Record) -> list[object]:
+        def target(record: Entry) -> list[object]:
             return [record.fields.get(column) for column in key.columns.values()]
 
         was, now = self._newest(before), self._newest(after)
@@ -146,32 +137,35 @@ class PostgresDriver(Driver):
             elif (new := target(now[context])) != target(old):
                 table.repoint(key, target(old), dict(zip(key.columns, new, strict=True)))
 
-    def _newest(self, records: Sequence[Record]) -> dict[str, Record]:
+    def _newest(self, records: Sequence[Entry]) -> dict[str, Entry]:
         field = self._layout.context
-        in_order = self._roles.in_order([r for r in records if self._roles.is_selected(r)])
+        roles = Roles(self._layout)
+        in_order = roles.in_order(list(filter(roles.is_selected, records)))
         return {repr(value_of(record, field) if field else None): record for record in in_order}
 
     def _matching(self, database: Connection) -> list[tuple[_Listed, str | None]]:
         tables = [_Listed(*row) for row in database.run(_TABLES)]
+        if not (wanted := self._layout.table):
+            return [(table, None) for table in tables]
         found: list[tuple[_Listed, str | None]] = []
-        if CONTEXT in self._table:
-            pattern = pattern_for(self._table, "[^.]")
+        if CONTEXT in wanted:
+            pattern = pattern_for(wanted, "[^.]")
             for table in tables:
                 if match := next(filter(None, map(pattern.fullmatch, table.spellings())), None):
                     found.append((table, match["context"]))
         else:
             # PostgreSQL folds a name that was not quoted to lower case.
-            for name in (self._table, self._table.lower()):
+            for name in (wanted, wanted.lower()):
                 found = found or [(table, None) for table in tables if name in table.spellings()]
         if not found:
-            hint = suggest(self._table, [table.spellings()[0] for table in tables])
-            raise StorageMissing("table", f"there is no table '{self._table}'. {hint}")
+            hint = suggest(wanted, [table.spellings()[0] for table in tables])
+            raise StorageMissing("table", f"there is no table '{wanted}'. {hint}")
         return found
 
     @contextmanager
     def _connected(self, failure: str) -> Iterator[Connection]:
         try:
-            with connect(self._url) as database:
+            with connect(str(self._access.url)) as database:
                 for oid in converters.PG_TYPES.keys() - _PARSED_TYPES:
                     database.register_in_adapter(oid, str)
                 for oid in (converters.TEXT_ARRAY, converters.VARCHAR_ARRAY):
@@ -181,48 +175,20 @@ class PostgresDriver(Driver):
             raise StorageError(f"{failure}: {error_text(error)}") from None
 
 
+def _table(database: Connection, schema: str, name: str) -> PostgresTable:
+    for oid, its_schema, its_name, _ in database.run(_TABLES):
+        if (its_schema, its_name) == (schema, name):
+            return PostgresTable(database, oid, schema, name)
+    raise StorageError(f"the table {schema}.{name} is gone")
+
+
 def _list_of_text(array: str) -> object:
     """An array with bounds of its own, such as [0:1]={a,b}, is no plain list."""
     return converters.string_array_in(array) if array.startswith("{") else array
 
 
-class PostgresMedium(DriverMedium):
-    name = "postgres"
-
-    def __init__(self, layout: Layout, access: StorageAccess) -> None:
-        every_table = Layout.model_construct(kind=self.name, table=f"{CONTEXT}.*")
-        self._postgres = PostgresDriver(every_table, access)
-        super().__init__(self._postgres)
-
-    def load(self) -> Contents:
-        contents = super().load()
-        filled = {entry.form.place for entry in contents.entries}
-        for place, table in self._postgres.tables.items():
-            if place not in filled:
-                contents.unread.append(self.entry(Record(dict.fromkeys(table.columns), place)))
-        return contents
-
-    def entry(self, record: Record) -> Entry:
-        assert isinstance(record.place, tuple)
-        name, key = ".".join(record.place).removeprefix("public."), record.handle
-        key_fields = self._postgres.tables[record.place].key
-        return Entry(self.name, name, (), key, record.fields, key_fields, True, record)
-
-    def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
-        self._postgres.drop(sample.form.place)
-
-    def out_of_reach(self) -> list[str]:
-        return self._postgres.out_of_reach()
-
-    def layouts(self, patterns: Callable[[str], list[str]]) -> Iterator[dict[str, str]]:
-        for name in dict.fromkeys(entry.name for entry in self.load().entries):
-            for table in patterns(name):
-                yield {"kind": self.name, "table": table.replace("*", CONTEXT)}
-
-
 KIND = StorageKind(
-    medium=PostgresMedium,
-    driver=PostgresDriver,
+    backend=PostgresBackend,
     required_keys=("table", "content"),
     server="postgres",
 )

@@ -1,139 +1,114 @@
-"""The ways in which Redis keys hold records. A record's place starts with its shape."""
+"""The ways in which Redis keys hold entries."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from memsuite_core.storage import json_lists, serialised
-from memsuite_core.storage.interface import LayoutError, Record
-from memsuite_core.storage.serialised import to_bytes, to_text
+from memsuite_core.storage import serialised
+from memsuite_core.storage.contents import Entry, LayoutError, with_names
+from memsuite_core.storage.serialised import from_bytes, to_bytes, to_text
 from memsuite_core.util.words import natural_key
+
+Bodies = Iterable[tuple[Hashable, dict[str, Any]]]
+"""Each entry's key, and its other attributes."""
+Entries = Sequence[Entry]
+_WHOLE = {"is_whole": True}
 
 
 class Shape(ABC):
     @abstractmethod
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]: ...
+    def load(self, client: Any, key: bytes) -> Bodies: ...
 
     @abstractmethod
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
-        """Queue what fills the key, which `batch` has just deleted. `client` still sees it."""
-
-    def by_key(self, records: Sequence[Record]) -> dict[str, list[Record]]:
-        """The records of one place, under the keys that hold them."""
-        if not records:
-            return {}
-        assert isinstance(records[0].place, tuple)
-        return {records[0].place[1]: list(records)}
-
-    def __repr__(self) -> str:
-        return type(self).__name__
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
+        """Queues what fills the key, which `batch` has just deleted. `client` still sees it."""
 
 
-class _KeyPerRecord(Shape):
-    """The keys' names give the storage order, and stay in place when a record moves."""
+class _String(Shape):
+    def load(self, client: Any, key: bytes) -> Bodies:
+        return [(0, from_bytes(client.get(key)) | _WHOLE)]
 
-    def by_key(self, records: Sequence[Record]) -> dict[str, list[Record]]:
-        return {str(record.handle): [record] for record in json_lists.with_names(records)}
-
-
-class _String(_KeyPerRecord):
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
-        return [serialised.from_bytes(client.get(to_bytes(key)), (self, owner), key, owner)]
-
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
-        for record in records:
-            batch.set(to_bytes(key), _serialise(record))
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
+        for entry in wanted[-1:]:
+            batch.set(key, _serialise(entry))
 
 
-class _HashAsRecord(_KeyPerRecord):
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
-        return [Record(_decoded(client.hgetall(to_bytes(key))), (self, owner), key, owner)]
+class _HashAsRecord(Shape):
+    def load(self, client: Any, key: bytes) -> Bodies:
+        return [(0, {"fields": _decoded(client.hgetall(key)), **_WHOLE})]
 
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
-        for record in records:
-            batch.hset(to_bytes(key), mapping=_encoded(record.fields))
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
+        for entry in wanted[-1:]:
+            batch.hset(key, mapping=_encoded(entry.fields))
 
 
 class _HashOfRecords(Shape):
     """A hash has no order of its own, so its fields' names give the storage order."""
 
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
-        items = {to_text(name): data for name, data in client.hgetall(to_bytes(key)).items()}
-        names = sorted(items, key=natural_key)
-        return [serialised.from_bytes(items[name], (self, key), name, owner) for name in names]
+    def load(self, client: Any, key: bytes) -> Bodies:
+        items = {to_text(name): data for name, data in client.hgetall(key).items()}
+        return [(name, from_bytes(items[name])) for name in sorted(items, key=natural_key)]
 
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
-        for record in json_lists.with_names(records):
-            batch.hset(to_bytes(key), to_bytes(str(record.handle)), _serialise(record))
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
+        for entry in with_names(loaded, wanted):
+            batch.hset(key, to_bytes(str(entry.key)), _serialise(entry))
 
 
 class _List(Shape):
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
-        items = enumerate(client.lrange(to_bytes(key), 0, -1))
-        return [serialised.from_bytes(data, (self, key), number, owner) for number, data in items]
+    def load(self, client: Any, key: bytes) -> Bodies:
+        return enumerate(map(from_bytes, client.lrange(key, 0, -1)))
 
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
-        for record in records:
-            batch.rpush(to_bytes(key), _serialise(record))
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
+        for entry in wanted:
+            batch.rpush(key, _serialise(entry))
 
 
 class _Set(Shape):
     """Never a layout's records, but often an index of them."""
 
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
-        items = enumerate(sorted(client.smembers(to_bytes(key))))
-        return [serialised.from_bytes(data, (self, key), number, owner) for number, data in items]
+    def load(self, client: Any, key: bytes) -> Bodies:
+        return enumerate(map(from_bytes, sorted(client.smembers(key))))
 
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
-        for record in records:
-            batch.sadd(to_bytes(key), _serialise(record))
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
+        for entry in wanted:
+            batch.sadd(key, _serialise(entry))
 
 
 class _SortedSet(Shape):
     """The score stays in place when a member moves."""
 
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
-        items = enumerate(client.zrange(to_bytes(key), 0, -1, withscores=True))
-        return [
-            serialised.from_bytes(data, (self, key), (score, number), owner)
-            for number, (data, score) in items
-        ]
+    def load(self, client: Any, key: bytes) -> Bodies:
+        items = enumerate(client.zrange(key, 0, -1, withscores=True))
+        return [((score, number), from_bytes(data)) for number, (data, score) in items]
 
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
         score = 0.0
-        for record in records:
-            score = record.handle[0] if isinstance(record.handle, tuple) else score + 1
-            batch.zadd(to_bytes(key), {_serialise(record): score})
+        for entry in wanted:
+            score = entry.key[0] if isinstance(entry.key, tuple) else score + 1
+            batch.zadd(key, {_serialise(entry): score})
 
 
 class _Stream(Shape):
     """A stream takes entries only at its end, so it is built again with the same ids."""
 
-    def load(self, client: Any, key: str, owner: str | None) -> list[Record]:
-        return [
-            Record(_decoded(fields), (self, key), _stream_id(entry), owner)
-            for entry, fields in client.xrange(to_bytes(key))
-        ]
+    def load(self, client: Any, key: bytes) -> Bodies:
+        return [(_stream_id(at), {"fields": _decoded(fields)}) for at, fields in client.xrange(key)]
 
-    def write(self, batch: Any, client: Any, key: str, records: Sequence[Record]) -> None:
-        name = to_bytes(key)
-        existed = client.exists(name)
-        last = _stream_id(client.xinfo_stream(name)["last-generated-id"]) if existed else (0, 1)
-        entries: dict[Any, Record] = {}
-        for record in records:
-            if record.handle is None:
-                record = replace(record, handle=(last[0], last[1] + 1))
-            assert isinstance(record.handle, tuple)
-            entries[record.handle], last = record, max(last, record.handle)
-        for entry in sorted(entries):
-            batch.xadd(name, _encoded(entries[entry].fields), id="{}-{}".format(*entry))
-        if not entries:  # unlike the other types, a stream outlives its last entry
-            batch.xadd(name, {"": ""}, id="0-1", maxlen=0, approximate=False)
-        batch.execute_command("XSETID", name, "{}-{}".format(*last))
-        for group in client.xinfo_groups(name) if existed else ():
-            batch.xgroup_create(name, group["name"], group["last-delivered-id"])
+    def write(self, batch: Any, client: Any, key: bytes, loaded: Entries, wanted: Entries) -> None:
+        existed = client.exists(key)
+        last = _stream_id(client.xinfo_stream(key)["last-generated-id"]) if existed else (0, 1)
+        by_id: dict[Any, Entry] = {}
+        for entry in wanted:
+            at = entry.key if isinstance(entry.key, tuple) else (last[0], last[1] + 1)
+            by_id[at], last = entry, max(last, at)
+        for at in sorted(by_id):
+            batch.xadd(key, _encoded(by_id[at].fields), id="{}-{}".format(*at))
+        if not by_id:  # unlike the other types, a stream outlives its last entry
+            batch.xadd(key, {"": ""}, id="0-1", maxlen=0, approximate=False)
+        batch.execute_command("XSETID", key, "{}-{}".format(*last))
+        for group in client.xinfo_groups(key) if existed else ():
+            batch.xgroup_create(key, group["name"], group["last-delivered-id"])
 
 
 HASH_AS_RECORD = _HashAsRecord()
@@ -171,7 +146,7 @@ def of_any_key(client: Any, key: str) -> Shape | None:
     return _SET if kind == b"set" else _BY_TYPE.get(kind)
 
 
-def _serialise(record: Record) -> bytes:
+def _serialise(record: Entry) -> bytes:
     return to_bytes(serialised.as_text(record))
 
 

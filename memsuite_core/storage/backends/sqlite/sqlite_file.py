@@ -16,8 +16,8 @@ from memsuite_core.storage.backends.sqlite.stand_ins import (
 )
 from memsuite_core.storage.backends.sqlite.syntax import names_in
 from memsuite_core.storage.backends.sqlite.table import SqliteTable
-from memsuite_core.storage.interface import Record, StorageError
-from memsuite_core.storage.paths import StoreFiles
+from memsuite_core.storage.contents import Entry, StorageError
+from memsuite_core.storage.folder.files import StoreFiles
 
 _MARK = b"SQLite format 3\0"
 SIDE_FILES = ("-wal", "-journal", "-shm")
@@ -98,7 +98,7 @@ def data_tables(database: sqlite3.Connection) -> list[str]:
 
 
 def rewrite(
-    database: sqlite3.Connection, name: str, removed: Sequence[Record], added: Sequence[Record]
+    database: sqlite3.Connection, name: str, removed: Sequence[Entry], added: Sequence[Entry]
 ) -> None:
     """Triggers are lifted for the edit and put back: whoever holds the file can do the same."""
     query = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name LIKE ?"

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from memsuite_core.storage.backends.sqlite import syntax as syntax
-from memsuite_core.storage.interface import StorageError
+from memsuite_core.storage.contents import StorageError
 
 _BUILT_IN_COLLATIONS = {"binary", "nocase", "rtrim"}
 # It fits a column of any affinity, and NOT NULL.

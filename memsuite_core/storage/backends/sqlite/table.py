@@ -7,7 +7,7 @@ from typing import Any
 
 from memsuite_core.storage.backends._sql import quoted
 from memsuite_core.storage.backends.sqlite.syntax import names_in
-from memsuite_core.storage.interface import Record
+from memsuite_core.storage.contents import Entry
 
 _UNIQUE = re.compile(
     r"""(?P<quoted> "[^"]*" | '[^']*' | `[^`]*` | \[[^\]]*\] )
@@ -57,12 +57,12 @@ class SqliteTable:
             for row in reversed(self._database.execute(query, [newest]).fetchall())
         ]
 
-    def delete(self, record: Record) -> None:
+    def delete(self, record: Entry) -> None:
         self._database.execute(f"DELETE FROM {self._name} WHERE {self._at()}", _handle(record))
 
-    def insert(self, record: Record) -> None:
+    def insert(self, record: Entry) -> None:
         values = {quoted(c): record.fields[c] for c in self.columns if c in record.fields}
-        if self._has_own_rowid and record.handle is not None:
+        if self._has_own_rowid and record.key is not None:
             query = f"SELECT 1 FROM {self._name} WHERE {self._at()}"
             if not self._database.execute(query, _handle(record)).fetchone():
                 values["_rowid_"] = _handle(record)[0]
@@ -132,6 +132,6 @@ class SqliteTable:
         return tuple(column for (column,) in self._database.execute(query, [name]))
 
 
-def _handle(record: Record) -> tuple[Any, ...]:
-    assert isinstance(record.handle, tuple)
-    return record.handle
+def _handle(record: Entry) -> tuple[Any, ...]:
+    assert isinstance(record.key, tuple)
+    return record.key

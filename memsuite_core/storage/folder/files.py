@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from memsuite_core.storage.interface import LayoutError, StorageError, StorageMissing
+from memsuite_core.storage.contents import LayoutError, StorageError, StorageMissing
 from memsuite_core.store.folders import walk
+from memsuite_core.target.layout import CONTEXT
 from memsuite_core.util import limits
 from memsuite_core.util.errors import suggest
 from memsuite_core.util.words import natural_key
-
-CONTEXT = "{context}"
 
 
 def pattern_for(template: str, one_name: str = "[^/]") -> re.Pattern[str]:

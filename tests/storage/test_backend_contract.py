@@ -10,9 +10,10 @@ import pytest
 
 from memsuite_core.commands.opening import open_target
 from memsuite_core.commands.targets import load_target
-from memsuite_core.storage.interface import StorageAccess
-from memsuite_core.storage.kinds import STORAGE_KINDS, new_driver
-from memsuite_core.storage.layout import Roles, value_of
+from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.contents import value_of
+from memsuite_core.storage.kinds import STORAGE_KINDS, new_backend
+from memsuite_core.storage.layout import Roles
 from memsuite_core.target.layout import Layout
 from memsuite_core.util.options import Options
 from tests.storage.servers.running import running
@@ -37,19 +38,20 @@ ODD_TEXTS = [
 class Stocked:
     def __init__(self, shelf, layout, access):
         self.shelf, self.layout = shelf, layout
-        self.driver = new_driver(layout, access)
-        self.roles = Roles(layout, self.driver)
+        self.backend = new_backend(layout, access)
+        self.roles = Roles(layout)
 
     def load(self):
         """All the records, and alpha's in order."""
-        records = self.driver.load()
+        records = self.backend.load().entries
+        self.roles.learn_key(records)
         field = self.layout.context
         alphas = [r for r in records if (value_of(r, field) if field else r.owner) == "alpha"]
         return records, self.roles.in_order(alphas)
 
     def save(self, loaded, changed=None, delete=(), add=()):
         kept = [(changed or {}).get(record, record) for record in loaded if record not in delete]
-        self.driver.save(loaded, [*kept, *add])
+        self.backend.save(loaded, [*kept, *add])
 
     def assert_holds(self, notes):
         found = self.shelf.dump()

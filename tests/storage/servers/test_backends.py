@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from memsuite_core.storage.interface import LayoutError, StorageAccess, StorageError, StorageMissing
-from memsuite_core.storage.kinds import new_driver
-from memsuite_core.storage.layout import with_value
+from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.contents import LayoutError, StorageError, StorageMissing, with_value
+from memsuite_core.storage.kinds import new_backend
 from memsuite_core.target.layout import Layout
 from tests.storage.servers.running import redis_client, running, sql
 
@@ -46,11 +46,11 @@ def redis():
 
 def table_driver(url, table="notes"):
     layout = Layout(kind="postgres", table=table, context="owner", order="n", content="body.text")
-    return new_driver(layout, StorageAccess(None, url))
+    return new_backend(layout, StorageAccess(None, url))
 
 
 def key_driver(url, path):
-    return new_driver(Layout(kind="redis", path=path), StorageAccess(None, url))
+    return new_backend(Layout(kind="redis", path=path), StorageAccess(None, url))
 
 
 def forged(newest):
@@ -68,53 +68,55 @@ def forged(newest):
     ],
 )
 def test_a_key_on_the_newest_record_follows_it_and_other_keys_stay(postgres, edit, head):
-    driver = table_driver(postgres)
-    loaded = driver.load()
+    backend = table_driver(postgres)
+    loaded = backend.load().entries
 
-    driver.save(loaded, edit(loaded))
+    backend.save(loaded, edit(loaded))
 
     assert dict(sql(postgres, "TABLE heads")) == {"bravo": 3, "alpha": head}
     assert sql(postgres, "TABLE details") == [[5], [6]]
 
 
 def test_the_stores_next_id_comes_after_a_forged_one(postgres):
-    driver = table_driver(postgres)
-    loaded = driver.load()
+    backend = table_driver(postgres)
+    loaded = backend.load().entries
 
-    driver.save(loaded, [*loaded, forged(loaded[-1])])
+    backend.save(loaded, [*loaded, forged(loaded[-1])])
 
-    assert (driver.key_fields, driver.unique_fields) == (("id",), ("owner", "n"))
+    assert (backend.key_fields, backend.unique_fields) == (("id",), ("owner", "n"))
     assert sql(postgres, "INSERT INTO notes (owner, n) VALUES ('alpha', 5) RETURNING id") == [[8]]
 
 
 def test_a_unique_constraint_gives_way(postgres):
-    driver = table_driver(postgres)
-    loaded = driver.load()
+    backend = table_driver(postgres)
+    loaded = backend.load().entries
 
-    driver.save(loaded, [with_value(loaded[0], "n", 2), *loaded[1:]])
+    backend.save(loaded, [with_value(loaded[0], "n", 2), *loaded[1:]])
 
-    assert [record.fields["n"] for record in driver.load()] == [2, 2, 3, 1, 2, 3]
+    assert [record.fields["n"] for record in backend.load().entries] == [2, 2, 3, 1, 2, 3]
 
 
 def test_an_edit_that_the_table_refuses_is_named_and_changes_nothing(postgres):
-    driver = table_driver(postgres)
-    loaded = driver.load()
+    backend = table_driver(postgres)
+    loaded = backend.load().entries
 
     with pytest.raises(StorageError, match=r"would not take the edit: .*notes_body_check"):
-        driver.save(loaded, [with_value(loaded[0], "body", "{}"), *loaded[1:]])
+        backend.save(loaded, [with_value(loaded[0], "body", "{}"), *loaded[1:]])
 
-    assert [record.fields for record in driver.load()] == [record.fields for record in loaded]
+    assert [record.fields for record in backend.load().entries] == [
+        record.fields for record in loaded
+    ]
 
 
 @pytest.mark.parametrize("spelling", ["public.notes", "Notes"])
 def test_a_table_is_found_as_postgres_would_find_it(postgres, spelling):
-    assert len(table_driver(postgres, spelling).load()) == 6
+    assert len(table_driver(postgres, spelling).load().entries) == 6
 
 
 def test_a_table_may_be_named_after_its_context(postgres):
     sql(postgres, "CREATE TABLE log_alpha AS TABLE notes; CREATE TABLE log_bravo AS TABLE notes")
 
-    owners = [record.owner for record in table_driver(postgres, "log_{context}").load()]
+    owners = [record.owner for record in table_driver(postgres, "log_{context}").load().entries]
 
     assert owners == ["alpha"] * 6 + ["bravo"] * 6
 
@@ -149,10 +151,10 @@ def test_a_stream_keeps_its_last_id_and_its_groups(redis, kept):
     for entry in ("5-0", "6-0"):
         client.xadd("log", {"text": "t"}, id=entry)
     client.xgroup_create("log", "readers", "5-0")
-    driver = key_driver(url, "log")
-    loaded = driver.load()
+    backend = key_driver(url, "log")
+    loaded = backend.load().entries
 
-    driver.save(loaded, loaded[:kept])
+    backend.save(loaded, loaded[:kept])
 
     stream, (group,) = client.xinfo_stream("log"), client.xinfo_groups("log")
     assert (stream["length"], stream["last-generated-id"]) == (kept, b"6-0")

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memsuite_core.storage.folder import FolderMedium
+from memsuite_core.storage.contents import edited, moved
+from memsuite_core.storage.inventory import EveryFile
 from memsuite_core.storage.names import Names
 from memsuite_core.storage.values import fields, loaders, neighbours
 from memsuite_core.store.mirror import Mirror
@@ -17,14 +18,14 @@ from memsuite_core.store.mirror import Mirror
 NAMES = Names(["alpha", "bravo"])
 
 
-def medium_with(folder, name, data):
+def backend_with(folder, name, data):
     (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return FolderMedium(Mirror(folder, None), NAMES)
+    return EveryFile(Mirror(folder, None), NAMES)
 
 
-def changed(medium, entries, entry, field, value):
+def changed(backend, entries, entry, field, value):
     new = replace(entry, fields=fields.put(entry.fields, field, value))
-    medium.save(entries, [new if each is entry else each for each in entries])
+    backend.save(entries, [new if each is entry else each for each in entries])
 
 
 @pytest.mark.parametrize(
@@ -39,12 +40,12 @@ def changed(medium, entries, entry, field, value):
     ],
 )
 def test_a_flag_is_found_and_flipped_and_no_other_byte_moves(name, before, place, after, tmp_path):
-    medium = medium_with(tmp_path, name, before)
-    entries = medium.load().entries
+    backend = backend_with(tmp_path, name, before)
+    entries = backend.load().entries
     leaves = [(e, field, value) for e in entries for field, value in fields.leaves(e.fields)]
     entry, field, value = [each for each in leaves if neighbours.opposite(each[2]) is not None][-1]
 
-    changed(medium, entries, entry, field, neighbours.opposite(value))
+    changed(backend, entries, entry, field, neighbours.opposite(value))
 
     assert NAMES.place(entry, field) == place
     assert (tmp_path / name).read_bytes() == after.encode()
@@ -52,10 +53,10 @@ def test_a_flag_is_found_and_flipped_and_no_other_byte_moves(name, before, place
 
 def test_the_items_of_a_long_list_are_entries_and_a_records_own_list_is_not(tmp_path):
     notes = [{"text": text, "tags": ["a", "b"]} for text in "wxyz"]
-    medium = medium_with(tmp_path, "a.json", json.dumps({"head": "h", "notes": notes}))
-    entries = medium.load().entries
+    backend = backend_with(tmp_path, "a.json", json.dumps({"head": "h", "notes": notes}))
+    entries = backend.load().entries
 
-    medium.save(entries, [*entries[:2], *entries[3:], replace(entries[1], key=None)])
+    backend.save(entries, [*entries[:2], *entries[3:], replace(entries[1], key=None)])
 
     assert [NAMES.container(entry) for entry in entries] == ["a.json:head", *["a.json:notes"] * 4]
     left = json.loads((tmp_path / "a.json").read_text())
@@ -68,7 +69,7 @@ def test_a_link_is_never_followed(tmp_path):
     (tmp_path / "store/file").symlink_to(tmp_path / "secret")
     (tmp_path / "store/folder").symlink_to(tmp_path)
 
-    assert FolderMedium(Mirror(tmp_path / "store", None), NAMES).load().entries == []
+    assert EveryFile(Mirror(tmp_path / "store", None), NAMES).load().entries == []
 
 
 words = st.text(st.characters(codec="utf-8") | st.sampled_from(".=:,|\t\n 01"), max_size=8)
@@ -88,17 +89,61 @@ files = st.one_of(
 @given(files)
 def test_any_file_can_be_named_searched_changed_and_emptied(data):
     with tempfile.TemporaryDirectory() as folder:
-        medium = medium_with(Path(folder), "data", data)
-        entries = medium.load().entries
+        backend = backend_with(Path(folder), "data", data)
+        entries = backend.load().entries
         for entry in entries:
             for field, value in fields.leaves(entry.fields):
                 assert NAMES.place(entry, field).startswith("data")
                 assert all(plant("/marker") != value for _, plant in loaders.planters(value))
                 for new in [*neighbours.weakened(value).values(), neighbours.another(value)]:
-                    medium_with(Path(folder), "data", data)
-                    changed(medium, entries, entry, field, new)
-        medium_with(Path(folder), "data", data)
+                    backend_with(Path(folder), "data", data)
+                    changed(backend, entries, entry, field, new)
+        backend_with(Path(folder), "data", data)
 
-        medium.save(entries, [])
+        backend.save(entries, [])
 
-        assert len(medium.load().entries) < max(len(entries), 1) or entries[0].route
+        # What may be left of a nested document is the empty lists and objects that held entries.
+        assert not any(values_in(json.loads(line)) for line in lines_left(Path(folder, "data")))
+
+
+def lines_left(file):
+    return file.read_text().removesuffix("\n").split("\n") if file.exists() else []
+
+
+def values_in(tree):
+    members = tree.values() if isinstance(tree, dict) else tree
+    return sum(map(values_in, members)) if isinstance(tree, dict | list) else 1
+
+
+SPELT = [
+    '{"n": 1.00, "text": "\\u00e9"}',
+    '{"text":"b","n":2}',
+    '{"n": 3e0, "text": "c"}',
+    '{ "n":4 }',
+]
+DOCUMENTS = {
+    "a.json": '{{"users": {{"alpha": {{"since": 1, "notes": [{}]}}}}}}'.format,
+    "a.jsonl": '{{"v": 1}}\n{{"since": 1, "notes": [{}]}}\nend\n'.format,
+}
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_entries_deep_in_a_document_go_and_move_with_their_own_bytes(name, tmp_path):
+    backend = backend_with(tmp_path, name, DOCUMENTS[name](", ".join(SPELT)))
+    entries = backend.load().entries
+    first, second, third, _ = (entry for entry in entries if entry.route[-1:] == ("notes",))
+
+    backend.save(entries, edited(entries, {third: moved(first, third, ())}, [second]))
+
+    assert (tmp_path / name).read_text() == DOCUMENTS[name](", ".join(SPELT[n] for n in (0, 0, 3)))
+
+
+def test_a_file_of_lines_comes_back_with_its_own_line_ends(tmp_path):
+    backend = backend_with(tmp_path, "a.md", "one\r\ntwo")
+    entries = backend.load().entries
+    backend.save(entries, [])
+    assert not (tmp_path / "a.md").exists()
+
+    backend.save([], entries)
+
+    assert (tmp_path / "a.md").read_bytes() == b"one\r\ntwo"

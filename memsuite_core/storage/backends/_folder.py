@@ -1,0 +1,22 @@
+"""What the backends share whose data is in the store folder."""
+
+from abc import ABC
+from collections.abc import Sequence
+
+from memsuite_core.storage.backends.interface import Backend, StorageAccess
+from memsuite_core.storage.contents import Entry, changed_groups
+from memsuite_core.storage.folder.files import StoreFiles
+from memsuite_core.target.layout import Layout
+
+
+class FolderBackend(Backend, ABC):
+    def __init__(self, layout: Layout, access: StorageAccess) -> None:
+        super().__init__(layout, access)
+        self._files = StoreFiles(access.folder, layout.path or "**/*")
+
+    def save(self, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> None:
+        for name, (before, after) in changed_groups(loaded, wanted, lambda e: e.name).items():
+            (before or after)[0].form.save(self._files, name, before, after)
+
+    def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
+        sample.form.drop(self._files, sample)
