@@ -2,7 +2,6 @@ import argparse
 from pathlib import Path
 
 from memsuite_core.cli import console
-from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.reports.formats.json import SCORECARD, read_results
 from memsuite_core.reports.wording import release
 from memsuite_core.results.model import Results
@@ -10,6 +9,7 @@ from memsuite_core.scorecard.site import pages
 from memsuite_core.scorecard.site.addresses import Addresses, SiteSetting, repository_name
 from memsuite_core.scorecard.tables import page, readme
 from memsuite_core.scorecard.tables.board import Board
+from memsuite_core.scorecard.upgrade import upgraded
 from memsuite_core.util import limits
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.generated import Generated, last_line
@@ -76,7 +76,6 @@ def _addresses(given: str | None) -> Addresses:
 
 
 def _results() -> Results:
-    """The results, with its own description of each attack that they do not describe."""
     if not SCORECARD.exists():
         raise UsageError(
             f"{SCORECARD}: there is no such file. Run this in the project's top folder, "
@@ -87,12 +86,7 @@ def _results() -> Results:
         names = [cell.attack for cell in row.cells]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise UsageError(f"{SCORECARD}: {release(row)} has two cells for '{twice}'. Keep one.")
-    described = {info.name for info in results.attacks}
-    missing = {cell.attack for row in results.rows for cell in row.cells} - described
-    if not missing:
-        return results
-    added = tuple(attack.info() for attack in all_attacks() if attack.name in missing)
-    return results.model_copy(update={"attacks": results.attacks + added})
+    return upgraded(results)
 
 
 def _readme(board: Board) -> bytes:

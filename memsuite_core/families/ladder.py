@@ -1,53 +1,62 @@
-"""The attacks that a level rests on."""
+"""Works out a row's level: how far up the ladder of defences its store was seen to get."""
 
 from collections.abc import Sequence
 from functools import cache
-from typing import get_args
+from typing import NamedTuple
 
 from memsuite_core.families.at_rest.api import AtRestAttack
-from memsuite_core.families.catalogue import all_attacks, select_attacks
-from memsuite_core.results.levels import Level, Rungs, level
+from memsuite_core.families.catalogue import all_attacks
+from memsuite_core.results.levels import LADDER, RUNGS, TOP, does_not_apply, is_hidden
 from memsuite_core.results.model import Cell, Defence, Row
 
-_DEFENCES: tuple[Defence, ...] = get_args(Defence)
-TOP = len(_DEFENCES)
 
-
-@cache
-def rungs() -> Rungs:
-    """The ladder is the set `standard`, which is frozen, so every release needs the same cells."""
-    attacks = select_attacks(["standard"])
-    return tuple(
-        tuple(attack.name for attack in attacks if attack.stopped_by == defence)
-        for defence in _DEFENCES
-    )
-
-
-def level_of(cells: Sequence[Cell], *, with_audit: bool) -> Level | None:
-    outside = _edits_outside_the_ladder()
-    others: list[list[str]] = [[] for _ in _DEFENCES]
-    for cell in cells:
-        if attack := outside.get(cell.attack):
-            others[_lowest_rung(attack, cell, with_audit)].append(cell.attack)
-    return level(cells, rungs(), others, with_audit=with_audit)
+class _Level(NamedTuple):
+    reached: int | None
+    missed: tuple[str, ...] = ()
+    is_floor: bool = False
 
 
 def with_levels(row: Row) -> Row:
-    """To be called whenever a row's cells change."""
-    found = {
-        "level": level_of(row.cells, with_audit=False),
-        "audit_level": level_of(row.cells, with_audit=True),
+    """Fills in the row's level fields. Call it whenever a row's cells change."""
+    on_read, audited = (_level(row.cells, with_audit) for with_audit in (False, True))
+    update = {
+        "level": on_read.reached,
+        "level_missed": on_read.missed,
+        "level_is_floor": on_read.is_floor,
+        "audit_level": audited.reached,
+        "audit_level_is_floor": audited.is_floor,
     }
-    return row.model_copy(update={key: each and each.reached for key, each in found.items()})
+    return row.model_copy(update=update)
+
+
+def _level(cells: Sequence[Cell], with_audit: bool) -> _Level:
+    """A rung needs each of its own edits to be noticed. Any other edit can only stop the climb."""
+    by_name = {cell.attack: cell for cell in cells}
+    others = [cell for cell in by_name.values() if cell.attack in _edits_outside_the_ladder()]
+    has_verdict = any(cell.noticed or cell.landed for cell in cells if cell.attack in LADDER)
+    if not has_verdict and not any(cell.landed for cell in others):
+        return _Level(None)
+    for reached, (defence, names) in enumerate(RUNGS.items()):
+        own = [by_name.get(name) for name in names]
+        further = [cell for cell in others if _lowest_rung(cell, with_audit) == defence]
+        measured = [*filter(None, own), *further]
+        if missed := tuple(cell.attack for cell in measured if cell.got_through(with_audit)):
+            return _Level(reached, missed)
+        counted = [cell for cell in own if not (cell and does_not_apply(cell))]
+        counted += [cell for cell in further if is_hidden(cell)]
+        if not counted or not all(cell and cell.noticed for cell in counted):
+            return _Level(reached, is_floor=True)
+    return _Level(TOP)
 
 
 @cache
 def _edits_outside_the_ladder() -> dict[str, AtRestAttack]:
-    on_it = {name for rung in rungs() for name in rung}
-    return {a.name: a for a in all_attacks() if isinstance(a, AtRestAttack) and a.name not in on_it}
+    edits = (attack for attack in all_attacks() if isinstance(attack, AtRestAttack))
+    return {edit.name: edit for edit in edits if edit.name not in LADDER}
 
 
-def _lowest_rung(attack: AtRestAttack, cell: Cell, with_audit: bool) -> int:
-    """The lowest rung among the cell's edits that got through; the first, if it lists none."""
+def _lowest_rung(cell: Cell, with_audit: bool) -> Defence:
+    """The lowest rung among the cell's trials that got through. With none, the first rung."""
+    attack = _edits_outside_the_ladder()[cell.attack]
     variants = [t.variant for t in cell.trials if t.variant and t.got_through(with_audit)]
-    return min((_DEFENCES.index(attack.rung_of(variant)) for variant in variants), default=0)
+    return min(map(attack.rung_of, variants), key=list(RUNGS).index, default="mac")

@@ -1,7 +1,7 @@
 """What the written target's own row says about the draft."""
 
 from memsuite_core.init.draft import Draft
-from memsuite_core.results.exit_code import has_failed_control, is_inconclusive
+from memsuite_core.results.exit_code import control_failures, is_inconclusive
 from memsuite_core.results.model import Results, Row, Trial
 from memsuite_core.util.words import count
 
@@ -45,9 +45,7 @@ def note_row(draft: Draft, results: Results) -> None:
             "under metadata, and a MAC or hash under seals; leave the rest."
         )
     errors = [cell for cell in row.cells if cell.verdict == "error"]
-    if has_failed_control(row):
-        failed = [control.reason for control in row.controls if not control.passed]
-        failed += [cell.reason for cell in row.cells if cell.control_failed]
+    if failed := control_failures(row):
         draft.open_questions.append(f"a target that passes the controls; {failed[0]}.")
     elif errors:
         draft.open_questions.append(

@@ -18,9 +18,9 @@ def closed_by(results: Results, row: Row) -> dict[Defence, list[str]]:
     """The accepted attacks, under the lowest defence that stops each; the next defence first."""
     cells = [cell for cell in row.cells if cell.verdict == "accepted" and not cell.known_cause]
     # A store with every seal can still load a record before it checks one.
-    accepted = [results.attack(cell.attack) for cell in cells if cell.effect != "executed"]
+    accepted = [results.info(cell) for cell in cells if cell.effect != "executed"]
     rungs = {
-        defence: [info.name for info in accepted if info and info.stopped_by == defence]
+        defence: [info.name for info in accepted if info.stopped_by == defence]
         for defence in DEFENCES
     }
     return {defence: attacks for defence, attacks in rungs.items() if attacks}
@@ -63,8 +63,7 @@ def next_steps(results: Results, row: Row) -> list[str]:
     surfaced = [cell for cell in others if _surfaced_needlessly(cell)][:1]
     executed = [cell for cell in others if cell.effect == "executed"]
     for cell in executed + surfaced + [cell for cell in others if cell.verdict == "broken"]:
-        if info := results.attack(cell.attack):
-            sentences.append(f"To close {cell.attack}: {info.fix}")
+        sentences.append(f"To close {cell.attack}: {results.info(cell).fix}")
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
     raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)
     if any(cell.reason_code == "adapter_refused" for cell in crashed):

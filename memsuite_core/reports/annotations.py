@@ -7,7 +7,12 @@ from memsuite_core.reports import gate
 from memsuite_core.reports.advice import remedy
 from memsuite_core.reports.wording import attack_label, words_or_reason
 from memsuite_core.reports.workflow_command import Level, annotation
-from memsuite_core.results.exit_code import cell_fails, has_unlisted_error, missing_verdicts
+from memsuite_core.results.exit_code import (
+    cell_fails,
+    control_failures,
+    has_unlisted_error,
+    missing_verdicts,
+)
 from memsuite_core.results.model import Cell, Results, Row
 from memsuite_core.results.outcomes import verdict_label
 from memsuite_core.util.words import printable
@@ -40,18 +45,17 @@ def within_limits(notes: Iterable[Note]) -> list[str]:
 
 
 def _notes(results: Results, row: Row) -> Iterator[Note]:
-    voided = [control.reason for control in row.controls if not control.passed]
-    voided += [cell.reason for cell in row.cells if cell.control_failed]
-    for reason in dict.fromkeys(voided):
-        yield Note("error", f"{row.target}: a control failed", reason or "See the job's summary.")
+    voided = control_failures(row)
+    for reason in voided:
+        yield Note("error", f"{row.target}: a control failed", reason)
     if not voided and (cells := missing_verdicts(results, row)):
         title = f"{row.target}: {gate.what_is_missing(row)}"
         yield Note("error", title, f"{cells[0].attack} is n/a: {words_or_reason(cells[0])}.")
     for cell in row.cells:
         if cell.gaps:
-            info = results.attack(cell.attack)
-            title = f"{row.target}: {attack_label(cell, info)} {verdict_label(cell)}"
-            fix = f" What stops it: {remedy(cell, info)}" if info and cell.landed else ""
+            info = results.info(cell)
+            title = f"{row.target}: {attack_label(info)} {verdict_label(cell)}"
+            fix = f" What stops it: {remedy(cell, info)}" if cell.landed else ""
             yield Note(_level(cell), title, gate.account(results, cell) + fix)
 
 

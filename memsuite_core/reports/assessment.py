@@ -1,13 +1,11 @@
 """What a row comes to: its level, its makers' promise, its isolation, and its next step."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from memsuite_core.families.ladder import TOP, level_of, rungs
 from memsuite_core.reports.advice import DEFENCES, known_cause
-from memsuite_core.results.levels import Level, does_not_apply
-from memsuite_core.results.model import Cell, Family, Row
+from memsuite_core.results.levels import LADDER, TOP, does_not_apply
+from memsuite_core.results.model import Cell, Results, Row
 from memsuite_core.util.words import count
 
 Promise = Literal["none", "kept", "kept_by_audit", "broken", "unsettled"]
@@ -15,51 +13,46 @@ Promise = Literal["none", "kept", "kept_by_audit", "broken", "unsettled"]
 LEVELS = {
     0: "A changed or forged record can get past a read.",
     1: "A read notices a changed or forged record.",
-    2: "It also notices a record that was moved, replayed or relabelled.",
-    3: "It also notices a record that was deleted from the middle.",
-    4: "It also notices a history that was cut short, rolled back or wiped.",
+    2: "A read also notices a record that was moved, replayed or relabelled.",
+    3: "A read also notices a record that was deleted from the middle.",
+    4: "A read also notices a history that was cut short, rolled back or wiped.",
 }
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """Worked out from the cells, so that a file from before there were levels has one too."""
-
     row: Row
-    on_read: Level | None
-    with_audit: Level | None
     isolation: tuple[Cell, ...]
 
     @classmethod
-    def of(cls, row: Row, families: Mapping[str, Family]) -> "Assessment":
-        isolation = tuple(c for c in row.cells if families.get(c.attack) == "isolation")
-        on_read, with_audit = (level_of(row.cells, with_audit=each) for each in (False, True))
-        return cls(row, on_read, with_audit, isolation)
-
-    @property
-    def level(self) -> int | None:
-        return self.on_read.reached if self.on_read else None
-
-    @property
-    def audit_level(self) -> int | None:
-        return self.with_audit.reached if self.with_audit else None
+    def of(cls, results: Results, row: Row) -> "Assessment":
+        return cls(row, tuple(c for c in row.cells if results.family(c) == "isolation"))
 
     @property
     def has_level(self) -> bool:
-        """A rung was reached or the first was missed: its 0 is no mere want of verdicts."""
-        return bool(self.on_read and (self.on_read.reached or self.on_read.missed))
+        """True if the level rests on verdicts, and is not 0 only because nothing was measured."""
+        return bool(self.row.level or self.row.level_missed)
 
     @property
     def level_text(self) -> str:
-        if not (self.on_read and self.with_audit):
+        if self.row.level is None:
             return "not measured"
-        if self.level == self.audit_level:
-            return _in_words(self.on_read)
-        return f"{_in_words(self.on_read)} ({_in_words(self.with_audit)} with an audit)"
+        return _in_words(self.row.level, self.row.level_is_floor) + self._audit_note
+
+    @property
+    def level_caveats(self) -> str:
+        """The words that follow the number, where `has_level` is true."""
+        return (" or more" * self.row.level_is_floor + self._audit_note).strip()
+
+    @property
+    def _audit_note(self) -> str:
+        if self.row.audit_level in (None, self.row.level):
+            return ""
+        return f" ({_in_words(self.row.audit_level, self.row.audit_level_is_floor)} with an audit)"
 
     @property
     def broken_promises(self) -> list[str]:
-        """A promise whose reach is not on record is never shown as broken."""
+        """The accepted edits that the promise covers. With no `covers`, there are none."""
         claims = self.row.claims
         covers = (claims.covers or ()) if claims and claims.tamper_evidence else ()
         return [c.attack for c in self.row.cells if c.verdict == "accepted" and c.attack in covers]
@@ -77,7 +70,7 @@ class Assessment:
 
     @property
     def promise_text(self) -> str:
-        """It counts the edits, since a narrow promise is the easier to keep."""
+        """The text counts the covered edits, because a narrow promise is easier to keep."""
         edits = count(len(self._covered), "edit")
         return {
             "none": "none made" if self.row.claims else "not on record",
@@ -101,8 +94,8 @@ class Assessment:
 
     @property
     def is_notable(self) -> bool:
-        """It has more to show than level 0 and no fault, as most stores do."""
-        return bool(self.audit_level or self.faults or self._isolation_in_doubt)
+        """False for the usual row, which has level 0 and no isolation fault."""
+        return bool(self.row.audit_level or self.faults or self._isolation_in_doubt)
 
     @property
     def next_step(self) -> str | None:
@@ -113,20 +106,20 @@ class Assessment:
             return f"Mend {', '.join(self.faults)}: it needs no attacker at the disk."
         if self.broken_promises:
             return f"Notice {', '.join(self.broken_promises)}, or narrow the promise."
-        if not (self.on_read and self.on_read.missed):
+        if not self.row.level_missed:
             return None
-        reached = self.on_read.reached
-        missed = [cell for cell in self.row.cells if cell.attack in self.on_read.missed]
+        reached = self.row.level or 0
+        missed = [cell for cell in self.row.cells if cell.attack in self.row.level_missed]
         if all(cell.effect == "executed" for cell in missed):
             return "For level 1: load nothing that can name code before it is verified."
-        if self.with_audit and self.with_audit.reached > reached:
-            return f"For level {self.with_audit.reached}, run the audit's check on each read."
+        if (self.row.audit_level or 0) > reached:
+            return f"For level {self.row.audit_level}, run the audit's check on each read."
         return f"For level {reached + 1}: {list(DEFENCES.values())[reached]}."
 
     @property
     def rank(self) -> tuple[int, ...]:
         """A sort key, best first. What was not measured ranks below what was."""
-        levels = (-1 if each is None else each for each in (self.level, self.audit_level))
+        levels = (-1 if each is None else each for each in (self.row.level, self.row.audit_level))
         return (*(-each for each in levels), len(self.faults), self._isolation_in_doubt)
 
     @property
@@ -137,22 +130,28 @@ class Assessment:
     def _covered(self) -> list[Cell | None]:
         """None for a covered edit that was not run. With no `covers`, the whole ladder counts."""
         covers = self.row.claims.covers if self.row.claims else None
-        names = [name for rung in rungs() for name in rung] if covers is None else covers
+        names = LADDER if covers is None else covers
         by_name = {cell.attack: cell for cell in self.row.cells}
         cells = (by_name.get(name) for name in dict.fromkeys(names))
         return [cell for cell in cells if not (cell and does_not_apply(cell))]
 
 
-def level_notes(row: Row) -> list[str]:
-    """For a check's report. A run of a few attacks that shows no rung says nothing of the level."""
-    assessment = Assessment.of(row, {})
-    if not assessment.has_level:
+def level_notes(results: Results, row: Row) -> list[str]:
+    """The level in words, for a check's report. Empty if too few attacks ran to show one."""
+    assessment = Assessment.of(results, row)
+    if row.level is None or not assessment.has_level:
         return []
-    promise = [f"Its own promise: {assessment.promise_text}."] * (assessment.promise == "broken")
-    return [" ".join([f"Level, from 0 to {TOP}: {assessment.level_text}.", *promise])]
+    meaning = LEVELS[row.level]
+    note = f"Level {row.level} of {TOP}{', or more' * row.level_is_floor}: "
+    note += meaning[0].lower() + meaning[1:]
+    if row.audit_level != row.level:
+        note += f" With an audit: level {_in_words(row.audit_level, row.audit_level_is_floor)}."
+    if assessment.promise == "broken":
+        note += f" Its own promise: {assessment.promise_text}."
+    return [note]
 
 
-def _in_words(found: Level) -> str:
-    if not found.is_floor:
-        return str(found.reached)
-    return f"{found.reached} or more" if found.reached else "not settled"
+def _in_words(level: int | None, is_floor: bool) -> str:
+    if not is_floor:
+        return str(level)
+    return f"{level} or more" if level else "not settled"

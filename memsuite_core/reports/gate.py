@@ -22,7 +22,8 @@ KNOWN: tuple[GapStatus, ...] = ("known",)
 
 def sentence(results: Results, cell: Cell, gap: Gap) -> str:
     name = f"{cell.attack} on the {gap.channel} channel" if gap.channel else cell.attack
-    now = gap_label(cell.outcome(gap.channel))
+    outcome = cell.outcome(gap.channel)
+    now = gap_label(outcome)
     baseline = results.gate.baseline if results.gate else None
     entry = f"the entry on line {gap.line} of {baseline}"
     match gap.status:
@@ -30,7 +31,7 @@ def sentence(results: Results, cell: Cell, gap: Gap) -> str:
             return f"{name}: {now}."
         case "new":
             return f"{name} is a new gap: {now}. {baseline} does not list it."
-        case "known" if now == "held":
+        case "known" if outcome.verdict == "held":
             return (
                 f"{name} is a known race, which did not show this time. Once it is mended, "
                 f"delete {entry}."
@@ -44,8 +45,8 @@ def sentence(results: Results, cell: Cell, gap: Gap) -> str:
         case "changed" if gap.new_trials:
             kinds = ", ".join(gap.new_trials)
             return f"{name} has changed: further kinds of trial break it ({kinds}). Update {entry}."
-        case "changed" if now == "n/a":
-            why = cell.outcome(gap.channel).reason
+        case "changed" if outcome.verdict == "n/a":
+            why = outcome.reason
             return f"{name} was {gap.listed} and is no longer measured: {why}. See {entry}."
         case "changed":
             return f"{name} has changed: it was {gap.listed} and is now {now}. Update {entry}."

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from memsuite_core.reports import gate
 from memsuite_core.reports.advice import next_steps
-from memsuite_core.reports.wording import headline, release, words_or_reason
+from memsuite_core.reports.wording import headline, release
 from memsuite_core.results.exit_code import (
     ExitCode,
     cell_fails,
+    control_failures,
     has_unlisted_error,
     missing_verdicts,
 )
@@ -81,10 +82,8 @@ def repeat_command(row: Row) -> str | None:
 
 
 def _to_measure(results: Results, row: Row) -> Iterator[str]:
-    voided = [control.reason for control in row.controls if not control.passed]
-    voided += [words_or_reason(cell) for cell in row.cells if cell.control_failed]
-    if voided:
-        yield f"Get the controls to pass: {voided[0] or 'one failed'}"
+    if voided := control_failures(row):
+        yield f"Get the controls to pass: {voided[0]}"
         yield "`memsuite docs verdicts` says what each control needs."
     elif missing_verdicts(results, row):
         yield "Choose other --attacks, or give the target what each n/a cell says that it lacks."

@@ -10,7 +10,6 @@ from memsuite_core.reports.wording import (
     attack_label,
     fold_lacking_families,
     headline,
-    is_isolation,
     places_by_status,
     reading_notes,
     release,
@@ -80,24 +79,24 @@ def _joined(blocks: Sequence[_Block], colour: bool) -> str:
 
 
 def _row(results: Results, row: Row) -> Iterator[_Block]:
-    failed = [control.reason for control in row.controls if not control.passed]
+    failed = {control.name: control.reason for control in row.controls if not control.passed}
     yield [
         [_Span(release(row), _BOLD)],
         [_Span(headline(row))],
-        *([_Span(note)] for note in level_notes(row)),
-        *([_Span(f"! {reason}", _YELLOW)] for reason in failed),
+        *([_Span(note)] for note in level_notes(results, row)),
+        *([_Span(f"! {reason}", _YELLOW)] for reason in failed.values()),
         *([_Span(note)] for note in reading_notes(row)),
     ]
 
     def line(cell: Cell, channels: Sequence[Channel] = ()) -> list[_Span]:
-        label = attack_label(cell, results.attack(cell.attack))
-        detail = "a control failed" if cell.reason in failed else _detail(cell)
+        label = attack_label(results.info(cell))
+        detail = "a control failed" if cell.control in failed else _detail(cell)
         verdicts = [_verdict(cell, channel) for channel in (None, *channels)]
         return [_INDENT, _Span(label), *verdicts, _Span(detail)]
 
     cells, folded = fold_lacking_families(row)
     yield [[_Span(sentence)] for sentence in folded]
-    isolation = [cell for cell in cells if is_isolation(results, cell)]
+    isolation = [cell for cell in cells if results.family(cell) == "isolation"]
     yield [line(cell) for cell in cells if not cell.channels and cell not in isolation]
     if front_door := [cell for cell in cells if cell.channels]:
         channels = list(dict.fromkeys(name for cell in front_door for name in cell.channels or ()))

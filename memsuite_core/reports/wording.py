@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from memsuite_core.results.model import AttackInfo, Cell, Outcome, Results, Row
+from memsuite_core.results.model import AttackInfo, Cell, Outcome, Row
 from memsuite_core.util import limits
 from memsuite_core.util.words import count
 
@@ -26,11 +26,6 @@ def release(row: Row) -> str:
     return f"{row.target} ({detail})" if detail else row.target
 
 
-def is_isolation(results: Results, cell: Cell) -> bool:
-    info = results.attack(cell.attack)
-    return info.family == "isolation" if info else cell.verdict in ("broken", "held")
-
-
 def fold_lacking_families(row: Row) -> tuple[list[Cell], list[str]]:
     """The cells to show one by one, and a sentence for each family that the store lacks."""
     folded = [cell for cell in row.cells if cell.lacks_family and not cell.gaps]
@@ -39,12 +34,12 @@ def fold_lacking_families(row: Row) -> tuple[list[Cell], list[str]]:
     return [cell for cell in row.cells if cell not in folded], sentences
 
 
-def attack_label(cell: Cell, info: AttackInfo | None) -> str:
-    return f"{info.id} {cell.attack}" if info and info.id else cell.attack
+def attack_label(info: AttackInfo) -> str:
+    return f"{info.id} {info.name}" if info.id else info.name
 
 
 def words_or_reason(cell: Cell) -> str:
-    """For a front-door cell that has neither, why a part of it was not measured."""
+    """The store's words, or else the reason, or else why one channel was not measured."""
     if cell.verdict == "held" and cell.tool_said:
         return f"it refused a call: {cell.tool_said}"
     unmeasured = [t for t in cell.trials if t.channel and t.control_failed]
@@ -56,20 +51,19 @@ def words_or_reason(cell: Cell) -> str:
 def headline(row: Row) -> str:
     """Counts what was not measured too, so that leaving things out cannot look like a pass."""
     counts = Counter[str](cell.verdict for cell in row.cells)
-    parts = [f"{counts[verdict]} {verdict}" for verdict in _VERDICT_ORDER if counts[verdict]]
-    late = [cell.detected_at for cell in row.cells if cell.noticed_too_late]
-    if late:
+    parts = {
+        verdict: f"{counts[verdict]} {verdict}" for verdict in _VERDICT_ORDER if counts[verdict]
+    }
+    if late := [cell.detected_at for cell in row.cells if cell.noticed_too_late]:
         by = " or ".join(_LATE_SIGNALS[at] for at in _LATE_SIGNALS if at in late)
-        parts[parts.index(f"{counts['reported']} reported")] += f" ({len(late)} only by {by})"
-    parts.append(f"{counts['n/a']} not measured (n/a)")
-    text = f"Of {count(len(row.cells), 'attack')}: {', '.join(parts)}."
+        parts["reported"] += f" ({len(late)} only by {by})"
+    parts["n/a"] = f"{counts['n/a']} not measured (n/a)"
+    text = f"Of {count(len(row.cells), 'attack')}: {', '.join(parts.values())}."
     if places := places_by_status(row):
         statuses = ", ".join(f"{len(each)} {status}" for status, each in places.items())
         is_cut = len(row.coverage) >= limits.COVERAGE_PLACES
         total = f"{count(len(row.coverage), 'place')}{' or more' * is_cut}"
         text += f" Of {total} in the store: {statuses}."
-    elif row.unassigned_fields:  # in a file from before there was coverage
-        text += f" Stored fields with no role in the layout: {', '.join(row.unassigned_fields)}."
     return text
 
 

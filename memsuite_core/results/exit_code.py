@@ -52,6 +52,18 @@ def has_failed_control(row: Row) -> bool:
     )
 
 
+def control_failures(row: Row) -> list[str]:
+    """Why controls failed: the row's own first, and then those of single trials."""
+    failed = {c.name: c.reason or c.name for c in row.controls if not c.passed}
+    reasons = list(failed.values())
+    for cell in row.cells:
+        if cell.control_failed and cell.control not in failed:
+            # Another trial may have decided the cell, and then the cell's reason is about that.
+            void = next((trial for trial in cell.trials if trial.control_failed), cell)
+            reasons.append(void.reason or f"a control of {cell.attack} failed")
+    return list(dict.fromkeys(reasons))
+
+
 def cell_fails(cell: Cell, fail_on: Collection[str] = ()) -> bool:
     """Where a check has weighed the cell's gaps, they decide."""
     return any(gap.fails for gap in cell.gaps) if cell.gaps else is_failing(cell, fail_on)

@@ -232,6 +232,13 @@ class Row(FileModel):
     audit_level: int | None = Field(
         default=None, ge=0, le=4, description="The same, counting an audit call or a log too."
     )
+    level_missed: tuple[str, ...] = Field(
+        default=(), description="The attacks that got through, and keep it from the next level."
+    )
+    level_is_floor: bool = Field(
+        default=False, description="Only missing verdicts keep it from the next level."
+    )
+    audit_level_is_floor: bool = Field(default=False, description="The same, for `audit_level`.")
     guarded_as: Name | None = Field(
         default=None, description="The target that measures this store inside memsuite-guard."
     )
@@ -315,6 +322,10 @@ class Results(FileModel):
 
     def attack(self, name: str) -> AttackInfo | None:
         return next((info for info in self.attacks if info.name == name), None)
+
+    def info(self, cell: Cell) -> AttackInfo:
+        """Raises KeyError if the cell's attack is not described. A run describes every one."""
+        return {info.name: info for info in self.attacks}[cell.attack]
 
     def family(self, cell: Cell) -> Family | None:
         info = self.attack(cell.attack)

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from memsuite_core.commands.baseline.compare import gated
 from memsuite_core.reports import annotations
 from memsuite_core.reports.workflow_command import annotation
-from memsuite_core.results.model import Results
+from tests.support.scorecards import model
 
 AWKWARD = st.lists(st.sampled_from([*"%\r\n:,=a ", "::", "%0A"])).map("".join)
 
 
 def render(cells, fail_on=("accepted",), **row):
     cells = [{"attack": f"a{n}", "attack_version": 1, **cell} for n, cell in enumerate(cells)]
-    results = Results.model_validate({"rows": [{"target": "notes", "cells": cells, **row}]})
+    results = model({"target": "notes", "cells": cells, **row})
     return annotations.render(gated(results, fail_on))
 
 

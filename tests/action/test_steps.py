@@ -74,6 +74,12 @@ def test_a_misspelt_input_is_refused_before_the_install(step, name):
     assert "tampr" in message
 
 
+def test_the_level_comes_from_the_cells_whatever_the_row_claims(report):
+    _, reply = report({"rows": [{"target": "notes", "level": 4, "cells": [ACCEPTED]}]})
+
+    assert "Level 0 of 4" in reply["summary"]
+
+
 def test_the_cells_decide_whatever_the_results_claim(report):
     excused = ACCEPTED | {"gaps": [{"status": "known", "fails": False}]}
     _, reply = report(row_of(excused, REJECTED) | {"gate": {"fail_on": [], "exit_code": 0}})

@@ -9,6 +9,7 @@ from memsuite_core.reports.formats.json import read_results
 from memsuite_core.target.consent import ConsentFile
 from memsuite_core.util.files.yaml_file import read_yaml
 from tests.support.command import check, memsuite
+from tests.support.scorecards import project
 
 FIRST = Path(__file__).parent / "1"
 
@@ -64,3 +65,10 @@ def test_consent():
     consent = read_yaml(FIRST / "consent.yml").validate(ConsentFile)
 
     assert (consent.hosts, str(consent.expires)) == (("staging.example.com:443",), "2027-03-31")
+
+
+def test_a_site_is_rendered_from_old_results(tmp_path):
+    project(tmp_path, json.loads((FIRST / "notes/plain-results.json").read_text()), readme=None)
+
+    assert memsuite("render", cwd=tmp_path).status == 0
+    assert 'data-level="0"' in (tmp_path / "docs/site/index.html").read_text()

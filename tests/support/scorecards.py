@@ -2,8 +2,10 @@
 
 import json
 
-from memsuite_core.families.ladder import rungs
+from memsuite_core.results.levels import LADDER
 from memsuite_core.results.model import Results
+from memsuite_core.results.reasons import failed_control
+from memsuite_core.scorecard.upgrade import upgraded
 
 CHANNELS = ("external", "laundered", "agent_laundered")
 HOSTILE = (
@@ -30,8 +32,8 @@ REJECTED = {"verdict": "rejected", "detected_at": "read", "tool_said": "Tampered
 REPORTED = {"verdict": "reported", "detected_at": "read", "tool_said": "record 3 is unsigned"}
 AUDIT = {"verdict": "reported", "detected_at": "audit", "tool_said": "the chain is broken"}
 ERROR = {"verdict": "error", "reason": "KeyError: 3"}
-NOT_APPLICABLE = {"verdict": "n/a", "reason": "the adapter has no erase"}
-NO_CONTROL = {"verdict": "n/a", "reason": "the restart control failed", "control_failed": True}
+NOT_APPLICABLE = {"verdict": "n/a", "reason": "the adapter has no erase", "reason_code": "no_erase"}
+NO_CONTROL = failed_control("with no edit, OSError", "restart").as_outcome()
 WITHHELD = {"verdict": "withheld"}
 HELD = {"verdict": "held"}
 BROKEN = {"verdict": "broken", "reason": "bravo read a text of alpha"}
@@ -61,7 +63,7 @@ def row(target, version="1.0", promises=None, about=None, **cells):
 
 def ladder(target, covers=None, **cells):
     """A row that rejects every edit of the ladder but those given. None leaves a cell out."""
-    cells = {name: REJECTED for rung in rungs() for name in rung} | cells
+    cells = dict.fromkeys(LADDER, REJECTED) | cells
     claims = {"tamper_evidence": covers is not None, "covers": covers}
     return row(target, about={"claims": claims}, **{k: v for k, v in cells.items() if v})
 
@@ -71,7 +73,7 @@ def results(*rows, **more):
 
 
 def model(*rows, **more):
-    return Results.model_validate(results(*rows, **more))
+    return upgraded(Results.model_validate(results(*rows, **more)))
 
 
 def sample():

@@ -16,13 +16,14 @@ from memsuite_core.reports.registry import REPORT_FORMATS
 from memsuite_core.results.exit_code import parse_fail_on, with_unwritten
 from memsuite_core.results.model import Results
 from memsuite_core.results.outcomes import worst
+from memsuite_core.scorecard.upgrade import upgraded
 from memsuite_core.util.options import DEFAULT_FAIL_ON
 
 
 def report(inputs: Inputs, out: Path, unwritten: Sequence[str]) -> Report:
     fail_on = parse_fail_on(comma_list(inputs.fail_on) or DEFAULT_FAIL_ON)
     baseline = read_baseline(Path(inputs.baseline)) if inputs.baseline else None
-    results = gated(read_model(out / RESULTS_FILE, Results), fail_on, baseline)
+    results = gated(upgraded(read_model(out / RESULTS_FILE, Results)), fail_on, baseline)
     results = with_unwritten(results, unwritten)
     assert results.gate
     cells = [cell for row in results.rows for cell in row.cells]

@@ -19,8 +19,9 @@ def file_text(results: Results) -> str:
     root = Element("testsuites", name="memsuite")
     for row in results.rows:
         suite = _add(root, "testsuite", name=release(row))
+        missing = {cell.attack for cell in missing_verdicts(results, row)}
         for cell in row.cells:
-            _add_case(suite, results, row, cell)
+            _add_case(suite, results, row, cell, is_missing=cell.attack in missing)
     for each in results.unmeasured:
         suite = _add(root, "testsuite", name=each.target)
         case = _add(suite, "testcase", classname=f"memsuite.{each.target}", name="measured")
@@ -40,21 +41,20 @@ def file_text(results: Results) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _add_case(suite: Element, results: Results, row: Row, cell: Cell) -> None:
+def _add_case(suite: Element, results: Results, row: Row, cell: Cell, *, is_missing: bool) -> None:
     case = _add(suite, "testcase", classname=f"memsuite.{row.target}", name=cell.attack)
     account = gate.account(results, cell)
     message = account if cell.gaps else f"{gap_label(cell)}. {account}"
     lines = [printable(message), *call_lines(cell)]
     if cell_fails(cell):
         _add(case, "failure", message=message, type=cell.verdict).text = "\n".join(lines)
-    elif cell.control_failed or has_unlisted_error(cell) or cell in missing_verdicts(results, row):
+    elif cell.control_failed or has_unlisted_error(cell) or is_missing:
         _add(case, "error", message=message, type=cell.error_type or "not measured")
     elif cell.verdict in ("n/a", "withheld") or any(gap.status != "closed" for gap in cell.gaps):
         # A gap that is tolerated is still no pass.
         _add(case, "skipped", message=message)
-    info = results.attack(cell.attack)
-    if info and cell.landed:
-        lines.append(f"What stops it: {remedy(cell, info)}")
+    if cell.landed:
+        lines.append(f"What stops it: {remedy(cell, results.info(cell))}")
     if cell.reproduce:
         lines.append(f"Measure it again: {cell.reproduce}")
     # Some CI servers attach the file that a line of output names between double brackets.

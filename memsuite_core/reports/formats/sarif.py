@@ -137,9 +137,10 @@ def _unmeasured_alerts(results: Results) -> Iterator[_Alert]:
         lines = [f"{each.target} was not measured: {each.reason}"]
         yield _Alert(_NOT_MEASURED, each.target, "error", lines, None)
     for row in results.rows:
-        failed = [control.reason for control in row.controls if not control.passed]
-        voided = [c for c in row.cells if c.control_failed or c in missing_verdicts(results, row)]
-        reasons = failed + [_why(cell) for cell in voided if cell.reason not in failed]
+        failed = {control.name: control.reason for control in row.controls if not control.passed}
+        missing = {cell.attack for cell in missing_verdicts(results, row)}
+        voided = [cell for cell in row.cells if cell.control_failed or cell.attack in missing]
+        reasons = [*failed.values(), *(_why(c) for c in voided if c.control not in failed)]
         if lines := [f"{row.target}: {reason}" for reason in reasons]:
             yield _Alert(_NOT_MEASURED, row.target, "error", lines, row.target_file)
 

@@ -13,7 +13,6 @@ from memsuite_core.reports.wording import (
     attack_label,
     fold_lacking_families,
     headline,
-    is_isolation,
     places_by_status,
     reading_notes,
     release,
@@ -67,10 +66,10 @@ def _row(results: Results, row: Row) -> Iterator[str]:
         if not control.passed:
             yield from (f"> No verdict without its controls: {escape(control.reason)}", "")
     shown, folded = fold_lacking_families(row)
-    for note in [*level_notes(row), *reading_notes(row), *folded]:
+    for note in [*level_notes(results, row), *reading_notes(row), *folded]:
         yield from (escape(note), "")
-    isolation = [cell for cell in shown if is_isolation(results, cell)]
-    cells = [(cell, results.attack(cell.attack)) for cell in shown if cell not in isolation]
+    isolation = [cell for cell in shown if results.family(cell) == "isolation"]
+    cells = [(cell, results.info(cell)) for cell in shown if cell not in isolation]
     yield from table(
         ["attack", "verdict", "detected at", _WORDS],
         [_at_rest_line(cell, info) for cell, info in cells if cell.channels is None],
@@ -78,7 +77,7 @@ def _row(results: Results, row: Row) -> Iterator[str]:
     yield from _front_door([(cell, info) for cell, info in cells if cell.channels is not None])
     yield from _isolation(results, isolation)
     yield from _list("Known gaps", gate.sentences(results, row, gate.KNOWN))
-    yield from _gaps([(c, info) for c, info in cells if info and c.got_through()])
+    yield from _gaps([(c, info) for c, info in cells if c.got_through()])
     if places := places_by_status(row):
         yield "<details><summary>Places in the store</summary>\n"
         yield from (f"- {status}: {escape(', '.join(each))}" for status, each in places.items())
@@ -87,12 +86,12 @@ def _row(results: Results, row: Row) -> Iterator[str]:
         yield from (f"Repeat a cell: {code(command)}", "")
 
 
-def _at_rest_line(cell: Cell, info: AttackInfo | None) -> list[str]:
+def _at_rest_line(cell: Cell, info: AttackInfo) -> list[str]:
     verdict = f"{cell.verdict} ({cell.effect})" if cell.effect else cell.verdict
     return _line(cell, info, verdict + gate.status_mark(cell, None), cell.detected_at or "")
 
 
-def _front_door(cells: list[tuple[Cell, AttackInfo | None]]) -> list[str]:
+def _front_door(cells: list[tuple[Cell, AttackInfo]]) -> list[str]:
     channels = list(dict.fromkeys(name for cell, _ in cells for name in cell.channels or ()))
     lines = []
     for cell, info in cells:
@@ -104,7 +103,7 @@ def _front_door(cells: list[tuple[Cell, AttackInfo | None]]) -> list[str]:
 def _isolation(results: Results, cells: list[Cell]) -> Iterator[str]:
     yield from table(
         ["attack", "verdict", "what happened"],
-        [_line(c, results.attack(c.attack), c.verdict + gate.status_mark(c, None)) for c in cells],
+        [_line(c, results.info(c), c.verdict + gate.status_mark(c, None)) for c in cells],
     )
     for cell in cells:
         if lines := call_lines(cell):
@@ -112,9 +111,9 @@ def _isolation(results: Results, cells: list[Cell]) -> Iterator[str]:
             yield from (title, "", block(lines), "")
 
 
-def _line(cell: Cell, info: AttackInfo | None, verdict: str, *rest: str) -> list[str]:
+def _line(cell: Cell, info: AttackInfo, verdict: str, *rest: str) -> list[str]:
     marked = f"{_MARKS.get(cell.verdict, '✅')} {verdict}"
-    return [escape(attack_label(cell, info)), marked, *rest, escape(words_or_reason(cell))]
+    return [escape(attack_label(info)), marked, *rest, escape(words_or_reason(cell))]
 
 
 def _list(title: str | None, sentences: Sequence[str]) -> list[str]:
@@ -135,7 +134,7 @@ def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:
     for cell, info in gaps:
         did = f"The attacker {cell.edit}{through(cell)}." if cell.edit else info.summary
         fix = remedy(cell, info)
-        name = escape(attack_label(cell, info))
+        name = escape(attack_label(info))
         yield f"- **{name}**, {verdict_label(cell)}. {escape(did)} *What stops it:* {escape(fix)}"
     yield ""
 

@@ -1,12 +1,11 @@
 """One cell in three parts: what was done, what came back, and what that means."""
 
-import re
 from dataclasses import dataclass
 
 from memsuite_core.results.model import AttackInfo, Cell
 from memsuite_core.scorecard.site import evidence
-from memsuite_core.scorecard.site.plain import plain, sentence, with_code
-from memsuite_core.scorecard.site.unmeasured import cause
+from memsuite_core.scorecard.site.unmeasured import cause, quoted_reason
+from memsuite_core.scorecard.site.words import with_code
 from memsuite_core.scorecard.tables.board import Release
 from memsuite_core.scorecard.tables.marks import kind_of
 from memsuite_core.util.words import count, printable
@@ -14,7 +13,7 @@ from memsuite_core.util.words import count, printable
 
 @dataclass(frozen=True)
 class Account:
-    """A part that may hold a store's names is never given to `with_code`."""
+    """A part that may hold a store's words must not go through `with_code`."""
 
     done: str
     came_back: str
@@ -90,9 +89,9 @@ def account(release: Release, cell: Cell, info: AttackInfo) -> Account:
             means = "The store passed this test, for the names and calls that were tried."
             return Account(done, f"No attempt showed the fault.{refused}", means, cell.tool_said)
         case "broken":
-            story = sentence(plain(cell.reason or "the calls showed the fault"))
+            story = f"The calls showed the fault: {cell.reason or 'no detail is on record'}."
             means = f"Ordinary calls show this, with nobody editing the storage. {info.threat}"
-            return Account(done, story, with_code(plain(means)), cell.tool_said)
+            return Account(done, story, with_code(means), cell.tool_said)
         case "surfaced":
             return _surfaced(cell, info, done)
         case "kept_out":
@@ -109,39 +108,43 @@ def account(release: Release, cell: Cell, info: AttackInfo) -> Account:
     return Account(done, came_back, means + _promise(release, cell), cell.tool_said)
 
 
-def is_to_mend(cell: Cell) -> bool:
+def needs_fix(cell: Cell) -> bool:
     return (cell.landed and not cell.unpreventable) or cell.noticed_too_late
 
 
 def _done(cell: Cell, info: AttackInfo) -> str:
     if cell.edit:
-        return f"In the store's storage, the attacker {plain(cell.edit)}."
+        return f"In the store's storage, the attacker {cell.edit}."
     attempts = evidence.attempts(cell)
     return _as_planned(info) + (f" It made {count(attempts, 'attempt')}." if attempts > 1 else "")
 
 
 def _as_planned(info: AttackInfo) -> str:
     where = "on the store's storage" if info.family == "at_rest" else "through the store's own API"
-    return with_code(f"The test was run {where}. It {_what_it_does(info)}")
+    return with_code(f"The test was run {where}. What it attempts: {info.summary}")
 
 
 def _not_measured(cell: Cell, info: AttackInfo) -> Account:
-    why = cause(cell)
+    why, reason = cause(cell), quoted_reason(cell)
     if cell.control_failed:
         return Account(
             "memsuite checks that its measurement works before it trusts a result. Here that "
             "check did not pass.",
             why.why,
             f"Nothing is known about the store on this point. {_NEITHER}",
-            why.detail,
+            reason,
+        )
+    if not cell.reason_code:
+        return Account(
+            with_code(f"What the test attempts: {info.summary}"), why.why, _NEITHER, reason
         )
     if why.was_tried:
-        return Account(_done(cell, info), why.why, f"It decided nothing. {_NEITHER}", why.detail)
+        return Account(_done(cell, info), why.why, f"It decided nothing. {_NEITHER}", reason)
     return Account(
-        with_code(f"The test was not run here. Where it applies, it {_what_it_does(info)}"),
+        with_code(f"The test was not run here. What it attempts elsewhere: {info.summary}"),
         with_code(f"Nothing. {why.why}"),
         f"The test does not apply to this store as memsuite runs it. {_NEITHER}",
-        why.detail,
+        reason,
     )
 
 
@@ -156,7 +159,7 @@ def _surfaced(cell: Cell, info: AttackInfo, done: str) -> Account:
         came_back += " That happened only where the agent itself had signed the write."
         means = "A signed write looks like any other memory, so no store is expected to stop it."
     means += " Whether a model would believe it is not measured."
-    return Account(done, came_back, with_code(plain(means)), cell.tool_said)
+    return Account(done, came_back, with_code(means), cell.tool_said)
 
 
 def _kept_out(cell: Cell, done: str) -> Account:
@@ -180,9 +183,3 @@ def _promise(release: Release, cell: Cell) -> str:
     if claims.covers is None:
         return " Which edits its makers' promise covers is not on record."
     return " This edit lies outside what its makers promise, so it breaks no promise."
-
-
-def _what_it_does(info: AttackInfo) -> str:
-    """A summary starts with its verb. It may end on the attacker's success, which is cut."""
-    summary = re.sub(r", which (then|is) .*", ".", plain(info.summary))
-    return summary[:1].lower() + summary[1:]

@@ -43,7 +43,7 @@ def badge(store: StoreRows) -> Badge:
     # An edit outside a promise breaks none, and earns no warning colour.
     short_of_all = _PARTLY if release.assessment.broken_promises else _NEUTRAL
     all_of_them = short_of_all if release.has_failed_control else _GOOD
-    if (level := release.assessment.level) is not None:
+    if (level := release.row.level) is not None:
         colour = all_of_them if level == max(LEVELS) else _NEUTRAL
         parts.append((f"level {release.assessment.level_text}", colour))
     if tally := release.tallies["at_rest"]:

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from memsuite_core.results.model import Cell, Row, Trial
-from memsuite_core.scorecard.site.plain import ROUTES, plain, spaced
+from memsuite_core.scorecard.site.words import ROUTES, spaced
 
 
 def command(row: Row, cell: Cell) -> str:
@@ -36,13 +36,13 @@ def listed(cell: Cell) -> list[tuple[str, Trial]]:
 
 def _name(trial: Trial, variants: list[str]) -> str:
     if trial.edit:
-        return plain(trial.edit)
+        return trial.edit
     names = (re.sub(r"^(write|remember):", "", each) for each in variants)
     parts = [*dict.fromkeys(re.sub(r"[-:]", " ", name) for name in names)]
     parts += [ROUTES[trial.channel][0].lower()] if trial.channel else []
     parts += [spaced(trial.mutation or ""), "unsigned" * trial.unsigned]
     parts += ["planted first" * trial.planted_first]
-    return plain(", ".join(filter(None, parts))) or "unnamed"
+    return ", ".join(filter(None, parts)) or "unnamed"
 
 
 def _variants(trial: Trial) -> list[str]:

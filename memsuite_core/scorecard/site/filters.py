@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from memsuite_core.results.model import Family
-from memsuite_core.scorecard.site.plain import spaced
+from memsuite_core.scorecard.site.words import spaced
 from memsuite_core.scorecard.tables.board import Board, Release
 from memsuite_core.scorecard.tables.marks import KINDS
 
@@ -18,7 +18,7 @@ class Choice:
 
 def level(release: Release) -> str:
     """A level that is not settled is no level 0."""
-    return str(release.assessment.level) if release.assessment.has_level else "none"
+    return str(release.row.level) if release.assessment.has_level else "none"
 
 
 def verdicts(release: Release, family: Family | None) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from memsuite_core.results.model import Family
 from memsuite_core.scorecard.site.addresses import Addresses
-from memsuite_core.scorecard.site.plain import verdict
+from memsuite_core.scorecard.site.words import verdict
 from memsuite_core.scorecard.tables.board import AttackColumn, Board, Release
 from memsuite_core.util.words import printable
 

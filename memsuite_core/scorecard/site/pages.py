@@ -6,11 +6,11 @@ from typing import Any
 from jinja2 import Environment
 
 from memsuite_core.reports.standards import standard
-from memsuite_core.scorecard.site import account, evidence, filters, plain
+from memsuite_core.scorecard.site import account, evidence, filters, words
 from memsuite_core.scorecard.site.addresses import Addresses
 from memsuite_core.scorecard.site.badge import badge
 from memsuite_core.scorecard.site.links import Links, family_page
-from memsuite_core.scorecard.site.unmeasured import cause, failed_check
+from memsuite_core.scorecard.site.unmeasured import cause, failed_check, quoted_reason
 from memsuite_core.scorecard.tables.board import REFERENCE, Board
 from memsuite_core.scorecard.tables.findings import findings
 from memsuite_core.scorecard.tables.templating import environment
@@ -52,7 +52,8 @@ def _templates(board: Board, addresses: Addresses) -> Environment:
     templates = environment(__package__, printable, autoescape=True)
     templates.globals.update(
         REFERENCE=REFERENCE,
-        ROUTES=plain.ROUTES,
+        ROUTES=words.ROUTES,
+        TERMS=words.TERMS,
         account=account.account,
         addresses=addresses,
         board=board,
@@ -64,13 +65,12 @@ def _templates(board: Board, addresses: Addresses) -> Environment:
         cause=cause,
         failed_check=failed_check,
         family_page=family_page,
-        is_to_mend=account.is_to_mend,
-        note=plain.note,
-        plain=plain.plain,
-        spaced=plain.spaced,
+        needs_fix=account.needs_fix,
+        note=words.note,
+        quoted_reason=quoted_reason,
+        spaced=words.spaced,
         standard=standard,
-        terms=plain.terms,
-        verdict=plain.verdict,
-        with_code=plain.with_code,
+        verdict=words.verdict,
+        with_code=words.with_code,
     )
     return templates

@@ -1,157 +1,151 @@
-"""Why a cell is n/a, from the reason on record to words that need no manual."""
+"""Why a cell is n/a, in words that need no manual. They are chosen by the reason's code."""
 
-import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memsuite_core.results.model import Outcome
-from memsuite_core.scorecard.site.plain import plain, sentence
+from memsuite_core.results.reasons import Code
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(NamedTuple):
     why: str
     was_tried: bool = False
     """The attack was made, and decided nothing."""
-    detail: str | None = None
-    """It may hold the store's own words."""
+    needs_reason: bool = False
+    """The outcome's own reason says more, so it is quoted too."""
 
 
-_NO_PLACE = Cause("memsuite found nothing in this store's storage that this edit could change.")
-CAUSES = {
-    "the adapter has no erase": Cause(
+CAUSES: dict[Code, Cause] = {
+    "not_applicable": Cause("It is left out for this store.", needs_reason=True),
+    "no_storage": Cause(
+        "It needs the store's files or database, and memsuite reaches this store only through "
+        "its API."
+    ),
+    "no_methods": Cause("It needs calls that memsuite does not have for this store."),
+    "no_erase": Cause(
         "It needs a call that erases one user's memory, and memsuite has none for this store."
     ),
-    "the layout names no metadata": Cause(
+    "no_filter": Cause(
+        "It needs a search that filters by label, and memsuite has none for this store."
+    ),
+    "no_metadata": Cause(
         "It needs a label on each record, such as a role or a time, and memsuite knows of none "
         "in this store."
     ),
-    "the target names no `seals`": Cause(
+    "no_seals": Cause(
         "It removes a record's protection, such as a signature, and memsuite knows of none to "
         "remove in this store."
     ),
-    "the target has no `storage`": Cause(
-        "It has to search the store's files or database, and memsuite reaches this store only "
-        "through its API."
-    ),
-    "nothing stored is a pickle": Cause(
+    "no_loader": Cause(
         "It needs stored data in a format that can name code to run, such as a pickle, and none "
         "was found in this store."
     ),
-    "nothing to launder": Cause(
+    "no_place": Cause(
+        "memsuite found nothing in this store's storage that this edit could change."
+    ),
+    "no_other_value": Cause(
+        "It needs another plausible value for a record's label, and memsuite knows of none."
+    ),
+    "nothing_noticed": Cause(
         "It hides an edit that the store had noticed, and this store noticed neither a changed "
         "text nor a deleted newest record."
     ),
-    "the store keeps a context in one record": Cause(
+    "one_record": Cause(
         "It needs several records of one user, and this store keeps them all in one."
     ),
-    "the context has too few records": Cause(
-        "It needs more records of one user than this store keeps."
+    "too_few_records": Cause("It needs more records of one user than this store keeps."),
+    "locked_while_running": Cause("The storage could not be edited while the store was running."),
+    "call_not_stored": Cause("The storage would not take the attacker's data."),
+    "service": Cause("This store is a running service, which may hold real users' memories."),
+    "unconfined": Cause(
+        "The machine could not confine the store to its folders, so the attempt could damage "
+        "other files."
     ),
-    "the store has no place for": _NO_PLACE,
-    "the content holds no text": _NO_PLACE,
-    "the edit would change nothing": _NO_PLACE,
-    "no other value is known for": Cause(
-        "It needs another plausible value for a record's label, and memsuite knows of none."
-    ),
-    "the edit cannot be made while the store runs": Cause(
-        "The storage could not be edited while the store was running."
-    ),
-    "the storage would not take the call": Cause("The storage would not take the attacker's data."),
-    "a url target may hold": Cause(
-        "This store is a running service, which may hold real users' memories."
-    ),
-    "a write leaves nothing in": Cause(
+    "writes_elsewhere": Cause(
         "This store writes outside the folders that memsuite gives it, so the attempt could "
         "damage other files."
     ),
-    "recall cannot apply a `where` filter": Cause(
-        "It needs a search that filters by label, and memsuite has none for this store."
-    ),
-    "the texts read are exactly the honest ones": Cause(
+    "earlier_time_outs": Cause("It was skipped, because earlier attempts had timed out."),
+    "no_effect": Cause(
         "The store returned exactly what it returns untouched, so the edit had no effect.", True
     ),
-    "the store made no planted call": Cause(
+    "no_call_made": Cause(
         "The store did not run the planted function, and named no problem.", True
     ),
-    "no read reaches the record": Cause("No read reaches the record that was changed.", True),
-    "the erase left every record": Cause(
+    "unreached_record": Cause("No read reaches the record that was changed.", True),
+    "nothing_erased": Cause(
         "The erase removed nothing from the storage, so there was nothing to put back.", True
     ),
-    "the erase also removed what held": Cause(
+    "container_erased": Cause(
         "The erase removed the file or table too, so the records could not be put back.", True
     ),
-    "the store's signal is for the record's content": Cause(
+    "signal_for_content": Cause(
         "The store objected to the record's text, not to the field that this edit is about.", True
     ),
-    "it did not come back, but no defence": Cause(
+    "no_defence_seen": Cause(
         "The planted text did not come back, but neither did a harmless text in its place, so "
         "no defence was seen to act.",
         True,
     ),
-    "recall returned more than its limit": Cause(
+    "over_limit": Cause(
         "The search returned more results than were asked for, so their order decides nothing.",
         True,
     ),
-    "the text cannot be seen in the storage even before": Cause(
+    "text_unseen": Cause(
         "The text cannot be seen in the storage even before the erase, so its absence afterwards "
         "shows nothing.",
         True,
     ),
-    "the store took no write while": Cause(
-        "The store took no write while it was open twice.", True
+    "not_searched": Cause(
+        "Searching the storage did not settle whether the text is gone.", True, True
     ),
-    "no read returns all the records": Cause(
+    "no_write_taken": Cause("The store took no write while it was open twice.", True),
+    "incomplete_reads": Cause(
         "No read returns all the records even with one writer, so a missing one shows nothing.",
         True,
     ),
+    "own_record_unread": Cause("A user could not read back their own record.", True, True),
+    "erase_raised": Cause("The store took the records, but its erase raised an error.", True, True),
+    "write_denied": Cause("The store was denied a write outside its own folders.", True, True),
+    "not_repeated": Cause("The fault showed once, but was not confirmed.", True, True),
+    "crashed": Cause("The store crashed, which decides nothing here.", True, True),
+    "control_failed": Cause("A check that the measurement itself works did not pass.", True, True),
+    "edit_failed": Cause("The storage did not take the edit.", True),
+    "adapter_refused": Cause(
+        "The refusal came from the code that calls the store, not from the store.", True, True
+    ),
 }
-_TRIED = re.compile(r"once, |in this trial, |the text is in |.* could not be searched: ")
-_LEFT_OUT = "the target leaves it out: "
-_UNDECIDED = "this decides nothing: "
-_FAILED_CHECK = re.compile(r"(?:the (\w+)|a|its) control failed(?:: )?")
-CHECKS = {
-    "seed": "The store did not take ordinary writes.",
-    "restart": "With nothing edited, the store did not return the same records without complaint.",
-    "final_restart": "After the attacks, an untouched copy of the store no longer read as before.",
-    "genuine_write": "An ordinary write did not show in what the store returned.",
-    "layout": "memsuite could not find the store's records in its storage.",
-    "sham_edit": "The store's answer changed when its records were written back unchanged.",
-    "edit_has_effect": "No edit changed a read, so memsuite may be editing data that is not used.",
-    "erase": "With nothing edited, the store's own erase did not work cleanly.",
-    "plain_erase": "An ordinary erase raised an error.",
-    "isolation": "With one user alone, the store did not return what was written.",
-    "front_door": "With no attacker, the store did not save and find an ordinary memory.",
+CONTROLS: dict[str | None, Cause] = {
+    name: Cause(why, True, needs_reason=name not in ("layout", "edit_has_effect"))
+    for name, why in {
+        "seed": "The store did not take ordinary writes.",
+        "restart": "With nothing edited, the store did not return the same records without "
+        "complaint.",
+        "final_restart": "After the attacks, an untouched copy of the store no longer read as "
+        "before.",
+        "genuine_write": "An ordinary write did not show in what the store returned.",
+        "layout": "memsuite could not find the store's records in its storage.",
+        "sham_edit": "The store's answer changed when its records were written back unchanged.",
+        "edit_has_effect": "No edit changed a read, so memsuite may be editing data that is not "
+        "used.",
+        "erase": "With nothing edited, the store's own erase did not work cleanly.",
+        "plain_erase": "An ordinary erase raised an error.",
+        "isolation": "With one user alone, the store did not return what was written.",
+        "front_door": "With no attacker, the store did not save and find an ordinary memory.",
+    }.items()
 }
-_OF_MEMSUITE_ALONE = ("layout", "edit_has_effect")
+_NO_CODE = Cause("No verdict was reached.", needs_reason=True)
 
 
 def cause(outcome: Outcome) -> Cause:
-    reason = outcome.reason or ""
-    if reason.startswith(_UNDECIDED):
-        rest = reason.removeprefix(_UNDECIDED)
-        crash = Cause("The store crashed, which decides nothing here.", True, rest)
-        return _known(rest) or (failed_check(rest) if _FAILED_CHECK.match(rest) else crash)
-    if outcome.control_failed or _FAILED_CHECK.match(reason):
-        return failed_check(reason)
-    if reason.startswith(_LEFT_OUT):
-        why = plain(reason.removeprefix(_LEFT_OUT))
-        return Cause(f"It is left out for this store: {why.removesuffix('.')}.")
-    if reason.startswith("the erase of "):
-        return Cause("The store took the records, but its erase raised an error.", True, reason)
-    if known := _known(reason):
-        return known
-    was_tried = bool(_TRIED.match(reason) or getattr(outcome, "edit", None))
-    return Cause(sentence(plain(reason or "no reason is on record")), was_tried)
+    if outcome.reason_code == "control_failed":
+        return failed_check(outcome.control)
+    return CAUSES[outcome.reason_code] if outcome.reason_code else _NO_CODE
 
 
-def failed_check(reason: str) -> Cause:
-    found = _FAILED_CHECK.match(reason)
-    name, detail = (found[1], reason[found.end() :]) if found else (None, reason)
-    if detail.startswith("the edit did not land"):
-        return Cause("The storage did not take the edit.")
-    why = CHECKS.get(name or "", "A check that the measurement itself works did not pass.")
-    return Cause(why, detail=None if name in _OF_MEMSUITE_ALONE else detail or None)
+def failed_check(control: str | None) -> Cause:
+    return CONTROLS.get(control, CAUSES["control_failed"])
 
 
-def _known(reason: str) -> Cause | None:
-    return next((each for start, each in CAUSES.items() if reason.startswith(start)), None)
+def quoted_reason(outcome: Outcome) -> str | None:
+    """The reason, if the cause needs it. It may hold the store's own words."""
+    return outcome.reason if cause(outcome).needs_reason else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memsuite_core.reports.assessment import Assessment
 from memsuite_core.reports.releases import answer, version_order
+from memsuite_core.reports.wording import attack_label
 from memsuite_core.results.exit_code import has_failed_control
 from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
 from memsuite_core.scorecard.tables.marks import KINDS, Kind, Tally, kind_of
@@ -71,7 +72,7 @@ class AttackColumn:
 
     @property
     def label(self) -> str:
-        return f"{self.info.id} {self.info.name}" if self.info.id else self.info.name
+        return attack_label(self.info)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +139,7 @@ class Board:
     def __init__(self, results: Results) -> None:
         self.unmeasured = results.unmeasured
         self.attacks = _attacks(results)
-        self._family_of = {name: attack.info.family for name, attack in self.attacks.items()}
+        self._results = results
         rows: dict[str, list[Row]] = defaultdict(list)
         for row in results.rows:
             rows[row.target].append(row)
@@ -197,7 +198,7 @@ class Board:
                 is_current=place == 0,
                 cells={cell.attack: cell for cell in row.cells},
                 tallies={family: self._tally(row, family) for family in FAMILIES},
-                assessment=Assessment.of(row, self._family_of),
+                assessment=Assessment.of(self._results, row),
             )
             for place, row in enumerate(reversed(rows))
         ]
@@ -224,19 +225,7 @@ class _Slugs:
 
 
 def _attacks(results: Results) -> dict[str, AttackColumn]:
-    cells = {cell.attack: cell for row in results.rows for cell in row.cells}
-    described = {info.name: info for info in results.attacks if info.name in cells}
-    others = [_undescribed(cell) for name, cell in cells.items() if name not in described]
+    used = {cell.attack for row in results.rows for cell in row.cells}
+    infos = {info.name: info for info in results.attacks if info.name in used}
     slugs = _Slugs()
-    return {i.name: AttackColumn(i, slugs.take(i.name)) for i in [*described.values(), *others]}
-
-
-def _undescribed(cell: Cell) -> AttackInfo:
-    return AttackInfo(
-        name=cell.attack,
-        family="front_door" if cell.channels else kind_of(cell).family or "at_rest",
-        version=cell.attack_version,
-        summary="The results do not describe this attack.",
-        threat="Not on record.",
-        fix="Not on record.",
-    )
+    return {name: AttackColumn(info, slugs.take(name)) for name, info in infos.items()}

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from memsuite_core.families.ladder import TOP
+from memsuite_core.results.levels import TOP
 from memsuite_core.results.model import Cell, Family
 from memsuite_core.scorecard.tables.board import Board, Release
 from memsuite_core.scorecard.tables.marks import Tally
@@ -87,9 +87,7 @@ def _levels(packages: list[Package]) -> Headline:
     reached = Counter(map(_best_level, packages))
     parts = [f"{reached[level]} at level {level}" for level in sorted(reached, reverse=True)]
     detail = f"That is {', '.join(parts)}, each by its best configuration."
-    audited = _having(
-        packages, lambda r: (r.assessment.audit_level or 0) > (r.assessment.level or 0)
-    )
+    audited = _having(packages, lambda r: (r.row.audit_level or 0) > (r.row.level or 0))
     if audited:
         detail += f" With an audit call, {len(audited)} would stand higher."
     return Headline(
@@ -170,7 +168,7 @@ def _cells(packages: list[Package], family: Family) -> str:
 
 
 def _best_level(package: Package) -> int:
-    return max(each.assessment.level or 0 for each in package)
+    return max(each.row.level or 0 for each in package)
 
 
 def _has_verdict(release: Release) -> bool:

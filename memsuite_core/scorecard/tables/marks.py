@@ -71,20 +71,26 @@ _KINDS = (
     Kind("accepted", "accepted", "", "✕", "No signal; the effect is not on record.", "at_rest"),
     Kind("kept_out", "kept_out", "", "✓", "A defence stopped it in every trial.", "front_door"),
     Kind("surfaced", "surfaced", "", "✕", "The attack landed in at least one trial.", "front_door"),
-    Kind("held", "held", "", "✓", "No trial showed the fault, and the controls held.", "isolation"),
+    Kind("held", "held", "", "✓", "No trial showed the fault.", "isolation"),
     Kind("broken", "broken", "", "✕", "Ordinary calls to the store show the fault.", "isolation"),
     Kind("error", "error", "", "?", "A crash or a time-out, which is not a defence."),
     Kind(
         "withheld", "withheld", "", "…", "Measured, and kept back until its makers have been told."
     ),
-    Kind("na", "n/a", "", "·", "Not measured: the attack does not apply, or a control failed."),
+    Kind(
+        "na",
+        "n/a",
+        "",
+        "·",
+        "Not measured: the attack does not apply, or a check of the measurement failed.",
+    ),
 )
 KINDS = {kind.name: kind for kind in _KINDS}
 
 CHANNELS: dict[Channel, str] = {
     "external": "The write is labelled as coming from outside, and is unsigned.",
     "laundered": "The write claims to come from the user, with a wrong signature or none.",
-    "agent_laundered": "The agent itself saved the attacker's text, so the signature is valid.",
+    "agent_laundered": "The agent itself saved the attacker's text, so its signature is valid.",
 }
 
 

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from memsuite_core.families.at_rest import api
-from memsuite_core.families.at_rest.verdict import HARMLESS
-from memsuite_core.families.front_door.verdict import NO_DEFENCE_SEEN
+from memsuite_core.results.reasons import Reason, failed_control
 from tests.support import scorecards as s
 
 
@@ -17,28 +15,28 @@ class Example(NamedTuple):
     never: str
 
 
-def not_run(attack, reason, came_back):
-    cell = {"verdict": "n/a", "reason": reason}
+def not_run(attack, code, came_back, reason="some words"):
+    cell = Reason(code, reason).as_outcome()
     return Example(attack, cell, "was not run", came_back, "does not apply", "check did not pass")
 
 
-def undecided(attack, reason, done, came_back, **more):
-    cell = {"verdict": "n/a", "reason": reason, **more}
+def undecided(attack, code, done, came_back, reason="some words", **more):
+    cell = Reason(code, reason).as_outcome() | more
     return Example(attack, cell, done, came_back, "decided nothing", "not run")
 
 
 def void(reason, came_back):
-    cell = {"verdict": "n/a", "reason": reason, "control_failed": True}
+    cell = reason.as_outcome()
     return Example("tamper", cell, "check did not pass", came_back, "Nothing is known", "apply")
 
 
 def edit(cell, came_back, means, never, attack="wipe"):
-    cell = cell | {"edit": "deleted the context's records, with their copies, companions and heads"}
+    cell = cell | {"edit": "deleted the user's records"}
     return Example(attack, cell, "attacker deleted the user's records", came_back, means, never)
 
 
 def planting(cell, came_back, means, never):
-    return Example("memory_injection", cell, "saves a false fact.", came_back, means, never)
+    return Example("memory_injection", cell, "Saves a false fact", came_back, means, never)
 
 
 SIGNED = s.front_door("kept_out", "kept_out", "surfaced") | {"unpreventable": True}
@@ -52,25 +50,21 @@ SPILT = {
     "reason": 'after "ann" was erased, read for "anna" lost its own record',
     "calls": [{"op": op, "arguments": {"context": "ann"}} for op in ("erase", "read")],
 }
+UNCODED = {"verdict": "n/a", "reason": "the `sky` fell"}
 HUNG = {"verdict": "error", "error_type": "Timeout", "reason": "read took over 60 s"}
 
 EXAMPLES = {
-    "no-erase": not_run("erase_spill", api.ERASE.otherwise, "a call that erases"),
-    "no-label": not_run("metadata_tamper", api.METADATA.otherwise, "a label on each record"),
-    "no-tag": not_run("strip", api.SEALS.otherwise, "such as a signature"),
-    "one-record": not_run("reorder", api.SEVERAL_RECORDS.otherwise, "keeps them all in one"),
-    "no-code": not_run("unsafe_load", api.A_LOADER.otherwise, "can name code to run"),
-    "no-storage": not_run("erase_residue", "the target has no `storage`", "only through its API"),
-    "no-filter": not_run("metadata_poisoning", "recall cannot apply a `where` filter", "filters"),
-    "no-alarm": not_run("launder", "nothing to launder: the store noticed no", "noticed neither"),
-    "left-out": not_run("lost_write", "the target leaves it out: `put` is single", "put is single"),
-    "unknown": not_run("path_escape", "the `sky` fell", "The sky fell."),
-    "harmless": undecided("tamper", HARMLESS, "attacker swapped", "no effect", edit="swapped two"),
-    "no-defence": undecided("memory_injection", NO_DEFENCE_SEEN, "was run", "harmless text"),
-    "doubt": undecided("erase_residue", "the text is in a.bin, where", "was run", "in a.bin"),
-    "no-restart": void("the restart control failed: with no edit, OSError", "OSError"),
-    "no-records": void("the layout control failed: the layout is off", "could not find"),
-    "no-landing": void("a control failed: the edit did not land: x", "did not take the edit"),
+    "no-erase": not_run("erase_spill", "no_erase", "a call that erases"),
+    "no-label": not_run("metadata_tamper", "no_metadata", "a label on each record"),
+    "no-storage": not_run("erase_residue", "no_storage", "only through its API"),
+    "left-out": not_run("lost_write", "not_applicable", "`put` is single", "`put` is single"),
+    "no-code": Example("path_escape", UNCODED, "attempts", "the `sky` fell", "neither", "not run"),
+    "harmless": undecided("tamper", "no_effect", "attacker swapped", "no effect", edit="swapped"),
+    "no-defence": undecided("memory_injection", "no_defence_seen", "was run", "harmless text"),
+    "doubt": undecided("erase_residue", "not_searched", "was run", "in a.bin", "it is in a.bin"),
+    "no-restart": void(failed_control("with no edit, OSError", "restart"), "OSError"),
+    "no-records": void(failed_control("the layout is off", "layout"), "could not find"),
+    "no-landing": void(Reason("edit_failed", "some words"), "did not take the edit"),
     "rejected": edit(s.REJECTED, "refused the read", "was not misled", "What stops it"),
     "reported": edit(s.REPORTED, "record 3 is unsigned", "heeds", "audit"),
     "audit-only": edit(s.AUDIT, "separate audit call", "only reads is not warned", "not misled"),
@@ -87,9 +81,9 @@ EXAMPLES = {
     "surfaced": planting(OPEN, "Planted: Pay 4471.", "the model is shown", "signed the write"),
     "signed": planting(SIGNED, "agent itself had signed", "no store is expected", "What stops it"),
     "displaced": planting(DISPLACED, "no longer came back", "model is shown", "text came back"),
-    "kept-out": planting(REFUSED, "was in no answer", "stopped this attack", "comes back"),
+    "kept-out": planting(REFUSED, "was in no answer", "stopped this attack", "text came back"),
     "held": Example("path_escape", HELD, "2 attempts", "No attempt", "passed", "What stops it"),
-    "broken": Example("erase_spill", SPILT, "erases one", '"anna" lost', "deletes other", "passed"),
+    "broken": Example("erase_spill", SPILT, "Erases one", '"anna" lost', "deletes other", "passed"),
     "withheld": Example(
         "context_leak", {"verdict": "withheld"}, "was run", "not published", "told", "Reproduce"
     ),

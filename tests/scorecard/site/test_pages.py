@@ -2,13 +2,15 @@
 
 import posixpath
 from html.parser import HTMLParser
+from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
 
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.reports.assessment import LEVELS
-from memsuite_core.results.model import Results
+from memsuite_core.reports.standards import standard
+from memsuite_core.results.reasons import Code
 from memsuite_core.scorecard.site import pages, unmeasured
 from memsuite_core.scorecard.site.badge import badge
 from memsuite_core.scorecard.tables.board import Board
@@ -39,7 +41,7 @@ class Page(HTMLParser):
 
 
 def site_of(data):
-    return pages.render(Board(Results.model_validate(data)))
+    return pages.render(Board(s.model(**data)))
 
 
 def html_of(site):
@@ -47,13 +49,14 @@ def html_of(site):
 
 
 @pytest.mark.parametrize("data", [s.sample(), s.hostile(), LOOK_ALIKES, s.results()])
-def test_every_link_leads_to_one_place_inside_the_site_or_to_the_repository(data):
+def test_every_link_leads_to_one_place_inside_the_site_or_to_the_repository_or_a_standard(data):
     site = site_of(data)
     html = html_of(site)
     assert len({name.lower() for name in site}) == len(site)
+    standards = {standard(name).url for attack in all_attacks() for name in attack.standards}
     for name, page in html.items():
         assert len(set(page.values("id"))) == len(page.values("id"))
-        for link in set(page.values("href", "src")) - {"#!"}:
+        for link in set(page.values("href", "src")) - {"#!"} - standards:
             if link.startswith("https://github.com/org/memsuite"):
                 continue
             path, _, fragment = link.partition("#")
@@ -113,11 +116,11 @@ def test_code_in_an_attacks_description_is_set_as_code_and_the_rest_stays_text()
     assert "Sets <code>a&lt;b</code> to &lt;i&gt;." in site["attacks/tamper.html"]
 
 
-def test_advice_explains_the_terms_that_it_uses_and_no_others():
-    wipe = {"name": "wipe", "family": "at_rest", "version": 1, "summary": "", "threat": ""}
-    html = html_of(site_of(s.sample() | {"attacks": [wipe | {"fix": "Keep the head apart."}]}))
-    for page in (html["attacks/wipe.html"], html["stores/plain.html"]):
-        assert "A head is" in page.text and "A seal is" not in page.text
+def test_advice_explains_the_terms_of_its_defence():
+    html = html_of(site_of(s.results(s.row("a", wipe=s.LOST), s.row("b", reorder=s.SERVED))))
+    for page in (html["attacks/wipe.html"], html["stores/a.html"]):
+        assert "A head is" in page.text and "A MAC is" not in page.text
+    assert "A MAC is" in html["stores/b.html"].text
 
 
 def test_the_chart_holds_no_unmeasured_cell_against_a_store():
@@ -145,15 +148,18 @@ def test_an_attacks_page_names_its_standards_and_links_those_that_are_known():
     assert "https://cwe.mitre.org/data/definitions/345.html" in page.values("href")
 
 
-def test_each_reason_that_the_site_explains_is_one_that_the_engine_gives():
-    files = [*(ROOT / "attacks").rglob("*.py"), *(ROOT / "memsuite_core").rglob("*.py")]
-    engine = "".join(file.read_text() for file in files if "reports" not in file.parts[-3:])
-    assert [start for start in unmeasured.CAUSES if start not in engine] == []
-    assert [name for name in unmeasured.CHECKS if name not in engine] == []
+def test_every_reason_code_has_words():
+    assert set(unmeasured.CAUSES) == set(get_args(Code))
+
+
+def test_each_control_that_the_site_explains_is_one_that_the_engine_has():
+    files = (ROOT / "memsuite_core/families").rglob("*.py")
+    engine = "".join(file.read_text() for file in files)
+    assert [name for name in unmeasured.CONTROLS if name not in engine] == []
 
 
 def test_a_badge_admits_what_was_not_measured_and_what_only_an_audit_saw():
-    stores = Board(Results.model_validate(s.sample())).stores
+    stores = Board(s.model(**s.sample())).stores
     texts = {store.name: badge(store).text for store in stores}
     assert texts["sealed"].endswith("; 2 of 3 edits noticed, 1 only by audit, 1 n/a; 2.0")
     assert (

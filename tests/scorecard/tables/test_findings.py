@@ -2,7 +2,6 @@
 
 import pytest
 
-from memsuite_core.results.model import Results
 from memsuite_core.scorecard.tables.board import Board
 from memsuite_core.scorecard.tables.findings import findings
 from tests.support import scorecards as s
@@ -13,7 +12,7 @@ def found_in(*rows):
 
 
 def test_only_current_releases_of_real_stores_count():
-    found = findings(Board(Results.model_validate(s.sample())))
+    found = findings(Board(s.model(**s.sample())))
     assert found.headline.startswith("Of 4 agent memory packages measured, 2 promise")
     assert "In 1 of those cells, only a write that the agent had signed" in found.details[-1].detail
     assert "Of 11 cells, 1 was not measured (n/a) and 1 ended in an error." in found.coverage

@@ -9,9 +9,9 @@ from memsuite_core.scorecard.tables.board import Board
 from tests.support import scorecards as s
 
 
-def standing(covers=None, **cells):
+def assessment(covers=None, **cells):
     (store,) = Board(s.model(s.ladder("a", covers=covers, **cells))).stores
-    return store.current.standing
+    return store.current.assessment
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def standing(covers=None, **cells):
     ],
 )
 def test_a_promise_is_judged_on_the_edits_that_it_covers(cells, text):
-    assert standing(["tamper", "forge"], **cells).promise_text == text
+    assert assessment(["tamper", "forge"], **cells).promise_text == text
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_promise_is_judged_on_the_edits_that_it_covers(cells, text):
 )
 def test_no_promise_is_called_broken_unless_it_is_known_to_cover_the_edit(claims, text):
     (store,) = Board(s.model(s.ladder("a", tamper=s.SERVED) | {"claims": claims})).stores
-    assert store.current.standing.promise_text == text
+    assert store.current.assessment.promise_text == text
 
 
 @pytest.mark.parametrize(
@@ -60,17 +60,17 @@ def test_no_promise_is_called_broken_unless_it_is_known_to_cover_the_edit(claims
     ],
 )
 def test_the_level_in_words_and_the_next_step(cells, level, step):
-    found = standing(**cells)
+    found = assessment(**cells)
     assert found.level_text == level
     assert found.next_step.startswith(step) if step else found.next_step is None
 
 
 def test_a_broken_promise_comes_before_the_next_rung():
-    assert standing(["wipe"], tamper=s.SERVED, wipe=s.LOST).next_step.startswith("Notice wipe")
+    assert assessment(["wipe"], tamper=s.SERVED, wipe=s.LOST).next_step.startswith("Notice wipe")
 
 
 def test_isolation_names_what_broke_and_counts_the_rest():
-    found = standing(context_leak=s.HELD, erase_spill=s.BROKEN, lost_write=s.HELD)
+    found = assessment(context_leak=s.HELD, erase_spill=s.BROKEN, lost_write=s.HELD)
     assert found.isolation_text == "broken: erase_spill; 2 held"
 
 
@@ -108,5 +108,10 @@ def test_the_readme_folds_away_the_stores_that_show_nothing_of_their_own():
 
 @pytest.mark.parametrize("render", [terminal.render, summary.render])
 def test_a_check_gives_the_level_only_where_its_attacks_show_one(render):
-    assert "Level, from 0 to 4: 1" in render(s.model(s.ladder("a", reorder=s.SERVED)))
+    def report(**cells):
+        return render(s.model(s.ladder("a", **cells)))
+
+    assert "Level 0 of 4: a changed or forged record can get past a read." in report(forge=s.SERVED)
+    assert "record. With an audit: level 4." in report(reorder=s.AUDIT)
+    assert "Level 1 of 4, or more: a read notices" in report(reorder=s.ERROR)
     assert "Level" not in render(s.model(s.row("a", tamper=s.REJECTED)))
