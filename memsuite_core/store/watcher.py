@@ -1,64 +1,48 @@
-"""Asks Linux which files were written. Their times would not show a write through a mapping."""
+"""Asks Linux which files were written. A file's times would miss a write through `mmap`."""
 
 import os
-import struct
 import sys
-from contextlib import suppress
 from typing import NamedTuple
-
-_EVENT = struct.Struct("iIII")
-# The masks of inotify(7).
-_MODIFY, _ATTRIB, _CLOSE_WRITE, _MOVED, _CREATE, _DELETE = 0x2, 0x4, 0x8, 0xC0, 0x100, 0x200
-_SELF_GONE, _OVERFLOW, _IS_FOLDER = 0xC00, 0x4000, 0x4000_0000
-_WRITES = _MODIFY | _ATTRIB | _CLOSE_WRITE | _MOVED | _CREATE | _DELETE | _SELF_GONE
 
 
 class Changes(NamedTuple):
     within: set[str]
-    """Anything at or below these names may have changed. The empty one is the top."""
+    """Paths at or below which anything may have changed. The empty path is the top folder."""
     folders: set[str]
-    """Only their own mode or times have."""
+    """Folders of which only the mode or the times have changed."""
 
 
 class Watcher:
-    """Raises OSError where there is no inotify, or none is left for this user."""
+    """Raises OSError where there is no inotify, or this user has reached its limit."""
 
     def __init__(self) -> None:
         if sys.platform != "linux":
             raise OSError("only Linux has inotify")
-        import ctypes  # slow to load, and only a large store needs it
+        # It is slow to load, and only a large store needs it.
+        from inotify_simple import INotify, flags, masks
 
-        self._libc = ctypes.CDLL(None)
-        self._events = self._checked(self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC))
+        self._inotify, self._flags = INotify(), flags
+        self._self_gone = flags.DELETE_SELF | flags.MOVE_SELF
+        reads = flags.ACCESS | flags.OPEN | flags.CLOSE_NOWRITE
+        self._writes = masks.ALL_EVENTS & ~reads
         self._names: dict[int, str] = {}
 
     def add(self, folder: str, name: str) -> None:
-        number = self._libc.inotify_add_watch(self._events, os.fsencode(folder), _WRITES)
-        self._names[self._checked(number)] = name
+        self._names[self._inotify.add_watch(folder, self._writes)] = name
 
     def take(self) -> Changes:
         changes = Changes(set(), set())
-        with suppress(BlockingIOError):
-            while data := os.read(self._events, 1 << 20):
-                start = 0
-                while start < len(data):
-                    number, mask, _, length = _EVENT.unpack_from(data, start)
-                    start += _EVENT.size + length
-                    name = os.fsdecode(data[start - length : start].rstrip(b"\0"))
-                    folder = self._names.get(number, "")
-                    if mask & _OVERFLOW:
-                        changes.within.add("")
-                    elif mask == _ATTRIB | _IS_FOLDER:
-                        changes.folders.add(os.path.join(folder, name) if name else folder)
-                    elif name or mask & _SELF_GONE:
-                        changes.within.add(os.path.join(folder, name) if name else folder)
+        while events := self._inotify.read(timeout=0):
+            for event in events:
+                folder = self._names.get(event.wd, "")
+                path = os.path.join(folder, event.name) if event.name else folder
+                if event.mask & self._flags.Q_OVERFLOW:
+                    changes.within.add("")
+                elif event.mask == self._flags.ATTRIB | self._flags.ISDIR:
+                    changes.folders.add(path)
+                elif event.name or event.mask & self._self_gone:
+                    changes.within.add(path)
         return changes
 
     def close(self) -> None:
-        os.close(self._events)
-
-    @staticmethod
-    def _checked(result: int) -> int:
-        if result < 0:
-            raise OSError("inotify is at its limit")
-        return result
+        self._inotify.close()
