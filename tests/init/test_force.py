@@ -59,6 +59,15 @@ def test_a_flag_changes_only_its_own_lines(tmp_path):
     assert text_of(tmp_path) == expected.replace("body\n", 'body\npython: "3.12"\n')
 
 
+def test_the_comment_after_a_replaced_list_stays(tmp_path):
+    comment = "# Ask Ann before changing the next key.\nrate: 5\n"
+    given(tmp_path, f"name: mine\nurl: http://127.0.0.1:1/\ncontexts:\n  - a\n  - b\n{comment}")
+
+    Writer(drafted(tmp_path, contexts=["c", "d"])).write()
+
+    assert text_of(tmp_path).endswith(f"contexts: [c, d]\n{comment}")
+
+
 def test_the_refusal_is_found_through_a_custom_driver(tmp_path):
     given(tmp_path, BY_HAND.replace("refusals: stores.Forged\n", ""))
 
