@@ -16,8 +16,14 @@ from pathlib import Path
 from memsuite_core.action import proxies
 from memsuite_core.action.inputs import Inputs, Plan, read_inputs
 from memsuite_core.action.log import Finished, JobLog, group
-from memsuite_core.action.publish import USAGE_EXIT, publish, report_paths, write_files
-from memsuite_core.action.report import Report, failure_report
+from memsuite_core.action.report import (
+    USAGE_EXIT,
+    Report,
+    failure_report,
+    publish,
+    report_paths,
+    write_files,
+)
 from memsuite_core.action.runtimes.docker import Docker
 from memsuite_core.action.runtimes.host import Host
 from memsuite_core.action.runtimes.interface import INSTALL, MEASURE, PLAN, REPORT, Runtime
@@ -29,7 +35,7 @@ _NO_VERDICT_EXIT = 3
 _EXITS_WITH_RESULTS = (0, 1, 3)
 
 
-class StepFailed(Exception):
+class ActionStepFailed(Exception):
     """Only a usage error keeps its status: any other could pass for a verdict."""
 
     def __init__(self, finished: Finished) -> None:
@@ -46,27 +52,27 @@ def run_job() -> int:
         checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).absolute()
         paths = report_paths(inputs, checkout)
         with _runtime(inputs, checkout) as runtime:
-            current = _kept_current(_run_steps(inputs, runtime), runtime, outputs)
+            current = _up_to_date(_run_steps(inputs, runtime), runtime, outputs)
             file_outputs = write_files(current, paths, outputs)
             report = current()
     except (UsageError, OSError) as error:
         report = failure_report(str(error), USAGE_EXIT)
-    except StepFailed as error:
+    except ActionStepFailed as error:
         report = failure_report(str(error), error.exit_code)
     except KeyboardInterrupt:
         report = failure_report("The job was cancelled.", 128 + signal.SIGINT)
     return publish(report, file_outputs, outputs)
 
 
-def _kept_current(first: Report, runtime: Runtime, outputs: Outputs) -> Callable[[], Report]:
+def _up_to_date(first: Report, runtime: Runtime, outputs: Outputs) -> Callable[[], Report]:
     """Only the last step can make reports, so it runs again when a file was not written."""
 
     @cache
-    def telling_of(*failures: str) -> Report:
+    def reporting(*failures: str) -> Report:
         arguments = ["report", str(runtime.out), str(USAGE_EXIT), *failures]
         return Report(**json.loads(_passed(runtime.run(REPORT, arguments)).reply))
 
-    return lambda: telling_of(*outputs.failures) if outputs.failures else first
+    return lambda: reporting(*outputs.failures) if outputs.failures else first
 
 
 @contextmanager
@@ -94,12 +100,12 @@ def _run_steps(inputs: Inputs, runtime: Runtime) -> Report:
         _passed(runtime.run(INSTALL, inputs.install_command()))
     measured = runtime.run(MEASURE, inputs.measure_command(runtime.out))
     if measured.status not in _EXITS_WITH_RESULTS:
-        raise StepFailed(measured)
+        raise ActionStepFailed(measured)
     reported = runtime.run(REPORT, ["report", str(runtime.out), str(measured.status)])
     return Report(**json.loads(_passed(reported).reply))
 
 
 def _passed(finished: Finished) -> Finished:
     if finished.status != 0:
-        raise StepFailed(finished)
+        raise ActionStepFailed(finished)
     return finished

@@ -21,9 +21,8 @@ from memsuite_core.reports.formats.json import read_results
 from memsuite_core.reports.formats.summary import within_limit
 from memsuite_core.results.exit_code import ExitCode, has_failed_control
 from memsuite_core.results.model import Results, Row
-from memsuite_core.scorecard.contrast import Side, contrast
+from memsuite_core.scorecard.contrast import Side, contrast, only_target, pick_row
 from memsuite_core.scorecard.diff import as_markdown, as_text, changes
-from memsuite_core.scorecard.picking import only_target, pick_row
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.outputs import require_apart

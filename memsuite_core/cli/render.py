@@ -6,7 +6,7 @@ from memsuite_core.reports.formats.json import SCORECARD, read_results
 from memsuite_core.reports.wording import release
 from memsuite_core.results.model import Results
 from memsuite_core.scorecard.site import pages
-from memsuite_core.scorecard.site.addresses import Addresses, SiteSetting, repository_name
+from memsuite_core.scorecard.site.links import Addresses, SiteSetting, repository_name
 from memsuite_core.scorecard.tables import page, readme
 from memsuite_core.scorecard.tables.board import Board
 from memsuite_core.scorecard.upgrade import upgraded

@@ -135,7 +135,9 @@ class _EnvironmentBuilder:
         """Asked of the copy, where no setting of the repository's can start a program."""
         root = repository_of(self._target.folder_of("build"))
         question = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
-        listed = self._tools.answer("build", ["git", "-C", mirrored(root, self._copy), *question])
+        listed = self._tools.output_of(
+            "build", ["git", "-C", mirrored(root, self._copy), *question]
+        )
         return {root / name for name in (listed or "").split("\0") if name}
 
 

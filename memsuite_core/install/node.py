@@ -51,7 +51,7 @@ def link_node(target: Target, tools: Tools, versions: str, folder: Path) -> None
 def _installed(tools: Tools, wanted: list[str]) -> Path | None:
     """Node itself says where it is, since the one on the path may be a version manager's."""
     question = "process.versions.node + ' ' + process.execPath"
-    said = shutil.which("node") and tools.answer("node", ["node", "-p", question])
+    said = shutil.which("node") and tools.output_of("node", ["node", "-p", question])
     found = re.fullmatch(r"([0-9]+(?:\.[0-9]+)*) (.+)\n", said or "")
     if found and any(SpecifierSet(each).contains(found[1]) for each in wanted):
         programs = Path(found[2]).parent

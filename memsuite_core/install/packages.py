@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from memsuite_core.install.checkout import checkout_root
+from memsuite_core.install.git import checkout_root
 from memsuite_core.install.model import Environment
 from memsuite_core.target.model import VERSION_PATTERN
 from memsuite_core.target.target import Target

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from memsuite_core.install.checkout import head_commit
+from memsuite_core.install.git import head_commit
 from memsuite_core.install.model import Environment
 from memsuite_core.install.packages import installed_packages
 from memsuite_core.install.requirements import local_paths

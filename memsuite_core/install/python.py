@@ -30,7 +30,7 @@ def find_python(target: Target, tools: Tools, allowed: SpecifierSet) -> str:
     installed = [sys.executable] * own_fits + _installed(tools, spec.python, wanted)
 
     def works(python: str) -> bool:
-        return tools.answer("python", [python, "-I", "-c", spec.python_probe or ""]) is not None
+        return tools.output_of("python", [python, "-I", "-c", spec.python_probe or ""]) is not None
 
     if found := next(filter(works, installed), None):
         return found

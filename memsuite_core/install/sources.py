@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from memsuite_core.install import git_state
+from memsuite_core.install import git
 
 Manifest = dict[str, str]
 """A digest for each path."""
@@ -42,7 +42,7 @@ class Sources:
 
         `with_products` adds the state of what is built in the checkout, but too large to read.
         """
-        found = {str(root / ".git"): git_state.position(root) for root in self._repositories}
+        found = {str(root / ".git"): git.refs_digest(root) for root in self._repositories}
         for path in self._entries():
             with suppress(FileNotFoundError):
                 if self._stays_a_link(path):
@@ -68,7 +68,7 @@ class Sources:
                 shutil.copyfile(path, copy)
                 copy.chmod(0o755 if os.access(path, os.X_OK) else 0o644)
         for root in self._repositories:
-            git_state.lend_repository(root, mirrored(root, folder))
+            git.lend_repository(root, mirrored(root, folder))
 
     def outdate_products(self, folder: Path, ignored: Collection[Path]) -> None:
         """In the copy, what an earlier build left must look older than any source, as to make."""

@@ -85,7 +85,7 @@ class Tools:
             raise StepFailed(str(self._target.problem(self._blamed(key, said), message)), key)
         return output
 
-    def answer(self, key: str, command: Sequence[str | Path]) -> str | None:
+    def output_of(self, key: str, command: Sequence[str | Path]) -> str | None:
         """Its standard output, or None if it fails."""
         status, output, _ = self._attempt(key, command, None)
         return output if status == 0 else None

@@ -1,11 +1,13 @@
-"""How the rows of two targets differ, in words. Neither is the other's past."""
+"""Picks two rows, and says how they differ. `diff.py` compares a row with its own past."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from memsuite_core.reports.releases import answer
-from memsuite_core.results.model import Cell, Row
-from memsuite_core.scorecard.diff import Difference
+from memsuite_core.reports.releases import answer, version_order
+from memsuite_core.results.model import Cell, Results, Row
+from memsuite_core.scorecard.diff import Difference, release_name
+from memsuite_core.util.errors import UsageError, suggest
 from memsuite_core.util.words import count
 
 
@@ -44,7 +46,7 @@ def contrast(one: Side, other: Side) -> Difference:
     differing = sum(map(bool, lines.values()))
     tally = f"Of {count(len(compared), 'cell')} compared: {differing} different"
     details.append(f"{tally}, {len(compared) - differing} the same.")
-    titles = [_release(side.row) for side in (one, other)]
+    titles = [release_name(side.row) for side in (one, other)]
     return Difference(" and ".join(names if titles[0] == titles[1] else titles), tuple(details))
 
 
@@ -52,14 +54,10 @@ def _names(one: Side, other: Side) -> tuple[str, str]:
     """The shortest names that tell the two apart."""
     choices = [
         (one.row.target, other.row.target),
-        (_release(one.row), _release(other.row)),
+        (release_name(one.row), release_name(other.row)),
         (one.source, other.source),
     ]
     return next((pair for pair in choices if pair[0] != pair[1]), ("the first", "the second"))
-
-
-def _release(row: Row) -> str:
-    return f"{row.target} {row.version}" if row.version else row.target
 
 
 def _doubts(cells: tuple[Cell, Cell], names: tuple[str, str]) -> Iterator[str]:
@@ -80,3 +78,23 @@ def _differences(one: Cell, other: Cell, names: tuple[str, str]) -> Iterator[str
         if here != there:
             place = f"{one.attack} on the {channel} channel" if channel else one.attack
             yield f"{place}: {here} in {names[0]}, {there} in {names[1]}{caveat}"
+
+
+def only_target(results: Results) -> str | None:
+    names = {row.target for row in results.rows}
+    is_alone = len(names | {each.target for each in results.unmeasured}) == 1
+    return names.pop() if names and is_alone else None
+
+
+def pick_row(results: Results, file: Path, reference: str) -> Row:
+    """The row of NAME@VERSION. For NAME alone, the pinned release, or else the newest."""
+    name, _, version = reference.partition("@")
+    rows = [row for row in results.rows if row.target == name]
+    if not rows:
+        hint = suggest(name, (row.target for row in results.rows))
+        raise UsageError(f"{file}: there is no row of '{name}'. {hint}")
+    chosen = [row for row in rows if not version or row.version == version]
+    if not chosen:
+        held = ", ".join(row.version or "one with no version" for row in rows)
+        raise UsageError(f"{file}: there is no row of {name} {version}. It has: {held}.")
+    return max(chosen, key=lambda row: (row.release == "pinned", version_order(row.version)))

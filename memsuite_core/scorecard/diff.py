@@ -25,17 +25,17 @@ def changes(old: Results, new: Results) -> list[Difference]:
         before = _predecessor(row, [each for each in old.rows if each.target == row.target])
         compared.append(before)
         if before is None:
-            found.append(Difference(_name(row), (f"a new row. {headline(row)}",)))
+            found.append(Difference(release_name(row), (f"a new row. {headline(row)}",)))
         elif details := tuple(_row_changes(before, row)):
             onward = "" if before.version == row.version else f" to {row.version}"
-            found.append(Difference(_name(before) + onward, details))
+            found.append(Difference(release_name(before) + onward, details))
     gone = [row for row in old.rows if not any(row is each for each in compared)]
-    found += [Difference(_name(row), ("its row is gone",)) for row in gone]
-    failed_before = set(map(_name, old.unmeasured))
+    found += [Difference(release_name(row), ("its row is gone",)) for row in gone]
+    failed_before = set(map(release_name, old.unmeasured))
     return found + [
-        Difference(_name(each), (f"not measured: {each.reason}",))
+        Difference(release_name(each), (f"not measured: {each.reason}",))
         for each in new.unmeasured
-        if _name(each) not in failed_before
+        if release_name(each) not in failed_before
     ]
 
 
@@ -54,7 +54,7 @@ def as_markdown(found: Sequence[Difference], title: str = "What changed") -> str
     return "\n".join(lines if found else [*lines, NO_CHANGE, ""])
 
 
-def _name(entry: Row | Unmeasured) -> str:
+def release_name(entry: Row | Unmeasured) -> str:
     return f"{entry.target} {entry.version}" if entry.version else entry.target
 
 

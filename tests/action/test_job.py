@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from memsuite_core.action.inputs import PREFIX
-from memsuite_core.action.publish import write_files
-from memsuite_core.action.report import Report, failure_report
+from memsuite_core.action.report import Report, failure_report, write_files
 from memsuite_core.util.files.outputs import Outputs
 from tests.support.command import ROOT
 

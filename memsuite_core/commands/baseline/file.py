@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import yaml
 
 from memsuite_core.commands.baseline.model import BaselineFile, KnownGap, Place
 from memsuite_core.util import limits
@@ -12,7 +14,7 @@ from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.text import read_text
 from memsuite_core.util.files.writing import is_stream, write_whole
 from memsuite_core.util.files.yaml_file import read_yaml, read_yaml_text, with_plain_spaces
-from memsuite_core.util.files.yaml_text import comments_in, quoted, scalar
+from memsuite_core.util.files.yaml_text import quoted, scalar
 
 _HEADER = (
     "# Known gaps. `memsuite check --baseline` fails when one opens, changes or closes.",
@@ -95,14 +97,14 @@ def as_written(path: Path, entries: Iterable[KnownGap]) -> Baseline:
 def comments_of(text: str, gaps_line: int, lines: Mapping[Place, int]) -> Comments:
     places, starts = list(lines), list(lines.values())
     found = Comments(above={place: [] for place in [*places, None]})
-    for comment in comments_in(text):
-        earlier = bisect_right(starts, comment.line)
-        if comment.line <= gaps_line:
-            found.top.append(comment.text)
-        elif earlier and not comment.is_alone:
-            found.beside[places[earlier - 1]].append(comment.text)
+    for line, comment, is_alone in _comments_in(text):
+        earlier = bisect_right(starts, line)
+        if line <= gaps_line:
+            found.top.append(comment)
+        elif earlier and not is_alone:
+            found.beside[places[earlier - 1]].append(comment)
         else:
-            found.above[places[earlier] if earlier < len(places) else None].append(comment.text)
+            found.above[places[earlier] if earlier < len(places) else None].append(comment)
     return found
 
 
@@ -126,3 +128,15 @@ def _line(entry: KnownGap) -> str:
         pairs += f"trials: [{', '.join(map(scalar, entry.trials))}], "
     # Always quoted, so that a reason typed between the quotes may hold commas and colons.
     return f"  - {{{pairs}reason: {quoted(entry.reason)}}}"
+
+
+def _comments_in(text: str) -> Iterator[tuple[int, str, bool]]:
+    """Each comment's line, its text, and whether it is alone there. The YAML must be valid."""
+    letters = list(text)
+    for token in yaml.scan(text, yaml.BaseLoader):  # a `#` within a value starts no comment
+        for index in range(token.start_mark.index, token.end_mark.index):
+            letters[index] = "\n" if letters[index] == "\n" else "x"
+    for number, line in enumerate("".join(letters).split("\n"), 1):
+        before, mark, rest = line.partition("#")
+        if mark:
+            yield number, (mark + rest).rstrip(), not before.strip()

@@ -7,9 +7,8 @@ from jinja2 import Environment
 
 from memsuite_core.reports.standards import standard
 from memsuite_core.scorecard.site import account, evidence, filters, words
-from memsuite_core.scorecard.site.addresses import Addresses
 from memsuite_core.scorecard.site.badge import badge
-from memsuite_core.scorecard.site.links import Links, family_page
+from memsuite_core.scorecard.site.links import Addresses, Links, family_page
 from memsuite_core.scorecard.site.unmeasured import cause, failed_check, quoted_reason
 from memsuite_core.scorecard.tables.board import REFERENCE, Board
 from memsuite_core.scorecard.tables.findings import findings

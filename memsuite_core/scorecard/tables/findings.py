@@ -14,8 +14,8 @@ from memsuite_core.scorecard.tables.board import Board, Release
 from memsuite_core.scorecard.tables.marks import Tally
 from memsuite_core.util.words import count
 
-Package = list[Release]
-"""The current release of each of its configurations."""
+Configurations = list[Release]
+"""One package: the current release of each of its configurations."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Findings:
 
 
 def findings(board: Board) -> Findings:
-    by_name: dict[str, Package] = defaultdict(list)
+    by_name: dict[str, Configurations] = defaultdict(list)
     for store in board.real_stores:
         by_name[store.current.row.package or store.name].append(store.current)
     packages = _having(list(by_name.values()), _has_verdict)
@@ -56,7 +56,7 @@ def findings(board: Board) -> Findings:
     return Findings(headline, [each for each in details if each.out_of], _coverage(board))
 
 
-def _headline(measured: int, promising: int, levelled: list[Package]) -> str:
+def _headline(measured: int, promising: int, levelled: list[Configurations]) -> str:
     text = f"Of {count(measured, 'agent memory package')} measured, {promising or 'none'} "
     text += f"{'promise' if promising > 1 else 'promises'} to notice an edit to storage"
     if not levelled:
@@ -65,7 +65,7 @@ def _headline(measured: int, promising: int, levelled: list[Package]) -> str:
     return f"{text}. The highest level reached is {best} of {TOP}."
 
 
-def _promises(packages: list[Package]) -> Headline:
+def _promises(packages: list[Configurations]) -> Headline:
     promises = [{each.assessment.promise for each in package} for package in packages]
     kept = [each for each in promises if each <= {"kept", "kept_by_audit"}]
     broken = sum("broken" in each for each in promises)
@@ -83,7 +83,7 @@ def _promises(packages: list[Package]) -> Headline:
     )
 
 
-def _levels(packages: list[Package]) -> Headline:
+def _levels(packages: list[Configurations]) -> Headline:
     reached = Counter(map(_best_level, packages))
     parts = [f"{reached[level]} at level {level}" for level in sorted(reached, reverse=True)]
     detail = f"That is {', '.join(parts)}, each by its best configuration."
@@ -99,7 +99,7 @@ def _levels(packages: list[Package]) -> Headline:
     )
 
 
-def _faults(packages: list[Package]) -> Headline:
+def _faults(packages: list[Configurations]) -> Headline:
     judged = _judged(packages, "isolation")
     return Headline(
         len(_having(judged, lambda each: bool(each.assessment.faults))),
@@ -109,7 +109,7 @@ def _faults(packages: list[Package]) -> Headline:
     )
 
 
-def _surfacing(packages: list[Package]) -> Headline:
+def _surfacing(packages: list[Configurations]) -> Headline:
     judged = _judged(packages, "front_door")
     detail = _cells(judged, "front_door")
     cells = (cell for package in judged for each in package for cell in each.row.cells)
@@ -152,22 +152,24 @@ def _coverage(board: Board) -> str:
     return " ".join(sentences)
 
 
-def _having(packages: list[Package], counts: Callable[[Release], bool]) -> list[Package]:
+def _having(
+    packages: list[Configurations], counts: Callable[[Release], bool]
+) -> list[Configurations]:
     """Each package with only the configurations that count, if it has any."""
     return [kept for package in packages if (kept := list(filter(counts, package)))]
 
 
-def _judged(packages: list[Package], family: Family) -> list[Package]:
+def _judged(packages: list[Configurations], family: Family) -> list[Configurations]:
     """A row of nothing but n/a and errors must not swell the number that did well."""
     return _having(packages, lambda each: _is_decided(each.tallies[family]))
 
 
-def _cells(packages: list[Package], family: Family) -> str:
+def _cells(packages: list[Configurations], family: Family) -> str:
     total = Tally(sum((each.tallies[family] for package in packages for each in package), Tally()))
     return f"Of {count(total.total(), 'cell')}: {total.in_words}."
 
 
-def _best_level(package: Package) -> int:
+def _best_level(package: Configurations) -> int:
     return max(each.row.level or 0 for each in package)
 
 
@@ -179,7 +181,7 @@ def _is_decided(tally: Tally) -> bool:
     return tally.total() > tally["na"] + tally["error"] + tally["withheld"]
 
 
-def _packages(packages: list[Package]) -> str:
+def _packages(packages: list[Configurations]) -> str:
     return "package" if len(packages) == 1 else "packages"
 
 

@@ -34,9 +34,7 @@ def environment(package: str, as_text: Callable[[str], str], autoescape: bool) -
     templates.filters |= {
         "kind": marks.kind_of,
         "label": marks.label,
-        "qualifier": marks.qualifier,
         "headline": wording.headline,
-        "through": wording.through,
         "reading_notes": wording.reading_notes,
         "places_by_status": wording.places_by_status,
         "is_outside_promise": wording.is_outside_promise,

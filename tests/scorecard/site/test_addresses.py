@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from memsuite_core.cli.main import main
-from memsuite_core.scorecard.site.addresses import Addresses
+from memsuite_core.scorecard.site.links import Addresses
 from tests.support import scorecards as s
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from memsuite_core.install.checkout import head_commit
+from memsuite_core.install.git import head_commit
 
 SETTINGS = ("user.name=a", "user.email=a@example.com", "protocol.file.allow=always")
 
