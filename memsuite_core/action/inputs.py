@@ -52,7 +52,7 @@ class Inputs:
     """The path for each format that is wanted."""
 
     def public_variables(self) -> dict[str, str]:
-        """For a step to read back. The index's address may hold a password, so it stays out."""
+        """The inputs as variables for a step, without the index's address and its password."""
         return {PREFIX + k.upper(): v for k, v in self.by_name().items() if k != "index_url"}
 
     def by_name(self) -> dict[str, str]:

@@ -36,7 +36,7 @@ _EXITS_WITH_RESULTS = (0, 1, 3)
 
 
 class ActionStepFailed(Exception):
-    """Only a usage error keeps its status: any other could pass for a verdict."""
+    """A step failed. Any status but 2 becomes 3, since it could be mistaken for a verdict."""
 
     def __init__(self, finished: Finished) -> None:
         super().__init__(finished.complaint or f"A step ended with status {finished.status}.")
@@ -65,7 +65,7 @@ def run_job() -> int:
 
 
 def _up_to_date(first: Report, runtime: Runtime, outputs: Outputs) -> Callable[[], Report]:
-    """Only the last step can make reports, so it runs again when a file was not written."""
+    """Returns a function for the report. It reruns the last step if a file was not written."""
 
     @cache
     def reporting(*failures: str) -> Report:

@@ -1,4 +1,4 @@
-"""Runs a program and shows what it prints, without letting it command the runner."""
+"""Runs a program and shows its output, which the runner must not take for commands."""
 
 import re
 import secrets

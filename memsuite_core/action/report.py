@@ -64,7 +64,7 @@ def report_paths(inputs: Inputs, checkout: Path) -> dict[str, Path]:
 def write_files(
     report: Callable[[], Report], paths: Mapping[str, Path], outputs: Outputs
 ) -> dict[str, str]:
-    """Returns the outputs that name them. `report` tells of the failures so far."""
+    """Writes the report's files, and returns the Action's outputs that hold their paths."""
     folder = Path(tempfile.mkdtemp(prefix="memsuite-", dir=os.environ.get("RUNNER_TEMP")))
     named = {}
     for name, text in report().proofs.items():

@@ -42,7 +42,7 @@ def require_own_files(
     targets: Sequence[Target],
     inputs: Iterable[str] = (),
 ) -> None:
-    """`outputs` and `inputs` are flags, spelt as `arguments` has them."""
+    """Refuses an output that would replace an input. Flags are named as in `arguments`."""
 
     def files(names: Iterable[str]) -> dict[str, Path]:
         given = {f"--{name.replace('_', '-')}": getattr(arguments, name) for name in names}

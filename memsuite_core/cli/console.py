@@ -15,7 +15,7 @@ def say(message: str) -> None:
 
 
 def show(text: str, beside: Iterable[Path | None]) -> None:
-    """A result for people. It makes way if one of these files, for programs, is stdout itself."""
+    """Prints a result for people. It goes to stderr if one of the files `beside` is stdout."""
     is_taken = any(path and descriptor_of(path) == STDOUT for path in beside)
     (sys.stderr if is_taken else sys.stdout).write(text)
 

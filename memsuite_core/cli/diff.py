@@ -125,7 +125,7 @@ def _rows_of_one_file(within: Path | None, words: Sequence[str]) -> list[Side]:
 
 
 def _row_of_file(results: Results, file: Path, other: Results | _Release) -> Row:
-    """That of its only target, or else of the one that it is compared with."""
+    """The row of the file's only target, or else of the target that it is compared with."""
     namesake = "" if isinstance(other, Results) else other[0].spec.name
     return pick_row(results, file, only_target(results) or namesake)
 

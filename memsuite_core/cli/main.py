@@ -42,7 +42,7 @@ _TERMINAL_ENCODING = "_MEMSUITE_TERMINAL_ENCODING"
 
 
 def program(work: Callable[[], int] | None = None) -> NoReturn:
-    """The command as a whole process, without the start-up and shutdown work that it can spare."""
+    """Runs the command as a process, skipping Python's needless start-up and shutdown work."""
     _restart_in_utf8_mode()
     streams.make_forgiving(os.environ.pop(_TERMINAL_ENCODING, None))
     for each in STOP_SIGNALS:
@@ -54,7 +54,7 @@ def program(work: Callable[[], int] | None = None) -> NoReturn:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it reads every package
     try:
         status = (work or main)()
-    except KeyboardInterrupt:  # a second one
+    except KeyboardInterrupt:  # a second Ctrl-C
         status = 128 + signal.SIGINT
     for each in STOP_SIGNALS:
         signal.signal(each, signal.SIG_IGN)

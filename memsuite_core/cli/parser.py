@@ -1,4 +1,4 @@
-"""argparse, with a way on from each slip."""
+"""argparse, with errors that say how to correct the command."""
 
 import argparse
 import os

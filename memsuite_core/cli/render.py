@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _addresses(given: str | None) -> Addresses:
-    """Never from the environment, so that every checkout renders the same bytes."""
+    """The site's addresses. No variable sets them, so every checkout renders the same bytes."""
     if given is not None:
         try:
             return Addresses(repository_name(given))

@@ -31,7 +31,7 @@ class LastCounts(argparse.Action):
 
 
 class OnlyOne(LastCounts):
-    """For a release: a pass for one of two would be read as a pass for both."""
+    """Refuses a second release, since a pass for one would be read as a pass for both."""
 
     def combined(self, flag: str, earlier: Any, later: Any) -> Any:
         raise UsageError(
@@ -46,7 +46,7 @@ class Accumulate(LastCounts):
 
 
 class AccumulateOrNone(LastCounts):
-    """`none` stands only alone, so it overrides, or is overridden."""
+    """Adds the lists up. If either holds `none`, which must stand alone, the later one wins."""
 
     def combined(self, flag: str, earlier: Any, later: Any) -> Any:
         if "none" in (name.lower() for name in (*earlier, *later)):

@@ -1,4 +1,4 @@
-"""The end of a command that reports: its files, then the terminal, all with the true status."""
+"""Writes a command's report files, and then prints its report, all with the same exit code."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -15,7 +15,7 @@ def write_and_show(
     file_text: Callable[[str], str],
     terminal_text: Callable[[], str],
 ) -> None:
-    """Both functions must tell of the failures that `outputs` has when they are called."""
+    """Both text functions must include the failures that `outputs` holds when they are called."""
     written = outputs.write_reports(paths, file_text)
     for failure in outputs.failures:
         console.say(f"memsuite: {failure}")

@@ -94,7 +94,7 @@ def _system_packages(target: Target) -> list[str]:
 
 
 def _fetch_servers_that_debian_lacks(targets: list[Target]) -> None:
-    """So that `--system-packages` names all that a machine must be given beforehand."""
+    """Fetches these servers, since `--system-packages` cannot name them for installing."""
     for target in targets:
         if target.server_kind and not SERVER_KINDS[target.server_kind].debian_package:
             try:

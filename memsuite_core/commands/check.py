@@ -1,4 +1,4 @@
-"""A check: measure, then hold the rows to `fail_on` and a baseline. The command runs this too."""
+"""A check, for the command and for Python: measure, then apply `fail_on` and a baseline."""
 
 import os
 from collections import Counter
@@ -96,18 +96,18 @@ def check_targets(
     outputs: Outputs | None = None,
     opener: Opener = open_target,
 ) -> CheckResult:
-    """With only `new_baseline`, or the same file for both, the rows are held to what is written."""
+    """Measures the targets, and compares the rows with `baseline` or else `new_baseline`."""
     failing = parse_fail_on(fail_on)
     if baseline and new_baseline and baseline.resolve() == new_baseline.resolve():
         baseline = None
-    held_to = read_baseline(baseline) if baseline else None
+    known = read_baseline(baseline) if baseline else None
     replaced = read_before_rewriting(new_baseline) if new_baseline else None
     if baseline or new_baseline or withhold:
         _require_distinct_names(targets)
 
     def known_kinds(target: str, attack: str) -> Collection[str] | None:
         """A new baseline lists every kind that breaks a cell, so no cell stops at the first."""
-        listed = held_to.known_kinds(target, attack) if held_to else None
+        listed = known.known_kinds(target, attack) if known else None
         return listed or (() if new_baseline else None)
 
     options = replace(options, known_kinds=known_kinds)
@@ -117,19 +117,19 @@ def check_targets(
     if withhold:
         results = withheld_in(results, {target.spec.name: target.spec for target in targets})
     if new_baseline:
-        written = as_written(new_baseline, todays_entries(results, failing, replaced or held_to))
+        written = as_written(new_baseline, todays_entries(results, failing, replaced or known))
         with outputs.one() if outputs else nullcontext(), locked_for_update(new_baseline):
-            current = read_before_rewriting(new_baseline) or held_to
+            current = read_before_rewriting(new_baseline) or known
             written = write_baseline(new_baseline, todays_entries(results, failing, current))
-        held_to = held_to or written
-    results = gated(results, failing, held_to)
-    if held_to:
-        _note_unlisted_targets(results, held_to, options)
+        known = known or written
+    results = gated(results, failing, known)
+    if known:
+        _note_unlisted_targets(results, known, options)
     return CheckResult(results)
 
 
 def _note_unlisted_targets(results: Results, baseline: Baseline, options: Options) -> None:
-    """After a change of name, every known gap would look new for no reason that shows."""
+    """Warns that a target may have been renamed, which makes every known gap look new."""
     listed = {place[0] for place in baseline.entries}
     others = sorted(listed - {row.target for row in results.rows})
     for row in results.rows:

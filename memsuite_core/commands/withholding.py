@@ -20,7 +20,7 @@ def withheld_in(results: Results, specs: Mapping[str, TargetFile]) -> Results:
 
 
 def withheld(row: Row, spec: TargetFile) -> Row:
-    """Without the cells that `withhold` names, and without each finding that is not `disclosed`."""
+    """Withholds the cells that `withhold` names, and each finding that is not `disclosed`."""
     cells = [_published(cell, row, spec) for cell in row.cells]
     hidden = [_ATTACKS.get(cell.attack) for cell in cells if cell.verdict == "withheld"]
     shown_by = {name for attack in hidden if attack for name in attack.also_shown_by}
@@ -51,7 +51,7 @@ def _is_finding(cell: Cell, spec: TargetFile) -> bool:
 
 
 def _without_names(cell: Cell) -> Cell:
-    """The verdict stays. What goes is the evidence of which names the store confuses."""
+    """Keeps the verdict, but removes the evidence that shows which names the store confuses."""
     pairs = {pair.name for pair in PAIRS}
     kinds = {kind(t.variant or "").removesuffix("-back") for t in cell.trials if t.landed}
     if not cell.landed or not (cell.channels or kinds & pairs):

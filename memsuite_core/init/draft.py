@@ -23,7 +23,7 @@ class Draft:
     remarks: list[str] = field(default_factory=list)
     """For the terminal: where the file differs from what the user wrote or asked for."""
     attacks: str | None = DEFAULT_SET
-    """Those that the target is open to. None: there is nothing to measure yet."""
+    """The set of attacks that applies to the target. None if nothing can be measured yet."""
 
     def put(self, *settings: Setting) -> None:
         self.settings |= {setting.key: setting for setting in settings}
@@ -38,7 +38,7 @@ class Draft:
         return bool(self.settings[key].guess) if self.is_new(key) else self.earlier.is_guess(key)
 
     def target(self, **others: Any) -> Target:
-        """With `others` in place of its own values. None leaves a key out."""
+        """The draft as a target, with `others` in place of its values. None leaves a key out."""
         data = {key: value for key, value in (self.values() | others).items() if value is not None}
         was = self.earlier.values
         lines = {

@@ -38,7 +38,7 @@ class Earlier:
         return spans
 
     def is_guess(self, key: str) -> bool:
-        """Whether `init` wrote it. A person may have corrected it since."""
+        """True if `init` marked the key as a guess. A person may have corrected it since."""
         if not (span := self.spans().get(key)):
             return False
         rows = self.text.split("\n")

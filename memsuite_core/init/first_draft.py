@@ -24,7 +24,7 @@ _ORDER = ("name", "package", "install", "python", "node", "build", *_WAYS_IN)
 
 
 def first_draft(folder: Path, earlier: Earlier, given: Mapping[str, Any]) -> Draft:
-    """`given` has the flags under their keys. Raises UsageError for a bad value of either."""
+    """`given` holds the flags by key. Raises UsageError for a bad value there or in the file."""
     draft = Draft(folder, earlier)
     draft.put(*(Setting(key, value) for key, value in earlier.values.items()))
     _apply_flags(draft, given)
@@ -91,7 +91,7 @@ def _still_installs_package(draft: Draft, install: list[str]) -> bool:
 
 def _guess_from_project(draft: Draft, given: Mapping[str, Any]) -> None:
     earlier, values = draft.earlier, draft.values()
-    # A file that is in use lacks a key because it needs none.
+    # Guess only for a new or starter file. A file in use omits a key on purpose.
     is_open = starter.STORAGE_KEYS in earlier.text or not any(
         key in earlier.values and key in values for key in _WAYS_IN
     )

@@ -46,7 +46,7 @@ def node_setting(project: NodeProject | None, folder: Path) -> Setting | None:
 
 
 def _node_versions(project: NodeProject | None, folder: Path) -> Iterator[Setting]:
-    """What the maintainers work with comes first: a build may need more than `engines` allows."""
+    """The maintainers' own version comes first, since a build may need more than `engines`."""
     packages = [each for each in (project.store, project.root) if each] if project else []
     for each in [*(package.folder for package in packages), *up_to_root(folder)]:
         for name in (".nvmrc", ".node-version"):

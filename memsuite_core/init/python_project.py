@@ -34,7 +34,7 @@ class Project:
 
 
 def project_in(folder: Path) -> Project | None:
-    """Many a pyproject.toml only configures tools, or lists a workspace's members."""
+    """None if there is no project: a pyproject.toml may only configure tools or a workspace."""
     data = _pyproject(folder)
     own, poetry = _table(data, "project"), _table(data, "tool", "poetry")
     found = (re.search(pattern, text_of(folder / file)) for file, pattern in _SETUP_NAMES.items())
@@ -52,7 +52,7 @@ def is_workspace(folder: Path) -> bool:
 
 
 def projects_around(folder: Path) -> list[Project]:
-    """All those of the checkout, the folder's own first."""
+    """All the checkout's projects, with the folder's own first."""
     found = [project_in(folder)]
     for other in folders_below(repository_of(folder)):
         with suppress(UsageError):  # a template, or a test's broken fixture
@@ -61,7 +61,7 @@ def projects_around(folder: Path) -> list[Project]:
 
 
 def with_siblings(chosen: Iterable[Project], projects: Sequence[Project]) -> list[Project]:
-    """These, and the others of the checkout that they depend on."""
+    """These projects, and the others in the checkout that they depend on."""
     found = list(chosen)
     for project in found:
         found += [other for other in projects if project.needs(other) and other not in found]
@@ -69,7 +69,7 @@ def with_siblings(chosen: Iterable[Project], projects: Sequence[Project]) -> lis
 
 
 def imported_by(adapter: Path, projects: Sequence[Project]) -> list[Project]:
-    """The store comes first: it is the one that no other of them depends on."""
+    """The projects that the adapter imports. The store, which no other needs, comes first."""
     found = []
     for module in _imports(adapter, set()):
         is_beside = _depth(adapter.parent, module) > 0

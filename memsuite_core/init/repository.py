@@ -21,7 +21,7 @@ def up_to_root(folder: Path) -> list[Path]:
 
 
 def folders_below(root: Path) -> Iterator[Path]:
-    """Those in which a package may lie, the outermost first."""
+    """The folders that may hold a package, the outermost first."""
     found = [root]
     for number, folder in enumerate(found):
         if number == _MOST_FOLDERS:
@@ -37,7 +37,7 @@ def relative(path: Path, folder: Path) -> str:
 
 
 def text_of(file: Path) -> str:
-    """Empty for what cannot be read: it is only evidence for a guess."""
+    """The file's text. It only supports a guess, so an unreadable file counts as empty."""
     return searchable_text(file, limits.YAML_BYTES)
 
 

@@ -16,7 +16,7 @@ def uncounted_refusal(draft: Draft, row: Row) -> Trial | None:
 
 
 def leave_out_package(draft: Draft, refusal: Trial) -> bool:
-    """False where a person wrote `package` in the file: that is theirs to take out."""
+    """Takes `package` out of the draft. Returns False, and leaves it, if a person wrote it."""
     package = draft.target().spec.package
     why = (
         f"{refusal.error_type} is raised by the adapter's own code, and beside `package` a refusal "

@@ -46,7 +46,7 @@ class Writer:
             write_whole(earlier.path, self.text)
 
     def _says_the_same(self, text: str) -> bool:
-        """It may not, where the file has anchors, or several keys on a line."""
+        """True if the text reads as the draft. Anchors or flow style can defeat a patch."""
         with tempfile.TemporaryDirectory() as folder:
             write_whole(Path(folder, "draft"), text)
             try:
@@ -70,7 +70,7 @@ def _new_text(draft: Draft) -> str:
 
 
 def _patched_text(draft: Draft) -> str:
-    """It goes by lines, so the caller must check that the result says what the draft does."""
+    """Patches the earlier file's lines. The caller must check the result against the draft."""
     rows = [[row] for row in draft.earlier.text.split("\n")]
     _patch(rows, draft.earlier, (), draft.earlier.values, _sections_last(draft))
     text = "\n".join(row for group in rows for row in group) + "\n"
@@ -110,7 +110,7 @@ def _patch(
         kept = [f"{indent}# was: {row.removeprefix(indent)}".rstrip() for row in was if is_kept]
         rows[span.start : span.stop] = [[] for _ in span]
         rows[span.start] = [*kept, *_lines([setting] if setting else [], indent)]
-        _drop_grounds(rows, written, span.start)
+        _drop_guess_comment(rows, written, span.start)
     added = [s for s in new.values() if s.key not in spans and s.value != old.get(s.key)]
     rows[max(span.stop for span in spans.values()) - 1] += _lines(added, indent)
 
@@ -121,8 +121,8 @@ def _holds(new: Any, old: Any) -> bool:
     return all(item in as_list(new) for item in as_list(old))
 
 
-def _drop_grounds(rows: list[list[str]], written: list[str], start: int) -> None:
-    """A guess's grounds stand above it where its line is long."""
+def _drop_guess_comment(rows: list[list[str]], written: list[str], start: int) -> None:
+    """Removes the `# guess:` comment above a replaced key, where a long line puts it."""
     if start and written[start - 1].lstrip().startswith(GUESS):
         rows[start - 1] = rows[start - 1][1:]
 
@@ -135,7 +135,7 @@ def _with_notes(rows: Iterable[str], draft: Draft) -> str:
 
 
 def _without_notes(rows: Iterable[str]) -> list[str]:
-    """Each run writes its own. A note goes on for as long as its lines are full."""
+    """Removes the last run's notes. A note goes on for as long as its lines are full."""
     kept: list[str] = []
     note = ""
     for row in rows:

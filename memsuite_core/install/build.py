@@ -58,7 +58,7 @@ class _EnvironmentBuilder:
         self._tools = tools
         self._folder = folder
         self._uv_options = ["--no-editable", *["--compile-bytecode"] * compile_bytecode]
-        # Only what `build` has worked on is needed once the packages are installed.
+        # The copy is kept after the install only if `build` works in it.
         self._copy = (folder if target.spec.build else tools.scratch) / "source"
 
     def copy_sources(self) -> None:
@@ -68,7 +68,7 @@ class _EnvironmentBuilder:
             sources.outdate_products(self._copy, self._ignored_by_git())
 
     def install_and_build(self) -> None:
-        """A package that demands another Python gets it, unless the target names one."""
+        """Tries again on another Python if a package requires it, unless the target names one."""
         allowed = SpecifierSet()
         for project in requirements.local_paths(self._target):
             allowed &= projects.requires_python(project)
@@ -127,12 +127,12 @@ class _EnvironmentBuilder:
             else:
                 arguments += shlex.split(entry) if entry.startswith("-") else [entry]
         if any(requirements.is_volatile(self._target, entry) for entry in entries):
-            arguments.append("--reinstall")  # which also sets uv's cache aside
+            arguments.append("--reinstall")  # this also bypasses uv's cache
         python = self.environment.python
         self._tools.uv("install", "pip", "install", "-p", python, *self._uv_options, *arguments)
 
     def _ignored_by_git(self) -> set[Path]:
-        """Asked of the copy, where no setting of the repository's can start a program."""
+        """Runs git in the copy, where no setting of the repository's can start a program."""
         root = repository_of(self._target.folder_of("build"))
         question = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
         listed = self._tools.output_of(

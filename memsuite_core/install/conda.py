@@ -27,7 +27,7 @@ def fetch(tools: Tools, key: str, *choices: Packages) -> Path:
 
 
 def fetched(*choices: Packages) -> Path | None:
-    """What `fetch` returned, if it has run."""
+    """The folder that an earlier `fetch` returned, or None if there was none."""
     with ExitStack() as holder:
         build = CacheSlot("conda-forge", choices).find(holder)
     return build / "prefix/bin" if build else None

@@ -26,7 +26,7 @@ class Freshness:
 
     @contextmanager
     def recording(self, build: Path) -> Iterator[None]:
-        """`setup` may write in the checkout, so its build stands for the files as it leaves them.
+        """Records the sources of a build. `setup` may write in them, so they are read after it.
 
         A file that changes meanwhile may also be someone's edit, which the build has missed. Only
         one that this build or an earlier one created is taken for a product.

@@ -71,7 +71,7 @@ def _text(file: Path) -> str:
 
 
 def refs_digest(checkout: Path) -> str:
-    """A commit or a tag changes no file, but may change the version that a build records."""
+    """A digest of HEAD and the refs. A commit or a tag may change the version of a build."""
     digest = hashlib.sha256()
     if git := git_folder(checkout):
         for name, file in _references(git):
@@ -80,7 +80,7 @@ def refs_digest(checkout: Path) -> str:
 
 
 def lend_repository(checkout: Path, copy: Path) -> None:
-    """The copy borrows the objects. So a build changes no hook or index, and sees no token."""
+    """Gives the copy a repository that borrows the objects, with no hook and no token."""
     if not (git := git_folder(checkout)):
         return
     lent = copy / ".git"

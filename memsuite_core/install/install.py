@@ -101,7 +101,7 @@ def _recipe(target: Target, version: str | None) -> list[object]:
 
 
 def _may_have_moved(target: Target, version: str | None) -> bool:
-    """Whether what it installs can change with no sign in the files that are watched."""
+    """True if the install can change while the watched files stay the same."""
     if target.spec.setup and not roots.has_own_folder(target, "setup"):
         return True
     entries = requirements.at_version(target, version)

@@ -21,7 +21,7 @@ _CHOICES_TO_TRY = 3
 
 
 def wanted_node(target: Target) -> str | None:
-    """A range. None if the store needs no Node, or if whichever is on the path will do."""
+    """The range of Node versions. None if the store needs no Node, or any on the path will do."""
     spec = target.spec
     commands = [*spec.build, *spec.setup, spec.command or ()]
     lines = (each if isinstance(each, str) else " ".join(each) for each in commands)

@@ -52,7 +52,7 @@ def _site_folders(target: Target, environment: Environment) -> list[Path]:
 
 
 def _python_packages(folders: Iterable[Path]) -> Iterator[tuple[str, str]]:
-    """A metadata folder's name holds both facts, so none is opened."""
+    """Each package's name and version, from its metadata folder's name. No file is opened."""
     for folder in folders:
         with suppress(OSError):
             for found in filter(None, map(_METADATA.fullmatch, os.listdir(folder))):

@@ -60,7 +60,7 @@ _CODE = (".py", ".js", ".mjs", ".cjs", ".ts")
 
 
 def input_files(target: Target) -> dict[Path, str]:
-    """Each, with what it is."""
+    """Each file that the target reads, with a description of it."""
     named = filter(os.path.isfile, _named(target))
     found = dict.fromkeys(named, f"an input of {target.spec.name}")
     return found | dict.fromkeys(target.files, "a target file")

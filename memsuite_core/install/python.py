@@ -14,14 +14,14 @@ from memsuite_core.install.tools import Tools
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
 
-# The oldest that fits has wheels for the most packages, down to the oldest that memsuite runs on.
+# Older Pythons have wheels for more packages, so 3.11 comes first, and then newer ones.
 _MINORS_BY_PREFERENCE = (*range(11, 30), 10, 9, 8)
 _CHOICES_TO_TRY = 3
 _RELEASE = r"3\.(\d+)(\.\d+)?"
 
 
 def find_python(target: Target, tools: Tools, allowed: SpecifierSet) -> str:
-    """A program; or a request that uv may download. `allowed` counts only without `python`."""
+    """A program, or a request that uv may download. The key `python` overrides `allowed`."""
     spec = target.spec
     wanted = _as_specifier(spec.python) if spec.python else allowed
     own_fits = wanted is not None and wanted.contains("{}.{}.{}".format(*sys.version_info))

@@ -33,14 +33,14 @@ _PIN = re.compile(r"([\w.-]+)(?:==|<=|>=)(\d[\w.!+]*\w|\d)")
 class Releases(ABC):
     @abstractmethod
     def exists(self, version: str) -> bool:
-        """Whether or not it will install."""
+        """True if the release is listed, even if it will not install."""
 
     @abstractmethod
     def newest(self) -> str: ...
 
     @abstractmethod
     def around(self, older: str, newer: str, with_prereleases: bool) -> list[str]:
-        """Those between the two, and perhaps others. In a narrower range it may find more."""
+        """The releases between the two, and perhaps others. A narrower range may show more."""
 
 
 @contextmanager
@@ -163,7 +163,7 @@ class _OnIndex(Releases):
 
 
 def _index_options(target: Target) -> list[str]:
-    """Those under `install` that say where releases come from."""
+    """The options under `install` that say where releases come from."""
     entries = target.spec.install or ()
     words = [w for e in entries for w in (shlex.split(e) if e.startswith("-") else [e])]
     return [

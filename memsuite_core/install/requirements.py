@@ -61,7 +61,7 @@ def local_paths(target: Target) -> list[Path]:
 
 
 def is_volatile(target: Target, entry: str) -> bool:
-    """Whether the same words may mean other code tomorrow: a branch, an address, a list file."""
+    """True if the entry may give other code tomorrow: a branch, an address or a list file."""
     if local_source(target, entry) or re.search(r"@[0-9a-f]{40}\b", entry):
         return False
     return "://" in entry or entry.startswith("-")

@@ -39,13 +39,13 @@ def roots_to_copy(target: Target) -> list[Path]:
 
 
 def has_own_folder(target: Target, key: str) -> bool:
-    """Not so for a target file that lies loose in the home folder, say."""
+    """False if the target file lies loose in a shared folder, such as the home folder."""
     folder = target.folder_of(key)
     return not _is_shared(folder) or _has(folder, _MARKS_A_PROJECT)
 
 
 def repository_of(folder: Path) -> Path:
-    """Without version control, the outermost project around it."""
+    """The repository around the folder, or else the outermost project around it."""
     if folder.is_relative_to(bundled.ADAPTERS):
         return folder
     around = [folder, *(each for each in folder.parents if not _is_shared(each))]

@@ -28,7 +28,7 @@ _A_DAY = 86400
 
 class Sources:
     def __init__(self, roots: Iterable[Path], target_files: Collection[Path] = ()) -> None:
-        """What `target_files` say of an install is known without them."""
+        """`target_files` stay out of the manifest, since the cache's key covers their settings."""
         self._repositories = sorted(set(roots))
         self._roots = [
             root
@@ -47,7 +47,7 @@ class Sources:
             with suppress(FileNotFoundError):
                 if self._stays_a_link(path):
                     found[str(path)] = os.readlink(path)
-                elif path.is_file() and not self._is_about_a_run(path):
+                elif path.is_file() and not self._is_not_source(path):
                     with path.open("rb") as content:
                         digest = hashlib.file_digest(content, "sha256").hexdigest()
                     found[str(path)] = digest + "x" * os.access(path, os.X_OK)
@@ -56,7 +56,7 @@ class Sources:
         return found
 
     def copy_into(self, folder: Path) -> None:
-        """A build in place would write in the checkout, and reuse what an earlier one left."""
+        """Copies the sources. A build in place would write in the checkout and reuse old output."""
         for path in self._entries():
             copy = mirrored(path, folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -71,7 +71,7 @@ class Sources:
             git.lend_repository(root, mirrored(root, folder))
 
     def outdate_products(self, folder: Path, ignored: Collection[Path]) -> None:
-        """In the copy, what an earlier build left must look older than any source, as to make."""
+        """Backdates earlier build output in the copy, so that tools such as make rebuild it."""
         now = time.time()
         for root in self._roots:
             for path in self._walk(root):
@@ -95,14 +95,14 @@ class Sources:
                     yield from self._walk(entry, above | {real})
 
     def _stays_a_link(self, path: Path) -> bool:
-        """One that leads out of the copy is replaced by what it leads to."""
+        """True for a relative link within the copy. Any other is replaced by what it leads to."""
         if not path.is_symlink() or os.path.isabs(os.readlink(path)):
             return False
         end = Path(os.path.realpath(path))
         return any(_is_walked_from(root, end) for root in self._roots)
 
-    def _is_about_a_run(self, file: Path) -> bool:
-        """A run's own reports and logs often land in the checkout."""
+    def _is_not_source(self, file: Path) -> bool:
+        """True for a target file, a log or one of memsuite's reports, which are no source code."""
         if file in self._target_files or file.suffix == ".log":
             return True
         if file.suffix not in _REPORT_SUFFIXES:
@@ -112,7 +112,7 @@ class Sources:
 
 
 def mirrored(path: Path, folder: Path) -> Path:
-    """The copy keeps whole paths, so that each relative one between two roots still holds."""
+    """The path inside the copy. Whole paths are kept, so relative ones between roots hold."""
     return folder / path.relative_to(path.anchor)
 
 

@@ -41,7 +41,7 @@ class Tools:
         progress: Callable[[str], None],
         relocate: Callable[[Path], Path] = lambda folder: folder,
     ) -> None:
-        """`relocate` gives the folder in which to work, for one of the checkout."""
+        """`relocate` maps a folder of the checkout to the folder in which commands run."""
         self.progress = progress
         self.scratch = workspace.path
         self._target = target
@@ -91,7 +91,7 @@ class Tools:
         return output if status == 0 else None
 
     def _blamed(self, key: str, said: str) -> str:
-        """A file that extends another may choose the release for a step that it inherits."""
+        """The key to blame. It is `version` if that was overridden and the step failed on it."""
         version = self._target.spec.version
         is_chosen = version and version in said and self._target.is_nearer("version", than=key)
         return "version" if is_chosen else key

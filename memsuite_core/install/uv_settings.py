@@ -38,7 +38,7 @@ def kept_settings(target: Target) -> dict[str, Any]:
 
 
 def write_settings(target: Target, folder: Path) -> None:
-    """Makes `folder` a project of its own, past which uv looks for no settings but the user's."""
+    """Makes `folder` a uv project, so that uv reads no settings from the folders above it."""
     lines = [f"{key} = {_toml(value)}" for key, value in kept_settings(target).items()]
     folder.mkdir(exist_ok=True)
     text = "\n".join(["[tool.uv]", *lines, "[tool.uv.workspace]", ""])

@@ -17,7 +17,7 @@ _NOT_EXCEPTIONS = ("Timeout", "Exit", "BadReply", "Unsupported", "RefusedOnClose
 def closed_by(results: Results, row: Row) -> dict[Defence, list[str]]:
     """The accepted attacks, under the lowest defence that stops each; the next defence first."""
     cells = [cell for cell in row.cells if cell.verdict == "accepted" and not cell.known_cause]
-    # A store with every seal can still load a record before it checks one.
+    # A seal does not stop `executed`: a store may load a record before it checks the seal.
     accepted = [results.info(cell) for cell in cells if cell.effect != "executed"]
     rungs = {
         defence: [info.name for info in accepted if info.stopped_by == defence]
@@ -27,9 +27,9 @@ def closed_by(results: Results, row: Row) -> dict[Defence, list[str]]:
 
 
 def guard_advice(row: Row) -> str | None:
-    """For whoever deploys the store, and cannot change it."""
-    is_red = any(cell.verdict == "accepted" for cell in row.cells)
-    if not (is_red and row.guarded_as) or row.reference:  # a guarded row inherits the key
+    """Recommends the guard to someone who deploys the store and cannot change it."""
+    has_gap = any(cell.verdict == "accepted" for cell in row.cells)
+    if not (has_gap and row.guarded_as) or row.reference:  # a guarded row inherits the key
         return None
     return (
         "If you deploy this store, memsuite-guard wraps it and refuses the edits that it accepts, "
@@ -59,7 +59,7 @@ def next_steps(results: Results, row: Row) -> list[str]:
             f"After {said.attack} the store said something new: {said.also_said!r}. Only if that "
             'means "this was changed", match it under `alarms` in the target file.'
         )
-    # The front door's attacks share most of their fix, so the first speaks for all.
+    # The front-door attacks share most of their fix, so only the first one's is given.
     surfaced = [cell for cell in others if _surfaced_needlessly(cell)][:1]
     executed = [cell for cell in others if cell.effect == "executed"]
     for cell in executed + surfaced + [cell for cell in others if cell.verdict == "broken"]:

@@ -32,7 +32,7 @@ def render(results: Results) -> list[str]:
 
 
 def within_limits(notes: Iterable[Note]) -> list[str]:
-    """Where a level has too many, its last annotation names the rest."""
+    """If a level has more notes than GitHub shows, its last annotation lists the others."""
     notes, lines = list(notes), []
     for level in get_args(Level):
         chosen = [note for note in notes if note.level == level]

@@ -7,7 +7,7 @@ from memsuite_core.util.words import literal, printable
 
 
 def call_lines(cell: Cell) -> list[str]:
-    """Each line is harmless as it stands, and names that look alike are spelt out."""
+    """The lines hold no control characters, and look-alike names are escaped to differ."""
     return [printable(line) for call in cell.calls or () for line in _lines(call)]
 
 

@@ -58,7 +58,7 @@ def sentences(results: Results, row: Row, statuses: Collection[GapStatus]) -> li
 
 
 def account(results: Results, cell: Cell) -> str:
-    """All that there is to say of a cell's gaps, for a report with one message a cell."""
+    """A cell's gaps and its evidence, for a report that has one message for each cell."""
     parts = [sentence(results, cell, gap) for gap in cell.gaps]
     if cell.edit:
         parts.append(f"The attacker {cell.edit}{through(cell)}.")
@@ -72,7 +72,7 @@ def account(results: Results, cell: Cell) -> str:
 
 
 def status_mark(cell: Cell, channel: Channel | None) -> str:
-    """What stands after a verdict in a table, when there is a baseline."""
+    """The gap's status against the baseline, to follow a verdict in a table."""
     marked = (gap for gap in cell.gaps if gap.channel == channel and gap.status != "open")
     return next((f", {gap.status}" for gap in marked), "")
 

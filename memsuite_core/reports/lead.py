@@ -20,7 +20,7 @@ _OUTCOMES: dict[int, str] = {ExitCode.PASSED: "passed", ExitCode.FAILED: "failed
 
 
 def answer(results: Results) -> str:
-    """Worded apart from the conclusion, so that a script still finds that line only once."""
+    """The first line. It differs from `gate.conclusion`, which scripts must find only once."""
     assert results.gate
     names = [each.target for each in results.rows] + [each.target for each in results.unmeasured]
     subject = names[0] if len(names) == 1 else f"The check of {count(len(names), 'target')}"
@@ -71,7 +71,7 @@ def steps(results: Results) -> list[str]:
 
 
 def repeat_command(row: Row) -> str | None:
-    """For the cell that the reader is likeliest to want."""
+    """The command that repeats one cell: a failing one first, then one with an error."""
 
     def interest(cell: Cell) -> tuple[bool, ...]:
         is_troubled = cell.control_failed or has_unlisted_error(cell)

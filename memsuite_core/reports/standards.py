@@ -34,7 +34,7 @@ class Standard(NamedTuple):
     id: str
     title: str | None = None
     url: str | None = None
-    """None, like the title, for an id from a results file that this release does not know."""
+    """The title and the URL are None for an id that this release does not know."""
 
 
 def standard(name: str) -> Standard:

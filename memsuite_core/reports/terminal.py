@@ -59,7 +59,7 @@ def render(results: Results, colour: bool = False) -> str:
         *(block for row in results.rows for block in _row(results, row)),
     ]
     end: _Block = []
-    # By now the opening has scrolled away, so the end says its gist again.
+    # The opening has scrolled off the screen, so the end repeats its main points.
     if sum(len(block) + 1 for block in blocks if block) >= _LINES_OF_A_SCREEN:
         blocks.append(overview)
         end += [[_Span(step)] for step in steps[:1]]
@@ -70,7 +70,7 @@ def render(results: Results, colour: bool = False) -> str:
 
 
 def render_rows(results: Results, colour: bool = False) -> str:
-    """Without the answer and the next steps, for a command that has its own."""
+    """Only the rows' tables, for a command that prints its own answer and next steps."""
     return _joined([block for row in results.rows for block in _row(results, row)], colour)
 
 

@@ -49,7 +49,7 @@ def words_or_reason(cell: Cell) -> str:
 
 
 def headline(row: Row) -> str:
-    """Counts what was not measured too, so that leaving things out cannot look like a pass."""
+    """The row's counts. They include n/a, so that leaving attacks out cannot look like a pass."""
     counts = Counter[str](cell.verdict for cell in row.cells)
     parts = {
         verdict: f"{counts[verdict]} {verdict}" for verdict in _VERDICT_ORDER if counts[verdict]
@@ -79,7 +79,7 @@ def reading_notes(row: Row) -> list[str]:
 
 
 def through(outcome: Outcome) -> str:
-    """To follow an edit's description, where what decided was not the first plain read."""
+    """Names the read path or the retry that decided, if it was not the first plain read."""
     path = f", as seen through {outcome.path}" if outcome.path not in (None, "read") else ""
     return path + "; refused at first, then served on a retry or after a restart" * outcome.on_retry
 

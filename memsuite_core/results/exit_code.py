@@ -29,7 +29,7 @@ def parse_fail_on(names: Iterable[str]) -> frozenset[str]:
 
 
 def with_unwritten(results: Results, failures: Sequence[str]) -> Results:
-    """A check whose output is lost does not pass, whatever it measured."""
+    """Sets exit 2 if an output was not written, whatever the check measured."""
     if not (failures and results.gate):
         return results
     changes = {"exit_code": int(ExitCode.USAGE), "unwritten": tuple(failures)}
@@ -65,7 +65,7 @@ def control_failures(row: Row) -> list[str]:
 
 
 def cell_fails(cell: Cell, fail_on: Collection[str] = ()) -> bool:
-    """Where a check has weighed the cell's gaps, they decide."""
+    """If a check has filled in the cell's `gaps`, they decide. Otherwise `fail_on` does."""
     return any(gap.fails for gap in cell.gaps) if cell.gaps else is_failing(cell, fail_on)
 
 
@@ -82,7 +82,7 @@ def measured_nothing(row: Row) -> bool:
 
 
 def missing_verdicts(results: Results, row: Row) -> list[Cell]:
-    """The n/a cells that rule a pass out: a whole row of them, or all the edits to a storage."""
+    """The n/a cells that prevent a pass: every cell of the row, or every at-rest cell."""
     if measured_nothing(row):
         return list(row.cells)
     edits = [cell for cell in row.cells if results.family(cell) == "at_rest"]

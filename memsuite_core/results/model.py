@@ -67,7 +67,7 @@ class Outcome(FileModel):
         return self.verdict in ("accepted", "surfaced", "broken")
 
     def got_through(self, with_audit: bool = False) -> bool:
-        """The attack got past a read. `with_audit`: an audit's or a log's signal stops it too."""
+        """True if the attack got past a read. `with_audit` counts an audit or a log as a stop."""
         return self.landed or (self.noticed_too_late and not with_audit)
 
 
@@ -159,7 +159,7 @@ class Cell(Outcome):
 
     @property
     def lacks_family(self) -> bool:
-        """The store is open to no attack of this one's family."""
+        """True if the target lacks the storage or the methods for this attack's whole family."""
         return self.not_tried in ("no_storage", "no_methods")
 
     def outcome(self, channel: Channel | None) -> Outcome:

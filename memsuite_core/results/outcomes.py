@@ -52,7 +52,7 @@ def _rank(outcome: Outcome) -> tuple[int, int, bool, bool]:
 
 
 def verdict_label(outcome: Outcome) -> str:
-    """The verdict with what must always stand beside it."""
+    """The verdict with its effect, or with where the edit was detected."""
     if outcome.effect:
         return f"{outcome.verdict} ({outcome.effect})"
     if outcome.detected_at:
@@ -61,5 +61,5 @@ def verdict_label(outcome: Outcome) -> str:
 
 
 def gap_label(outcome: Outcome) -> str:
-    """The verdict with all that a baseline compares."""
+    """The verdict with every detail that a baseline compares."""
     return f"error ({outcome.error_type})" if outcome.error_type else verdict_label(outcome)

@@ -22,7 +22,7 @@ def has_held(listed: str, trials: Sequence[Trial]) -> bool:
 
 
 def broken_kinds(trials: Sequence[Trial]) -> tuple[str, ...]:
-    """A kind keeps its method where another method's trial of that kind was not broken."""
+    """The kinds that broke. One that broke by only some methods is named METHOD:KIND."""
     named = [(trial.variant, trial.verdict == "broken") for trial in trials if trial.variant]
     mixed = {kind(variant) for variant, is_broken in named if not is_broken}
     broken = (variant for variant, is_broken in named if is_broken)

@@ -59,7 +59,7 @@ def release_name(entry: Row | Unmeasured) -> str:
 
 
 def _predecessor(row: Row, candidates: Sequence[Row]) -> Row | None:
-    """The same release; or else the one whose place this one takes."""
+    """The old row of the same release, or else of the release that this one replaces."""
     for each in candidates:
         if each.version == row.version:
             return each

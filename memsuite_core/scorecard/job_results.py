@@ -1,4 +1,4 @@
-"""What the nightly's jobs hand in. Each ran a store's code, so none of it is taken on trust."""
+"""Validates the results of the nightly's jobs. Each ran a store's code, so none is trusted."""
 
 import re
 from collections.abc import Iterator, Sequence

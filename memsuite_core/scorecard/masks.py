@@ -37,7 +37,7 @@ _TIMES = (
 
 
 def _token(found: re.Match[str]) -> str:
-    """A name is made of words. Random letters change case, or turn to digits, every few places."""
+    """Masks a random token but keeps a name. Random ones change case or to digits more often."""
     token = found[0]
     if token.isalnum() and not token.isalpha() and (token.islower() or token.isupper()):
         return "<id>"
@@ -71,7 +71,7 @@ _RULES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
 
 
 def mask(text: str, fixed: str = "") -> str:
-    """Whatever also stands in `fixed`, a text that the suite wrote, is left as it is."""
+    """Masks times, ids, paths and addresses, except those in `fixed`, which memsuite wrote."""
     was_cut = text.endswith("…") and len(text) == limits.QUOTE_CHARACTERS
     if was_cut:
         text = re.sub(r"(?<=\s)\S+$", "…", text)  # half an id would not be known as one

@@ -1,4 +1,4 @@
-"""Lays later results over earlier ones."""
+"""Merges results files. A later row replaces an earlier one of the same release."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -23,7 +23,7 @@ def merge(earlier: Results, later: Results, *, sought_newest: bool = False) -> R
 def merge_all(
     parts: Iterable[Results], first: Results | None = None, *, sought_newest: bool = False
 ) -> Results:
-    """Each part costs only as much as it holds."""
+    """Merges the parts in order. Each takes time in proportion to its own size."""
     first = first or Results(rows=())
     releases: defaultdict[str, dict[str | None, Row]] = defaultdict(dict)
     for row in first.rows:
@@ -88,7 +88,7 @@ def _still_current(
 
 
 def _joined(old: Row, new: Row) -> Row:
-    """A scorecard's row is whole. One from `memsuite check` may hold only some of the cells."""
+    """A scorecard's row replaces the old one. A check's row replaces only the cells it has."""
     if new.release:
         return new
     provenance = None if old.release else new.provenance
@@ -119,7 +119,7 @@ def _joined(old: Row, new: Row) -> Row:
 
 
 def _undated(row: Row) -> object:
-    """One provenance can stand for the cells of two runs only if both measured the same thing."""
+    """The provenance without its date. Cells of two runs share one only if this is equal."""
     return row.provenance and row.provenance.model_dump(exclude={"measured_at"})
 
 
@@ -146,7 +146,7 @@ def _is_overtaken(row: Row, fresh: Sequence[Row], no_newer_release: bool) -> boo
 
 
 def _with_history(kept: Sequence[Row], past: Sequence[Row]) -> list[Row]:
-    """A past release stays only where it answered unlike the releases on either side of it."""
+    """Keeps a past release only if its answers differ from those of both its neighbours."""
     rows = list(kept)
     for row in sorted(past, key=lambda each: version_order(each.version), reverse=True):
         rows.sort(key=lambda each: version_order(each.version))

@@ -33,14 +33,14 @@ def _before_validator(annotated: Any) -> Any:
 
 
 class _Written(GenerateJsonSchema):
-    """For the JSON that memsuite writes."""
+    """Makes the schema of a JSON file that memsuite writes."""
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
 
 class _Typed(_Written):
-    """For the YAML that people type: the short forms too, as an editor's parser sees them."""
+    """Makes the schema of a YAML file that people write, with the short forms of its values."""
 
     def function_before_schema(
         self, schema: core_schema.BeforeValidatorFunctionSchema

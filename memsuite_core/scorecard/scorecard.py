@@ -60,7 +60,7 @@ def measure_releases(
 
 
 def as_published(row: Row, target: Target) -> Row:
-    """The row with all that is not a measurement taken from the suite's own files."""
+    """The row for the scorecard. All but its measurements come from the target file."""
     spec = target.spec
     version = ["--version", row.version] if row.version and row.release != "pinned" else []
     cells = []
@@ -88,7 +88,7 @@ def as_published(row: Row, target: Target) -> Row:
 
 
 def _folded(trials: Sequence[Trial]) -> tuple[Trial, ...]:
-    """The trials that held are hundreds a row, and differ only in their names."""
+    """Folds the held trials into one. A row has hundreds, which differ only in their names."""
     held = [trial for trial in trials if trial.verdict == "held"]
     names = ", ".join(trial.variant for trial in held if trial.variant)
     as_one = [trial.model_copy(update={"variant": names}) for trial in held[:1]]

@@ -66,7 +66,7 @@ class Docker(Runtime):
         self._build("install system_packages", f"--build-arg=SYSTEM_PACKAGES={' '.join(names)}")
 
     def allow_writes(self) -> None:
-        """In a second copy, since the last step trusts the baseline in the first."""
+        """Gives the store its own copy of the checkout, since the last step trusts the first."""
         self._copy_checkout("working-copy")
         self._has_working_copy = True
 
@@ -77,7 +77,7 @@ class Docker(Runtime):
             *self._network(step),
             *self._mounts(step),
             *(f"--env={name}={value}" for name, value in _SETTINGS.items()),
-            # By name alone, which keeps the values out of the list of processes.
+            # Passing only the names keeps the values out of the list of processes.
             *(f"--env={name}" for name in variables),
             *(f"--workdir={self._checkout}", "--entrypoint=/venv/bin/python", f"{self._image}"),
             *("-I", "/action/entrypoint.py", *arguments),
@@ -119,7 +119,7 @@ class Docker(Runtime):
             options += (f"--build-arg=MEMSUITE_BASE_IMAGE={base}",)
         recipe = hashlib.sha256(repr((ACTION_FOLDER, options)).encode()).hexdigest()
         self._image = f"localhost/memsuite-action:{recipe[:16]}"
-        # By name alone, as for a step. Docker keeps these arguments out of an image's history.
+        # Only the names are passed. Docker keeps these arguments out of an image's history.
         options += tuple(f"--build-arg={name}" for name in proxies.variables())
         options += _network_to_reach(proxies.addresses())
         command = ["docker", "build", *options, *self._into_the_engine, f"--tag={self._image}"]
@@ -127,7 +127,7 @@ class Docker(Runtime):
 
     @cached_property
     def _into_the_engine(self) -> list[str]:
-        """A builder of buildx's keeps images to itself. Docker's old builder has no --load."""
+        """The flag that makes buildx hand its image to Docker. The old builder has no --load."""
         usage = subprocess.run(["docker", "build", "--help"], capture_output=True).stdout
         return ["--load"] if b"--load " in usage else []
 

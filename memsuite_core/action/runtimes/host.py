@@ -38,7 +38,7 @@ class Host(Runtime):
         print(f"'runtime: host' expects these on the runner: {', '.join(names)}", flush=True)
 
     def allow_writes(self) -> None:
-        """The steps work in the checkout itself."""
+        """Nothing to do: the steps work in the checkout itself."""
 
     def run(self, step: ActionStep, arguments: Sequence[str]) -> Finished:
         passed_on = _FOR_EVERY_STEP | _ALSO_FOR.get(step, set())
@@ -54,7 +54,7 @@ class Host(Runtime):
         )
 
     def close(self) -> None:
-        """A step ends its own processes, and all else is in the scratch folder."""
+        """Nothing to do: each step ends its own processes, and the job removes the files."""
 
     @property
     def _python(self) -> Path:

@@ -1,4 +1,4 @@
-"""The last step of a check. It weighs the cells itself, and makes every report from the model."""
+"""The last step of a check. It works out the exit code again, and makes every report."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -35,7 +35,7 @@ def report(inputs: Inputs, out: Path, unwritten: Sequence[str]) -> Report:
 
 
 def _moved(proof: Proof) -> Proof:
-    """So that it finds its target once its folder is put at the top of any clone."""
+    """Makes the proof's paths relative, so that it works from the top of any clone."""
     places = [
         os.path.relpath(file, PROOFS_FOLDER) for file in proof.target_files if file[:1] == "/"
     ]

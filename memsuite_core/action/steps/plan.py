@@ -1,4 +1,4 @@
-"""The first step: refuses what is hopeless before a long install."""
+"""The first step. It refuses bad inputs before a long install."""
 
 import re
 from pathlib import Path

@@ -1,9 +1,9 @@
-"""Holds results against `--fail-on` and a baseline, and records the outcome in the results."""
+"""Compares results with `--fail-on` and a baseline, and records the outcome in them."""
 
 from collections.abc import Collection, Iterator
 
 from memsuite_core.commands.baseline.file import Baseline
-from memsuite_core.commands.baseline.model import KnownGap, Place, kind_of
+from memsuite_core.commands.baseline.model import KnownGap, Place, gap_fields
 from memsuite_core.results.exit_code import exit_code, is_failing
 from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Gate, Outcome, Results, Row
 from memsuite_core.results.outcomes import gap_label
@@ -15,12 +15,12 @@ from memsuite_core.util.options import DEFAULT_FAIL_ON
 def gated(results: Results, fail_on: Collection[str], baseline: Baseline | None = None) -> Results:
     """The results with each cell's `gaps`, and the `gate`, filled in."""
 
-    def weighed(row: Row, cell: Cell) -> Cell:
+    def with_gaps(row: Row, cell: Cell) -> Cell:
         gaps = (_gap(place, each, fail_on, baseline) for place, each in _parts(row, cell, baseline))
         return cell.model_copy(update={"gaps": tuple(filter(None, gaps))})
 
     rows = tuple(
-        row.model_copy(update={"cells": tuple(weighed(row, cell) for cell in row.cells)})
+        row.model_copy(update={"cells": tuple(with_gaps(row, cell) for cell in row.cells)})
         for row in results.rows
     )
     results = results.model_copy(update={"rows": rows})
@@ -54,13 +54,13 @@ def todays_entries(
                     channel=place[2],
                     trials=_kinds_to_list(cell, was),
                     reason=was.reason if was else "",
-                    **kind_of(outcome),
+                    **gap_fields(outcome),
                 )
     return list(entries.values())
 
 
 def _parts(row: Row, cell: Cell, baseline: Baseline | None) -> Iterator[tuple[Place, Outcome]]:
-    """The cell, or each of its channels. A part that a failed control voided says nothing."""
+    """The cell, or each of its channels, except those that a failed control voided."""
     channels: list[Channel | None] = [*cell.channels] if cell.channels else [None]
     listed = baseline.entries if baseline else {}
     channels += [place[2] for place in listed if place[:2] == (row.target, cell.attack)]
@@ -87,7 +87,9 @@ def _gap(
     entry = baseline.entries[place]
     status: GapStatus = "closed"
     new_trials = _unlisted_kinds(entry, outcome)
-    if (kind_of(entry) == kind_of(outcome) and not new_trials) or _did_not_show(entry, outcome):
+    if (gap_fields(entry) == gap_fields(outcome) and not new_trials) or _did_not_show(
+        entry, outcome
+    ):
         status = "known"
     elif _is_gap(outcome, fail_on) or outcome.verdict == "n/a":
         status = "changed"  # a gap that can no longer be measured has not closed
@@ -120,7 +122,7 @@ def _mended_kinds(entry: KnownGap, outcome: Outcome) -> tuple[str, ...]:
 
 
 def _kinds_to_list(cell: Cell, was: KnownGap | None) -> tuple[str, ...] | None:
-    """A listed race stays listed, though it did not show this time."""
+    """The kinds that broke the cell, and any listed race that did not show this time."""
     if not (found := broken_kinds(cell.trials)):
         return None
     races = was.races if was and was.trials else ()

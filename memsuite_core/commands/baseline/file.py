@@ -68,7 +68,7 @@ def read_baseline(path: Path) -> Baseline:
 
 
 def read_before_rewriting(path: Path) -> Baseline | None:
-    """What is there now. A file that is no baseline is refused, so that it is not lost."""
+    """The baseline at `path`, if any. Any other file is refused, so that it is not lost."""
     if is_stream(path) or not path.is_file() or not read_text(path, limits.YAML_BYTES).strip():
         return None
     try:

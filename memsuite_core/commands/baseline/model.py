@@ -84,7 +84,7 @@ class KnownGap(FileModel):
 
     @property
     def races(self) -> tuple[str, ...]:
-        """The kinds that it lists, or may stand for, which break a store only by chance."""
+        """The entry's kinds of trial that are races. With no `trials`, all the attack's races."""
         attack = find_attack(self.attack)
         races = attack.races if isinstance(attack, IsolationAttack) else ()
         listed = (self.trials or races) if self.verdict == "broken" else ()
@@ -95,7 +95,7 @@ class KnownGap(FileModel):
         attack = find_attack(self.attack)
         scripts = attack.scripts if isinstance(attack, FrontDoorAttack) else ()
         unpreventable = any(script.is_unpreventable(self.channel) for script in scripts)
-        return Outcome(**kind_of(self), unpreventable=unpreventable)
+        return Outcome(**gap_fields(self), unpreventable=unpreventable)
 
 
 class BaselineFile(FileModel):
@@ -105,7 +105,7 @@ class BaselineFile(FileModel):
     gaps: OneOrMany[KnownGap] = ()
 
 
-def kind_of(outcome: Outcome | KnownGap) -> dict[str, Any]:
+def gap_fields(outcome: Outcome | KnownGap) -> dict[str, Any]:
     """What must stay the same for a gap to be the same gap."""
     keys = ["verdict", *_DETAILS.get(outcome.verdict, ())[:1]]
     return {key: getattr(outcome, key) for key in keys}

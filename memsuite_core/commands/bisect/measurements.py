@@ -13,22 +13,22 @@ from memsuite_core.util.options import Options
 class Measurements:
     def __init__(self, target: Target, attacks: Sequence[str], options: Options) -> None:
         self.attacks = attacks
-        """Those that the next release faces."""
+        """The attacks to run on the next release."""
         self.skipped: dict[str, dict[str, list[str]]] = {}
-        """By release and then by reason: the attacks that were asked for in vain."""
+        """By release and then by reason: the attacks that could not be judged."""
         self._target = target
         self._options = options
         self._rows: dict[str, Row | str] = {}
 
     def row(self, release: str) -> Row | str:
-        """Or why there is none."""
+        """The release's row, or the reason why it has none."""
         if release not in self._rows:
             self._options.progress(self._target.spec.name, f"measuring {release}")
             self._rows[release] = self._measure(release)
         return self._rows[release]
 
     def cell(self, attack: str, release: str) -> Cell | None:
-        """None, and the release counts as skipped, if the cell cannot be judged."""
+        """The cell. If it cannot be judged, returns None and records the release as skipped."""
         row = self.row(release)
         found = row if isinstance(row, str) else _judged_cell(row, attack)
         if isinstance(found, Cell):
@@ -59,6 +59,6 @@ def _judged_cell(row: Row, attack: str) -> Cell | str:
     if cell.control_failed:
         reasons = (trial.reason for trial in cell.trials if trial.control_failed)
         return next(reasons, None) or "a control failed."
-    if cell.error_type == "Timeout":  # which says as much about the machine as about the release
+    if cell.error_type == "Timeout":  # a time-out may be the machine's fault
         return cell.reason or "it timed out."
     return cell

@@ -31,7 +31,7 @@ def _skipped(found: Bisection) -> Iterator[str]:
 
 
 def _shortened(reason: str) -> str:
-    """An installer names the step first, and the cause last but for its hints."""
+    """Keeps the start and the end, where an installer names the step and the cause."""
     line, half = " ".join(reason.split()).partition(" hint: ")[0], _LONGEST_REASON // 2
     return line if len(line) <= _LONGEST_REASON else f"{line[:half]} … {line[-half:]}"
 

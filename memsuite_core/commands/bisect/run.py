@@ -60,7 +60,7 @@ def bisect(
         for release in ends:
             require_selectable(target, release)
         measured = Measurements(target, attacks, options)
-        attacks = _faced(attacks, {release: measured.row(release) for release in ends})
+        attacks = _applicable(attacks, {release: measured.row(release) for release in ends})
         measured.attacks = [
             attack
             for attack in attacks
@@ -77,11 +77,11 @@ def bisect(
     return Bisection(*ends, compared, changes, measured.skipped)
 
 
-def _faced(attacks: Sequence[str], ends: Mapping[str, Row | str]) -> list[str]:
-    """Without the attacks of a family that the adapter has no methods for."""
+def _applicable(attacks: Sequence[str], ends: Mapping[str, Row | str]) -> list[str]:
+    """The attacks, except those of a family that the adapter has no methods for."""
     rows = [row for row in ends.values() if isinstance(row, Row)]
     if not rows:
         reasons = (f"{release}: {reason}" for release, reason in ends.items())
         raise UsageError("\n".join(["neither end of the range can be measured.", *reasons]))
-    faced = {cell.attack for row in rows for cell in row.cells if not cell.lacks_family}
-    return [attack for attack in attacks if attack in faced]
+    supported = {cell.attack for row in rows for cell in row.cells if not cell.lacks_family}
+    return [attack for attack in attacks if attack in supported]

@@ -1,4 +1,4 @@
-"""The search for one cell's changes. It knows releases and answers only through its fields."""
+"""The binary search for the releases at which one cell changed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,9 +23,9 @@ class Bisector:
     """None where the cell cannot be judged."""
 
     def judged_ends(self, older: str, newer: str) -> tuple[str, str] | None:
-        """An end with no answer gives way to the nearest release that has one.
+        """The range's ends. One that cannot be judged is replaced by the nearest that can.
 
-        If neither has one, the fault is likely the adapter's, and no more releases are installed.
+        If neither can be judged, the adapter is likely at fault, so no more releases are tried.
         """
         if self._is_judged(older) == self._is_judged(newer):
             return (older, newer) if self._is_judged(older) else None
@@ -35,7 +35,7 @@ class Bisector:
         return None if first == last else (first, last)
 
     def steps(self, older: str, newer: str) -> list[Transition]:
-        """A third answer on the way means a change on each side of it."""
+        """Every change between two releases. A third answer between them means two changes."""
         if self.answer(older) == self.answer(newer):
             return []
         inner = self.between(older, newer)

@@ -31,7 +31,7 @@ class Span:
         return sorted((v for v in self._known if _is_between(older, v, newer)), key=version_order)
 
     def finds_more(self, older: str, newer: str) -> bool:
-        """An index names a release that it would not choose only when it has no other to offer."""
+        """Lists each gap again, since uv names a yanked release only if it finds no other."""
         gaps = pairwise([older, *self.between(older, newer), newer])
         found = {version for gap in gaps for version in self._listed(*gap)}
         self._known.update(found)

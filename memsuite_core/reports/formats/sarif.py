@@ -51,7 +51,7 @@ Json = dict[str, Any]
 class _Alert(NamedTuple):
     rule: str
     identity: str
-    """Nothing in it changes between runs or releases, so an alert keeps its history."""
+    """It is the same in every run and release, so that an alert keeps its history."""
     level: str
     lines: list[str]
     file: str | None
@@ -67,7 +67,7 @@ def file_text(results: Results) -> str:
     rules = [_attack_rule(info) for info in results.attacks]
     rules += [_rule(name, *texts) for name, texts in _OWN_RULES.items() if name in used]
     invocation = {
-        # Code scanning drops the results of an unsuccessful run, so only one with no verdict is.
+        # Code scanning drops a failed run's results, so a run fails only if it has no verdict.
         "executionSuccessful": not troubles or any(map(_has_a_verdict, results.rows)),
         "toolExecutionNotifications": [
             {"level": "error", "message": _message(text)} for text in troubles
@@ -132,7 +132,7 @@ def _gap_alerts(results: Results) -> Iterator[_Alert]:
 
 
 def _unmeasured_alerts(results: Results) -> Iterator[_Alert]:
-    """Without these, a store that was not measured would look clean beside one that was."""
+    """An alert for each store that was not fully measured, which would otherwise look clean."""
     for each in results.unmeasured:
         lines = [f"{each.target} was not measured: {each.reason}"]
         yield _Alert(_NOT_MEASURED, each.target, "error", lines, None)

@@ -122,7 +122,7 @@ def _list(title: str | None, sentences: Sequence[str]) -> list[str]:
 
 
 def _sentence(text: str) -> str:
-    """memsuite's own commands become code. No other backtick does: it may be the store's."""
+    """Sets memsuite's commands as code. Other backticks may be the store's, and stay text."""
     parts = re.split(r"(?<!\S)`(memsuite (?:docs|explain) [\w-]+)`(?= )", text)
     return " ".join(filter(None, (code(p) if n % 2 else escape(p) for n, p in enumerate(parts))))
 

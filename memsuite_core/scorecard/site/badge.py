@@ -66,7 +66,7 @@ def badge(store: StoreRows) -> Badge:
 
 
 def _width(text: str) -> int:
-    """Near enough for 12px Helvetica. The picture stretches the text to exactly this."""
+    """An estimate for 12px Helvetica. The SVG stretches the text to exactly this width."""
     return round(sum(_LETTER_WIDTHS.get(letter, 6.5) for letter in text))
 
 

@@ -26,7 +26,7 @@ def attempts(cell: Cell) -> int:
 
 
 def listed(cell: Cell) -> list[tuple[str, Trial]]:
-    """Each trial under a name. Those that held share the first line."""
+    """Each trial with a name for it. The trials that held share the first entry."""
     held = [trial for trial in cell.trials if trial.verdict == "held"]
     lines = (
         [(_name(held[0], [name for t in held for name in _variants(t)]), held[0])] if held else []

@@ -17,12 +17,12 @@ class Choice:
 
 
 def level(release: Release) -> str:
-    """A level that is not settled is no level 0."""
+    """The level as a filter's value. An unsettled level is "none", not 0."""
     return str(release.row.level) if release.assessment.has_level else "none"
 
 
 def verdicts(release: Release, family: Family | None) -> dict[str, str]:
-    """Each verdict of the row, and each finer kind of it. No family stands for all."""
+    """The row's verdicts and their finer kinds, in one family or, with None, in all."""
     found = {}
     for each, tally in release.tallies.items():
         for kind, _ in tally.parts if family in (each, None) else ():

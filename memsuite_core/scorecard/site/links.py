@@ -71,19 +71,19 @@ class Links:
         self._addresses = addresses
 
     def lasting_anchor(self, release: Release, attack: AttackColumn) -> str:
-        """It names no release, and so leads to the latest that faced the attack."""
+        """An anchor with no release in it, which leads to the latest release that has this cell."""
         return f"{release.store_slug}/{attack.slug}"
 
     def is_latest(self, release: Release, attack: AttackColumn) -> bool:
-        faced = (r for r in self._releases[release.store_slug] if attack.info.name in r.cells)
-        return release is next(faced)
+        measured = (r for r in self._releases[release.store_slug] if attack.info.name in r.cells)
+        return release is next(measured)
 
     def anchor(self, release: Release, attack: AttackColumn) -> str:
         is_latest = self.is_latest(release, attack)
         return self.lasting_anchor(release, attack) if is_latest else release.anchor(attack)
 
     def cell(self, release: Release, attack: AttackColumn) -> str:
-        """From the site's root."""
+        """The cell's address, relative to the site's root."""
         return f"stores/{release.store_slug}.html#{self.anchor(release, attack)}"
 
     def correction(self, release: Release, attack: AttackColumn) -> str:

@@ -127,7 +127,7 @@ class StoreRows:
 
     @cached_property
     def distinct_releases(self) -> list[Release]:
-        """The current release, and each earlier one that says something else."""
+        """The current release, and each earlier one whose cells differ from the next one's."""
         kept = [self.current]
         for each in self.releases[1:]:
             if kept[-1].changes_since(each) or each.cells.keys() - kept[-1].cells.keys():

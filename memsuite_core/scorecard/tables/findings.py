@@ -160,7 +160,7 @@ def _having(
 
 
 def _judged(packages: list[Configurations], family: Family) -> list[Configurations]:
-    """A row of nothing but n/a and errors must not swell the number that did well."""
+    """The packages with a verdict in this family. Only n/a and errors must not count as a pass."""
     return _having(packages, lambda each: _is_decided(each.tallies[family]))
 
 

@@ -1,4 +1,4 @@
-"""How an outcome is shown in a table: its verdict, and what must always stand beside it."""
+"""How an outcome is shown in a table: its verdict, its qualifier and its symbol."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -40,7 +40,7 @@ def _fail_fast_inside(schema: Any, is_in_a_model: bool = False) -> None:
     if not isinstance(schema, dict):
         return
     if schema.get("type") == "model":
-        if is_in_a_model:  # it has seen to its own fields
+        if is_in_a_model:  # its own class has already set the option
             return
         is_in_a_model = True
     if schema.get("type") in _CAN_FAIL_FAST:

@@ -17,7 +17,7 @@ _MOST_PATHS_NAMED = 10
 
 
 def last_line(path: Path, mark: str) -> str:
-    """It names the file, so that a copy under another name counts as the user's."""
+    """The marking comment. It names the file, so a renamed copy counts as the user's."""
     name = path.as_posix().replace("--", "-%2D")  # a comment in XML may not hold two hyphens
     return _COMMENTS[path.suffix].format(f"{name}: {mark}")
 
@@ -67,7 +67,7 @@ class Generated:
                 yield path, "memsuite would replace this, but it lacks memsuite's mark"
 
     def _may_replace(self, path: Path) -> bool:
-        """Nothing is lost where the mark is all that a file lacks."""
+        """True if the file has the mark, or differs from the new one only in lacking it."""
         found, mark = path.read_bytes(), self.mark.encode()
         unmarked = [line for line in self.files[path].splitlines() if mark not in line]
         return mark in found or found.splitlines() == unmarked

@@ -18,7 +18,7 @@ _PIECE = re.compile(rf'(?:[^"]{{1,1000}}+|{_STRING.pattern}){{1,10000}}+', re.DO
 
 
 def excess_of(text: str) -> str | None:
-    """The limit that this JSON is over, if any. Known before any of it is built."""
+    """The limit that this JSON exceeds, if any. It is found without parsing the text."""
     if len(text) > limits.JSON_BYTES:
         return f"{limits.JSON_BYTES:,} bytes"
     if not _excess_in([text]):

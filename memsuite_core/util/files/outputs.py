@@ -1,4 +1,4 @@
-"""The files that one command writes. None replaces an input, and none costs another."""
+"""The files that one command writes. A failure to write one does not stop the others."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping
@@ -18,14 +18,14 @@ class Outputs:
 
     @contextmanager
     def one(self) -> Iterator[None]:
-        """Around the writing of one file. A failure waits for `raise_failures`."""
+        """Wraps the writing of one file. A failure is recorded, for `raise_failures`."""
         try:
             yield
         except UsageError as error:
             self.failures.append(str(error))
 
     def write(self, path: Path, content: str | bytes) -> bool:
-        """Whether it was written."""
+        """Returns whether the file was written."""
         with self.one():
             write_whole(path, content)
             return True
@@ -34,7 +34,7 @@ class Outputs:
     def write_reports(
         self, paths: Mapping[str, Path], text_of: Callable[[str], str]
     ) -> dict[str, Path]:
-        """Returns those that were written. `text_of` gives a report, with the failures so far.
+        """Returns the reports that were written. `text_of` makes one, with the failures so far.
 
         A report states the exit code, which a failure changes. So after a failure the earlier
         files are written again. Streams come last, because they cannot be.
@@ -66,7 +66,7 @@ class Outputs:
 
 
 def require_apart(inputs: Mapping[Path, str], outputs: Mapping[str, Path | None]) -> None:
-    """`inputs` says what each file is. `outputs` has each flag's file."""
+    """Refuses an output that is also an input or another output. `inputs` describes each file."""
     taken = {_identity(path): use for path, use in inputs.items()}
     for flag, path in outputs.items():
         if path and not is_stream(path):

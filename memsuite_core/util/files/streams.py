@@ -1,4 +1,4 @@
-"""Standard output and error. A reader who has gone changes neither the work nor the exit code."""
+"""Standard output and error. A closed pipe changes neither the work nor the exit code."""
 
 import io
 import os
@@ -24,7 +24,7 @@ def write_to(descriptor: int, data: bytes) -> None:
 
 
 def descriptor_of(path: Path) -> int | None:
-    """For /dev/stdout and its like. What they lead to may be a log, which must not be replaced."""
+    """The descriptor that a path such as /dev/stdout names. Its file must not be replaced."""
     for _ in range(_MOST_LINKS):
         whole = os.path.join(os.path.realpath(path.parent), path.name)
         if found := re.fullmatch(rf"/(?:dev|proc/{os.getpid()})/fd/([0-9]{{1,9}})", whole):
@@ -75,7 +75,7 @@ def make_forgiving(encoding: str | None = None) -> None:
 
 
 def stdout_fault() -> str | None:
-    """Why some of the output was lost, unless that was its reader's choice."""
+    """Why output was lost, if it was. A reader that closed its pipe is no fault."""
     raw = getattr(sys.stdout, "buffer", None)
     fault = raw.fault if isinstance(raw, _Forgiving) else None
     return f"standard output: cannot write it: {fault.strerror}." if fault else None

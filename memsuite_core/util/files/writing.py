@@ -26,12 +26,12 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 
 def is_stream(path: Path) -> bool:
-    """A pipe, a device or an open descriptor: written to, and never read or replaced."""
+    """True for a pipe, a device or an open descriptor. These are never read or replaced."""
     return descriptor_of(path) is not None or (path.exists() and not path.is_file())
 
 
 def require_writable(path: Path, shown: str | None = None) -> None:
-    """Refuse a hopeless output path before the work that would fill it."""
+    """Refuses a path that cannot be written, before the work that would fill it."""
     if path.is_dir():
         raise UsageError(f"{path}: this is a folder. Name a file to write.")
     if is_stream(path) and path.exists():
