@@ -12,7 +12,7 @@ from memsuite_core.reports.formats.json import results_json
 from memsuite_core.scorecard.merge import merge
 from memsuite_core.scorecard.scorecard import updated_scorecard
 from memsuite_core.util import bundled
-from tests.install.test_checkout import commit, repository
+from tests.install.test_git import commit, repository
 from tests.scorecard.rows import results, row
 from tests.support.command import check
 from tests.support.targets import notes_target, write_target
