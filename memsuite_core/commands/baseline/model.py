@@ -108,4 +108,7 @@ class BaselineFile(FileModel):
 def gap_fields(outcome: Outcome | KnownGap) -> dict[str, Any]:
     """What must stay the same for a gap to be the same gap."""
     keys = ["verdict", *_DETAILS.get(outcome.verdict, ())[:1]]
-    return {key: getattr(outcome, key) for key in keys}
+    fields = {key: getattr(outcome, key) for key in keys}
+    if name := fields.get("error_type"):  # the store chose it, and a baseline may hold no NUL
+        fields["error_type"] = name.replace("\0", r"\x00")
+    return fields

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from memsuite_core.commands.baseline.compare import todays_entries
 from memsuite_core.commands.baseline.file import read_baseline, write_baseline
 from memsuite_core.commands.baseline.model import KnownGap
 from memsuite_core.util.errors import UsageError
-from tests.commands.baseline.rows import LOST, SERVED, SURFACED, baseline, entry
+from tests.commands.baseline.rows import LOST, SERVED, SURFACED, baseline, entry, held, results
 from tests.support.command import ROOT
 
 CLEAN = "schema_version: 1\ngaps:\n" + entry("tamper", SERVED, reason='"café, later: 1.10"')
@@ -68,7 +69,7 @@ def test_a_later_version_is_refused(tmp_path):
 
 
 @settings(max_examples=40, deadline=None)
-@given(st.text())
+@given(st.text().filter(lambda text: "\0" not in text))
 @example('a, b: "c" } #\n\u2028\x85\ufeff null')
 def test_any_reason_and_exception_name_survive_on_one_line(tmp_path_factory, text):
     file = tmp_path_factory.mktemp("baseline") / "known.yml"
@@ -80,6 +81,15 @@ def test_any_reason_and_exception_name_survive_on_one_line(tmp_path_factory, tex
 
     assert read_baseline(file) == written
     assert len(file.read_text().splitlines()) == written.lines[gap.place]
+
+
+def test_an_exception_name_with_a_nul_is_written_so_that_it_can_be_read(tmp_path):
+    measured = results(wipe={"verdict": "error", "error_type": "Bad\0Name"})
+
+    write_baseline(tmp_path / "known.yml", todays_entries(measured, (), None))
+
+    (gap,) = held(measured, read_baseline(tmp_path / "known.yml")).rows[0].cells[0].gaps
+    assert gap.status == "known"
 
 
 def test_a_file_that_is_already_right_keeps_its_comments(tmp_path):
