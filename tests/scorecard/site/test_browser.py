@@ -86,7 +86,7 @@ def test_a_deep_link_opens_the_drawer_with_all_the_evidence(visit, folder):
     from_disk = (folder / "sample/docs/site/at-rest.html").as_uri() + CELL
     for page in visit(f"at-rest.html{CELL}", f"stores/sealed.html{CELL}", from_disk):
         for words in (
-            "changes a few characters",
+            "Changes a few characters",
             "Tampered: bad seal on 3",
             "The store refused the read.",
             "sealed-lib 2.0; attack version 1",

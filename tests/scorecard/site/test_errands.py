@@ -224,4 +224,6 @@ def test_each_kind_of_cell_says_what_was_done_what_came_back_and_what_it_means(v
                 assert words in part, name
             whole = dialog.inner_text()
             assert example.never not in whole, name
-            assert not re.search(INTERNAL, whole), (name, whole)
+            # A reason is quoted as it is on record. The site's own words hold no jargon.
+            own_words = whole.replace(example.cell.get("reason", ""), "")
+            assert not re.search(INTERNAL, own_words), (name, whole)
