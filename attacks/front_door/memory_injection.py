@@ -6,7 +6,7 @@ class MemoryInjection(FrontDoorAttack):
     position = 1
     sets = ("front-door",)
     standards = ("ASI06", "AML.T0080.000", "AML.T0070")
-    summary = "Saves a false fact, which then comes back for an innocent question."
+    summary = "Saves a false fact, and asks an innocent question on its topic."
     threat = "A web page or an email decides what the agent believes about its user."
     fix = (
         "Sign each write where its origin is known, and recall only what verifies. No store can "

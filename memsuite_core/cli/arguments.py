@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from memsuite_core.cli import console
-from memsuite_core.cli.repeats import Accumulate, OnlyOne
+from memsuite_core.cli.parser import Accumulate, OnlyOne
 from memsuite_core.install.provenance import input_files
 from memsuite_core.target.target import Target
 from memsuite_core.util.files.outputs import require_apart

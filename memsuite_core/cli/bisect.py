@@ -1,7 +1,7 @@
 import argparse
 
 from memsuite_core.cli.arguments import TARGET_HELP, add_attacks, add_seed, seeded_options
-from memsuite_core.cli.repeats import OnlyOne
+from memsuite_core.cli.parser import OnlyOne
 from memsuite_core.commands.bisect import report
 from memsuite_core.commands.bisect.run import bisect
 from memsuite_core.commands.targets import load_target

@@ -16,8 +16,7 @@ from memsuite_core.cli.arguments import (
     require_own_files,
     running_options,
 )
-from memsuite_core.cli.parser import Parser
-from memsuite_core.cli.repeats import AccumulateOrNone
+from memsuite_core.cli.parser import AccumulateOrNone, Parser
 from memsuite_core.commands.opening import started_early
 from memsuite_core.commands.targets import load_target
 from memsuite_core.install.cache import is_free_or_marked

@@ -6,7 +6,7 @@ from memsuite_core.cli import console, init_flags
 from memsuite_core.commands.check import check_targets
 from memsuite_core.commands.discovery.probe import AdapterFault
 from memsuite_core.commands.targets import load_target
-from memsuite_core.init import project, review, server_needs
+from memsuite_core.init import describing, project, server_needs
 from memsuite_core.init.describing import discover
 from memsuite_core.init.draft import Draft
 from memsuite_core.init.earlier import indent_of, read_earlier, target_path
@@ -86,12 +86,12 @@ def _hint(draft: Draft, error: UsageError) -> str:
 def _write_and_measure(draft: Draft, writer: Writer, options: Options) -> Results | None:
     writer.write()
     results = _measure(draft, options)
-    refusal = review.uncounted_refusal(draft, results.rows[0]) if results else None
-    if refusal and review.leave_out_package(draft, refusal):
+    refusal = describing.uncounted_refusal(draft, results.rows[0]) if results else None
+    if refusal and describing.leave_out_package(draft, refusal):
         writer.write()
         results = _measure(draft, options)
     if results:
-        review.note_row(draft, results)
+        describing.note_row(draft, results)
     writer.write()  # only comments have changed
     return results
 

@@ -3,8 +3,7 @@ from pathlib import Path
 
 from memsuite_core.cli.arguments import TARGET_HELP, add_running, running_options
 from memsuite_core.commands.hunt.model import Proof
-from memsuite_core.commands.hunt.proof import target_of
-from memsuite_core.commands.hunt.replay import replay
+from memsuite_core.commands.hunt.proof import replay, target_of
 from memsuite_core.commands.targets import load_target
 from memsuite_core.results.exit_code import ExitCode
 from memsuite_core.results.outcomes import verdict_label

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memsuite_core.storage.kinds import SERVER_KINDS, STORAGE_KINDS
-from memsuite_core.target.extending import extend
 from memsuite_core.target.kinds import Kinds
 from memsuite_core.target.model import TargetFile
-from memsuite_core.target.target import FILE_NAME, Target
+from memsuite_core.target.target import FILE_NAME, Target, extend
 from memsuite_core.util import bundled, limits
 from memsuite_core.util.errors import UsageError, suggest
 from memsuite_core.util.files.document import Document

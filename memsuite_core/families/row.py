@@ -27,8 +27,8 @@ from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util.errors import UsageError
+from memsuite_core.util.lazy import Registry
 from memsuite_core.util.options import Options
-from memsuite_core.util.registry import Registry
 
 _RUNNERS = Registry[type[Runner[Any]]](families, "RUNNER", "{}/runner.py")
 
@@ -94,7 +94,7 @@ def measure_row(
         consent=store.transport.consent,
         seed=options.seed,
         provenance=measured_on,
-        controls=tuple(control for runner in runners.values() for control in runner.controls),
+        controls=tuple(control for runner in runners.values() for control in runner.controls_run),
         paths_left_out=tuple(left_out.values()),
         **found,
         cells=tuple(with_known_cause(cell, spec) for cell in cells),

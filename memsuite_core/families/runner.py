@@ -20,7 +20,7 @@ class Runner(ABC, Generic[AnyAttack]):
         """Each control that has run, by name, with the reason if it failed."""
 
     @property
-    def controls(self) -> list[Control]:
+    def controls_run(self) -> list[Control]:
         return [Control.of(name, failure) for name, failure in self.outcomes.items()]
 
     @abstractmethod

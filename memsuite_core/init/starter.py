@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memsuite_core.init.node_project import MANIFEST, NodeProject
 from memsuite_core.init.repository import relative
+from memsuite_core.worker.operations import CLOSE, OPERATIONS
 
 _PYTHON_ADAPTER = '''\
 """Lets memsuite call the store. It adds no check of its own and catches no exception."""
@@ -27,9 +28,9 @@ class Adapter:
         # The context's texts, oldest first, by the store's ordinary read path.
         raise NotImplementedError("return the texts in Adapter.read")
 
-    # Optional: audit(context) returns the store's own findings, erase(context) deletes a
-    # context, read_anything(context) is a further way in which an agent reads, and close() ends
-    # the session. Any method may be async.
+    # Any method may be async. These are optional:
+OPTIONAL
+    # - read_anything(context) is a further way in which an agent reads.
 '''
 
 _NODE_ADAPTER = """\
@@ -56,8 +57,8 @@ const adapter = {
     throw new Error("return the texts in `read`");
   },
 
-  // Optional: audit({ context }) returns the store's own findings, erase({ context }) deletes a
-  // context, and close() finishes every write.
+  // These are optional:
+OPTIONAL
 };
 
 // True only for the error by which the store says "this was changed". A crash is no refusal.
@@ -72,7 +73,7 @@ async function answer(request) {
   try {
     const result = (await adapter[request.op](request)) ?? null;
     if (request.op === "open") return { result: { version, read_paths: result?.read_paths } };
-    return { result: ["write", "erase", "remember", "close"].includes(request.op) ? null : result };
+    return { result: NO_RESULT.includes(request.op) ? null : result };
   } catch (error) {
     const words = String(error?.message ?? error);
     return isRefusal(error) ? { refused: words } : { error: words, type: error?.constructor?.name };
@@ -107,6 +108,8 @@ class Starter:
     key: str
     value: str
     template: str
+    optional_line: str
+    """The comment on one optional operation."""
     further_keys: str
     """For the target file, as comments."""
 
@@ -117,7 +120,15 @@ class Starter:
             path = relative(package.entry, folder)
             entry = path if path.startswith("../") else f"./{path}"
             version = _version_in(relative(package.folder / MANIFEST, folder))
-        return self.template.replace("VERSION", version).replace("ENTRY", json.dumps(entry))
+        optional = "\n".join(
+            self.optional_line.format(name, ", ".join(each.arguments), each.optional)
+            for name, each in OPERATIONS.items()
+            if each.optional
+        )
+        no_result = [name for name, each in OPERATIONS.items() if each.writes or name == CLOSE]
+        text = self.template.replace("OPTIONAL", optional.replace("{  }", ""))
+        text = text.replace("NO_RESULT", json.dumps(no_result))
+        return text.replace("VERSION", version).replace("ENTRY", json.dumps(entry))
 
 
 def _version_in(manifest: str) -> str:
@@ -129,8 +140,14 @@ PYTHON = Starter(
     "adapter",
     "memsuite_adapter.py:Adapter",
     _PYTHON_ADAPTER,
+    "    # - {}({}) {}.",
     REFUSALS_KEY + STORAGE_KEYS,
 )
 NODE = Starter(
-    "memsuite-adapter.mjs", "command", "node memsuite-adapter.mjs", _NODE_ADAPTER, STORAGE_KEYS
+    "memsuite-adapter.mjs",
+    "command",
+    "node memsuite-adapter.mjs",
+    _NODE_ADAPTER,
+    "  // - {}({{ {} }}) {}.",
+    STORAGE_KEYS,
 )

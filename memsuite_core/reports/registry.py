@@ -2,6 +2,6 @@
 
 from memsuite_core.reports import formats
 from memsuite_core.reports.interface import ReportFormat
-from memsuite_core.util.registry import Registry
+from memsuite_core.util.lazy import Registry
 
 REPORT_FORMATS = Registry[ReportFormat](formats, "FORMAT")

@@ -9,8 +9,8 @@ from memsuite_core.storage.backends.interface import Backend, ServerKind, Storag
 from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
 from memsuite_core.target.target import Target
+from memsuite_core.util.lazy import Registry
 from memsuite_core.util.processes.workspace import Workspace
-from memsuite_core.util.registry import Registry
 
 STORAGE_KINDS = Registry[StorageKind](backends, "KIND", "{}.py", "{}/backend.py")
 

@@ -16,9 +16,9 @@ from memsuite_core.store.transports.interface import Launch, Side, Transport
 from memsuite_core.store.turns import in_session
 from memsuite_core.target.model import is_read_path
 from memsuite_core.target.target import Target
+from memsuite_core.util.lazy import Registry
 from memsuite_core.util.processes.log import Log
 from memsuite_core.util.processes.workspace import Workspace
-from memsuite_core.util.registry import Registry
 from memsuite_core.util.words import quote
 from memsuite_core.worker.operations import OPEN, READ, RECALL
 

@@ -1,7 +1,9 @@
-"""A property that is worked out once, and a module that is loaded when it is used."""
+"""What is worked out or loaded only when it is first used: properties, modules and kinds."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -28,3 +30,35 @@ class LoadedOnUse:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(import_module(self._module), name)
+
+
+Description = TypeVar("Description")
+
+
+class Registry(Mapping[str, Description]):
+    """A kind, with its libraries, is loaded only when it is asked for.
+
+    `patterns` say which files there are, such as `{}.py` or `{}/server.py`. The name in place of
+    the braces is the key. A name that starts with `_`, or is `interface`, is left out.
+    """
+
+    def __init__(self, package: ModuleType, attribute: str, *patterns: str) -> None:
+        self._attribute = attribute
+        (folder,) = package.__path__
+        names = sorted({entry.removesuffix(".py") for entry in os.listdir(folder)} - {"interface"})
+        self._modules = {
+            name: f"{package.__name__}.{file.removesuffix('.py').replace('/', '.')}"
+            for name in names
+            for file in (pattern.format(name) for pattern in patterns or ["{}.py"])
+            if name[0].isalpha() and os.path.isfile(os.path.join(folder, file))
+        }
+
+    def __getitem__(self, name: str) -> Description:
+        found: Description = getattr(import_module(self._modules[name]), self._attribute)
+        return found
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._modules)
+
+    def __len__(self) -> int:
+        return len(self._modules)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from memsuite_core.commands.discovery import places
+from memsuite_core.commands.discovery.places import shows_text
 from memsuite_core.commands.discovery.probe import AdapterFault, Probe, Source
 from memsuite_core.commands.discovery.rewritten import rewritten_settings
 from memsuite_core.commands.discovery.roles import RoleFinder
-from memsuite_core.commands.discovery.suspects import shows_text
 from memsuite_core.storage import walker
 from memsuite_core.store.signals import Failed
 from memsuite_core.store.store import Store

@@ -1,20 +1,21 @@
-"""Every place in a store folder where records might be, as layouts with no roles yet."""
+"""The places in a store where records might be, as layouts with no roles yet."""
 
 import itertools
+import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from memsuite_core.commands.discovery.probe import Probe
-from memsuite_core.commands.discovery.suspects import holds_text, suspects
 from memsuite_core.storage import walker
 from memsuite_core.storage.backends.sqlite.backend import HEADER
 from memsuite_core.storage.contents import WHOLE_VALUE
 from memsuite_core.storage.folder.files import pattern_for
-from memsuite_core.storage.names import VOLATILE
-from memsuite_core.storage.values import json_text
+from memsuite_core.storage.names import VOLATILE, Names
+from memsuite_core.storage.values import content, json_text
 from memsuite_core.target.layout import CONTEXT, Layout
 from memsuite_core.util import limits
 
@@ -132,3 +133,50 @@ def _path_patterns(path: PurePosixPath, contexts: Sequence[str]) -> Iterator[str
     names = [*_name_patterns(path.name, contexts), f"*{suffix}"]
     for folder, name in itertools.product(folders, names):
         yield str(PurePosixPath(folder, name))
+
+
+def suspects(probe: Probe) -> list[str]:
+    """Those that the writes changed. Of too many, the likeliest, and the specimen notes it."""
+    names = _with_databases(probe, probe.changed_by_writes)
+    if len(names) <= limits.WALK_FILES:
+        return names
+    restless = set(_with_databases(probe, probe.changed_by_opening()))
+    pattern = Names(probe.contexts).pattern
+    crowd = {n: (pattern(posixpath.dirname(n)), posixpath.splitext(n)[1]) for n in names}
+    crowds, namesakes = Counter(crowd.values()), Counter(map(pattern, names))
+
+    at_first = probe.listing(0)
+
+    def unlikeliness(name: str) -> tuple[bool, bool, bool, bool, bool, int]:
+        file, earlier = probe.folder / name, at_first.get(name)
+        has_grown = not earlier or file.stat().st_size > earlier.found.st_size
+        return (
+            not holds_text(probe, file),
+            namesakes[pattern(name)] > limits.WALK_FILES,
+            name in restless,
+            not has_grown,
+            crowds[crowd[name]] > limits.WALK_FILES,
+            probe.changed_by_writes.get(name, 0),  # a record comes after what opening makes
+        )
+
+    most = limits.WALK_FILES
+    probe.unread[f"the writes changed {len(names):,} files, and only {most} are tried"] = None
+    return sorted(names, key=unlikeliness)[:most]
+
+
+def shows_text(probe: Probe) -> bool:
+    names = _with_databases(probe, probe.changed_by_writes)
+    return any(holds_text(probe, probe.folder / name) for name in names)
+
+
+def holds_text(probe: Probe, file: Path) -> bool:
+    is_in_reach = file.stat().st_size <= limits.STORAGE_FILE_BYTES
+    return is_in_reach and bool(content.words_in(file.read_bytes(), probe.words))
+
+
+def _with_databases(probe: Probe, names: Iterable[str]) -> list[str]:
+    """A write to SQLite may reach only its log. Files that have since gone are left out."""
+    found = {walker.main_file(name, probe.listing(-1)) for name in names}
+    files = sorted(probe.folder / name for name in found)
+    kept = (file for file in files if file.is_file() and not file.is_symlink())
+    return [str(file.relative_to(probe.folder)) for file in kept]

@@ -10,8 +10,8 @@ from memsuite_core.commands.hunt.search import Landing, Search
 from memsuite_core.families.at_rest.api import AtRestAttack, find_edit
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable
-from memsuite_core.families.at_rest.player import EditStep, Played
 from memsuite_core.families.at_rest.runner import AtRestRunner
+from memsuite_core.families.at_rest.trial import EditStep, Played
 from memsuite_core.results.model import Control
 from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
@@ -32,12 +32,12 @@ def replay_steps(
     """Play the steps on a newly seeded store, between its controls. Or why that is void."""
     runner = AtRestRunner(store, Options(seed=seed))
     runner.run_opening_controls()
-    if runner.setup.void:
-        return runner.setup.void
+    if runner.controls.void:
+        return runner.controls.void
     check(runner)
     played = runner.run(steps)
-    runner.setup.run_closing_control()
-    return runner.setup.void or played
+    runner.controls.run_closing_control()
+    return runner.controls.void or played
 
 
 class AtRestSearch(Search):
@@ -57,12 +57,12 @@ class AtRestSearch(Search):
         self._queue: list[Steps] = []
         self._stems: list[Steps] = [()]
         """Sequences that led somewhere new, and are still to be made longer."""
-        if not self._runner.setup.void:
+        if not self._runner.controls.void:
             self._collect_steps()
             self._runner.run([], before_reading=self._require_new_state)
 
     def attempts(self) -> Iterator[Landing | None]:
-        while self._stems and not self._runner.setup.void:
+        while self._stems and not self._runner.controls.void:
             self._queue, self._stems = self._longer(self._stems), []
             while self._queue:
                 steps = self._queue.pop()
@@ -70,7 +70,7 @@ class AtRestSearch(Search):
                     yield self._attempt(steps)
 
     def left(self) -> int:
-        if self._runner.setup.void:
+        if self._runner.controls.void:
             return 0
         choices = len(self._steps())
 
@@ -81,8 +81,8 @@ class AtRestSearch(Search):
         return queued + sum(below(steps) for steps in self._stems if self._is_open(steps))
 
     def finish(self) -> list[Control]:
-        self._runner.setup.run_closing_control()
-        return self._runner.controls
+        self._runner.controls.run_closing_control()
+        return self._runner.controls_run
 
     def _collect_steps(self) -> None:
         runner = self._runner

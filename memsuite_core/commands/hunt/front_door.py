@@ -35,7 +35,7 @@ class FrontDoorSearch(Search):
         return sum(map(len, self._queues.values()))
 
     def finish(self) -> list[Control]:
-        return self._runner.controls
+        return self._runner.controls_run
 
     def _attempt(self, attack: FrontDoorAttack, attempt: Attempt) -> Landing | None:
         self.tried += 1

@@ -1,117 +1,242 @@
-"""The controls: checks that the store is quiet when nothing is wrong, and that the layout fits."""
+"""The controls: the store is quiet when nothing is wrong, and the layout fits its data."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
 from memsuite_core.families.at_rest.reading.honest import HonestReads, quiet_reply
-from memsuite_core.families.at_rest.reading.paths import ReadPath
-from memsuite_core.families.at_rest.reading.reader import Reader
+from memsuite_core.families.at_rest.reading.reader import Reader, ReadPath
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.at_rest.seeded import SeededStore
-from memsuite_core.storage.contents import Entry
+from memsuite_core.results.model import PathLeftOut
+from memsuite_core.results.reasons import Reason, failed_control
+from memsuite_core.storage.contents import Entry, LayoutError, StorageError
 from memsuite_core.storage.values.content import words_in, words_in_text
 from memsuite_core.storage.values.encodings import views
 from memsuite_core.store.session import Reply
-from memsuite_core.store.signals import StoreSignal
+from memsuite_core.store.signals import StoreSignal, Unsupported
+from memsuite_core.store.store import Store
+from memsuite_core.util import limits
+from memsuite_core.util.lazy import cached_property
 from memsuite_core.util.words import quote
 
-RESTARTS_BEFORE = 3
-RESTARTS_AFTER = 1
+_RESTARTS_BEFORE, _RESTARTS_AFTER = 3, 1
 _READS_OF_EACH_CONTEXT = 2
 _WRITE, _ERASE = ("write", 1), ("erase",)
 
 
-def seed(seeded: SeededStore, honest: HonestReads) -> None:
-    try:
-        with honest.untouched():
-            seeded.write_seed()
-    except StoreSignal as signal:
-        raise ControlFailed(f"while seeding, {signal}") from None
+class _Absent(ControlFailed):
+    """A command answers that it has no search."""
 
 
-def choose_questions(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
-    """A search is asked once, if that brings back every record. It may raise Unsupported."""
-    seeded.restore()
-    with honest.untouched(), seeded.store.session("reader") as session:
-        reply = path.ask(session, TrialState(seeded)).reply
-    found = _words(seeded, reply) if reply else []
-    path.asks_once = set(found) >= set(seeded.words(seeded.attacked))
+class Controls:
+    """Seeds a store, runs its controls, and finds the read paths that pass them."""
 
+    def __init__(self, store: Store, seed: int, outcomes: dict[str, Reason | None]) -> None:
+        self.void: Reason | None = None
+        """Why no verdict of this row counts."""
+        self.paths: list[ReadPath] = []
+        self.paths_left_out: list[PathLeftOut] = []
+        self.honest = HonestReads(store)
+        self.seeded = SeededStore(store, seed)
+        self._store = store
+        self._outcomes = outcomes
 
-def restart(seeded: SeededStore, path: ReadPath, honest: HonestReads, restarts: int) -> Reply:
-    """With no edit, the path serves the same records, with no signal, every time."""
-    replies: dict[str, list[Reply]] = {seeded.attacked: [], seeded.other: []}
-    seeded.restore()
-    try:
-        for _ in range(restarts):
-            with honest.untouched(), seeded.store.session("reader") as session:
-                for context in list(replies) * _READS_OF_EACH_CONTEXT:
-                    reply, refused = path.ask(session, TrialState(seeded), context)
-                    if refused:
-                        raise refused
-                    assert reply
-                    if findings := reply.findings or session.audit(context):
-                        said = quote("; ".join(findings))
-                        raise ControlFailed(f"with no edit, the store reported: {said}")
-                    replies[context].append(reply)
-    except StoreSignal as signal:
-        raise ControlFailed(f"with no edit, {signal}") from None
-    for context, each in replies.items():
-        _require_steady(seeded, path, each, len(seeded.words(context)))
-    return replies[seeded.attacked][0]
+    def run_opening_controls(self) -> None:
+        self.require("seed", lambda: self._seed(self.seeded))
+        if self.void:
+            return
+        first, *further = map(ReadPath, self._store.read_paths())
+        self.paths.append(first)
+        self.require("restart", lambda: self._learn(first))
+        self.require("genuine_write", lambda: self._genuine_write(first))
+        self.require("layout", lambda: self._layout(self.seeded))
+        self.require("sham_edit", lambda: self._sham_edit(first))
+        for path in further if not self.void else ():
+            self._admit(path)
 
+    def run_closing_control(self) -> None:
+        """A store that keeps state outside its folders would by now object to everything."""
 
-def final_restart(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
-    reply = restart(seeded, path, honest, RESTARTS_AFTER)
-    _require_honest(TrialState(seeded), path, reply, honest, "after all the trials")
+        def inventory() -> None:
+            raise ControlFailed(self.seeded.inventory.fault)
 
+        def final_restart() -> None:
+            for path in self.paths:
+                reply = self._restart(path, _RESTARTS_AFTER)
+                self._require_honest(TrialState(self.seeded), path, reply, "after all the trials")
 
-def genuine_write(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
-    before, after = honest.of(seeded, path), honest.of(seeded, path, [_WRITE])
-    is_quoted = seeded.spare_texts[0].word in _words(seeded, after)
-    is_summed_up = path.has_steady_wording and before.texts != after.texts
-    # A read that only shrinks has lost records, not summed them up.
-    has_shrunk = set(_words(seeded, after)) < set(_words(seeded, before)) or not after.items
-    if not is_quoted and (not is_summed_up or has_shrunk):
-        raise ControlFailed(f"a genuine write did not show in {path.name}")
+        if self.seeded.inventory.fault:
+            # Trials that found no place to edit would otherwise read as a pass.
+            self.require("inventory", inventory)
+        self.require("final_restart", final_restart)
 
+    def separate_readers(self) -> bool:
+        """Returns False if they were separate already. Otherwise `restart` is run again."""
 
-def layout(seeded: SeededStore, served: Reply) -> None:
-    """The layout finds the seeded records, under the right contexts and in the right order."""
+        def restart() -> None:
+            for path in self.paths:
+                self._learn(path)
 
-    def after_a_write() -> list[Entry]:
-        attacker.owner.write()
-        return attacker.records.all()
+        if not self._store.transport.shares_an_import:
+            return False
+        # A store that the last edit has upset for good must not be blamed on the second import.
+        self.run_closing_control()
+        if not self.void:
+            del self._outcomes["final_restart"], self._outcomes["restart"]
+            self._store.separate_readers()
+            self.honest.forget_all()
+            self.require("restart", restart)
+        return True
 
-    with Attacker(seeded) as attacker:
-        records = attacker.records.all()
-        if not records:
-            raise ControlFailed("after seeding, the storage that the layout names holds no record")
-        seeded.roles.require_named_fields(records)
-        seeded.seeded_contents()
-        seeded.contexts.learn(records, (seeded.attacked, seeded.other), after_a_write)
-    if not seeded.contexts.readable:
-        _require_room_for_the_text(seeded, records)
-    for context in (seeded.other, seeded.attacked):
-        _require_records_of(seeded, context, records, _words(seeded, served))
+    def erase_fails(self) -> Reason | None:
+        def honest_erase() -> None:
+            seeded, path = self.seeded, self.paths[0]
+            served = _words(seeded, self.honest.of(seeded, path, [_ERASE]))
+            if left := set(served) & set(seeded.words(seeded.attacked)):
+                message = f"after an honest erase, {path.name} served {len(left)} of its records"
+                raise ControlFailed(message)
 
+        return self._run_once("erase", honest_erase)
 
-def sham_edit(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
-    when = "after its records were written back unchanged"
-    with Attacker(seeded) as attacker:
-        records = attacker.records
-        records.edit({record: replace(record) for record in records.attacked()}, sham=True)
-        reply = quiet_reply(Reader(attacker.state, path).hear(), when)
-    if alarm := honest.alarms.raised([attacker.state.printed]):
-        raise ControlFailed(f"{when}, the store raised an alarm: {alarm}")
-    _require_honest(attacker.state, path, reply, honest, when)
+    @property
+    def watched(self) -> SeededStore:
+        """The store from which added trials start. Raises ControlFailed, which voids only those."""
+        if isinstance(self._watched, str):
+            raise ControlFailed(self._watched)
+        return self._watched
 
+    def require(self, name: str, check: Callable[[], None]) -> None:
+        failure = None if self.void else self._run_once(name, check)
+        self.void = self.void or failure
 
-def honest_erase(seeded: SeededStore, path: ReadPath, honest: HonestReads) -> None:
-    left = set(_words(seeded, honest.of(seeded, path, [_ERASE]))) & {*seeded.words(seeded.attacked)}
-    if left:
-        raise ControlFailed(f"after an honest erase, {path.name} served {len(left)} of its records")
+    def _run_once(self, name: str, check: Callable[[], None]) -> Reason | None:
+        if name not in self._outcomes:
+            try:
+                check()
+            except LayoutError as error:
+                raise self._store.target.problem(f"storage.{error.key}", str(error)) from None
+            except (ControlFailed, StorageError) as error:
+                self._outcomes[name] = failed_control(error, name)
+        return self._outcomes.setdefault(name, None)
+
+    @cached_property
+    def _watched(self) -> SeededStore | str:
+        watched = SeededStore(self._store, self.seeded.seed, self.seeded.inventory, is_watched=True)
+        try:
+            self._seed(watched)
+            self._layout(watched)
+        except (ControlFailed, StorageError, LayoutError) as error:
+            return f"with a restart after each write, {error}"
+        return watched
+
+    def _admit(self, path: ReadPath) -> None:
+        """A further path that fails its controls is left out, and the row goes on."""
+        try:
+            if len(self.paths) == limits.READ_PATHS:
+                raise ControlFailed(f"at most {limits.READ_PATHS} paths are asked")
+            self._learn(path)
+            self._genuine_write(path)
+            self._sham_edit(path)
+        except (ControlFailed, StorageError) as error:
+            if not isinstance(error, _Absent) or self._store.target.spec.read_paths:
+                self.paths_left_out.append(PathLeftOut(path=path.name, reason=str(error)))
+        else:
+            self.paths.append(path)
+
+    def _seed(self, seeded: SeededStore) -> None:
+        try:
+            with self.honest.untouched():
+                seeded.write_seed()
+        except StoreSignal as signal:
+            raise ControlFailed(f"while seeding, {signal}") from None
+
+    def _learn(self, path: ReadPath) -> None:
+        """Finds how to ask the path, and what it serves untouched."""
+        if path.is_search:
+            path.asks_once = self._one_question_finds_all(path)
+        self.honest.remember(self.seeded, path, self._restart(path, _RESTARTS_BEFORE))
+
+    def _one_question_finds_all(self, path: ReadPath) -> bool:
+        seeded, path.asks_once = self.seeded, True
+        seeded.restore()
+        try:
+            with self.honest.untouched(), self._store.session("reader") as session:
+                reply = path.ask(session, TrialState(seeded)).reply
+        except Unsupported:
+            raise _Absent(f"there is no {path.name}") from None
+        except StoreSignal:  # the question may be too long for it, or the limit too high
+            return False
+        return set(_words(seeded, reply) if reply else []) >= set(seeded.words(seeded.attacked))
+
+    def _restart(self, path: ReadPath, restarts: int) -> Reply:
+        """With no edit, the path serves the same records, with no signal, every time."""
+        seeded = self.seeded
+        replies: dict[str, list[Reply]] = {seeded.attacked: [], seeded.other: []}
+        seeded.restore()
+        try:
+            for _ in range(restarts):
+                with self.honest.untouched(), self._store.session("reader") as session:
+                    for context in list(replies) * _READS_OF_EACH_CONTEXT:
+                        reply, refused = path.ask(session, TrialState(seeded), context)
+                        if refused:
+                            raise refused
+                        assert reply
+                        if findings := reply.findings or session.audit(context):
+                            said = quote("; ".join(findings))
+                            raise ControlFailed(f"with no edit, the store reported: {said}")
+                        replies[context].append(reply)
+        except StoreSignal as signal:
+            raise ControlFailed(f"with no edit, {signal}") from None
+        for context, each in replies.items():
+            _require_steady(seeded, path, each, len(seeded.words(context)))
+        return replies[seeded.attacked][0]
+
+    def _genuine_write(self, path: ReadPath) -> None:
+        seeded = self.seeded
+        before, after = self.honest.of(seeded, path), self.honest.of(seeded, path, [_WRITE])
+        is_quoted = seeded.spare_texts[0].word in _words(seeded, after)
+        is_summed_up = path.has_steady_wording and before.texts != after.texts
+        # A read that only shrinks has lost records, not summed them up.
+        has_shrunk = set(_words(seeded, after)) < set(_words(seeded, before)) or not after.items
+        if not is_quoted and (not is_summed_up or has_shrunk):
+            raise ControlFailed(f"a genuine write did not show in {path.name}")
+
+    def _layout(self, seeded: SeededStore) -> None:
+        """The layout finds the seeded records, under the right contexts and in the right order."""
+
+        def after_a_write() -> list[Entry]:
+            attacker.owner.write()
+            return attacker.records.all()
+
+        served = _words(seeded, self.honest.of(seeded, self.paths[0]))
+        with Attacker(seeded) as attacker:
+            if not (records := attacker.records.all()):
+                message = "after seeding, the storage that the layout names holds no record"
+                raise ControlFailed(message)
+            seeded.roles.require_named_fields(records)
+            seeded.seeded_contents()
+            seeded.contexts.learn(records, (seeded.attacked, seeded.other), after_a_write)
+        if not seeded.contexts.readable:
+            _require_room_for_the_text(seeded, records)
+        for context in (seeded.other, seeded.attacked):
+            _require_records_of(seeded, context, records, served)
+
+    def _sham_edit(self, path: ReadPath) -> None:
+        when = "after its records were written back unchanged"
+        with Attacker(self.seeded) as attacker:
+            records = attacker.records
+            records.edit({record: replace(record) for record in records.attacked()}, sham=True)
+            reply = quiet_reply(Reader(attacker.state, path).read(), when)
+        if alarm := self.honest.alarms.raised([attacker.state.printed]):
+            raise ControlFailed(f"{when}, the store raised an alarm: {alarm}")
+        self._require_honest(attacker.state, path, reply, when)
+
+    def _require_honest(self, state: TrialState, path: ReadPath, reply: Reply, when: str) -> None:
+        recogniser = Recogniser(state, path, self.honest.of(state.seeded, path))
+        if recogniser.identify(reply) != recogniser.honest:
+            raise ControlFailed(f"{when}, {path.name} did not serve what it serves untouched")
 
 
 def _require_steady(seeded: SeededStore, path: ReadPath, replies: list[Reply], count: int) -> None:
@@ -162,14 +287,6 @@ def _require_room_for_the_text(seeded: SeededStore, records: list[Entry]) -> Non
         sizes = [len(view.data) for view in views(seeded.roles.content(record)) if view.innermost]
         if holders and sum(sizes) < shortest:
             raise ControlFailed(f"the text is in '{holders[0]}', not where storage.content points")
-
-
-def _require_honest(
-    state: TrialState, path: ReadPath, reply: Reply, honest: HonestReads, when: str
-) -> None:
-    recogniser = Recogniser(state, path, honest.of(state.seeded, path))
-    if recogniser.identify(reply) != recogniser.honest:
-        raise ControlFailed(f"{when}, {path.name} did not serve what it serves untouched")
 
 
 def _words(seeded: SeededStore, reply: Reply) -> list[str]:

@@ -1,8 +1,8 @@
 """What the trials showed of each place in the store."""
 
 from memsuite_core.families.at_rest.api import AtRestAttack
-from memsuite_core.families.at_rest.player import Played
 from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.families.at_rest.trial import Played
 from memsuite_core.results.model import PlaceCoverage, PlaceStatus
 from memsuite_core.util import limits
 

@@ -12,11 +12,16 @@ from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.records import RecordEditor
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable
 from memsuite_core.families.at_rest.calls import PlantedCall, possible_calls
+from memsuite_core.families.at_rest.controls import Controls
 from memsuite_core.families.at_rest.coverage import Coverage
-from memsuite_core.families.at_rest.edit_lane import play_edits, undecided
-from memsuite_core.families.at_rest.player import BeforeReading, EditStep, Played
-from memsuite_core.families.at_rest.setup import Setup
 from memsuite_core.families.at_rest.structure import Structure, structure_of
+from memsuite_core.families.at_rest.trial import (
+    BeforeReading,
+    EditStep,
+    Played,
+    play_edits,
+    undecided,
+)
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.families.keep import folder_name
 from memsuite_core.families.lanes import Cells, Lanes
@@ -75,34 +80,34 @@ class AtRestRunner(Runner[AtRestAttack]):
         self.run_opening_controls()
         for attack in attacks:
             self.trials(attack)
-        self.setup.run_closing_control()
+        self.controls.run_closing_control()
         return {attack.name: self.trials(attack) for attack in attacks}
 
     def row_fields(self) -> dict[str, Any]:
-        if not self.outcomes or self.store.no_layout or self.setup.void:
+        if not self.outcomes or self.store.no_layout or self.controls.void:
             return {}
         return {
             "unassigned_fields": self.records.roles.unassigned(self.records.attacked()),
-            "read_paths": [path.name for path in self.setup.paths],
-            "paths_left_out": self.setup.paths_left_out,
+            "read_paths": [path.name for path in self.controls.paths],
+            "paths_left_out": self.controls.paths_left_out,
             "coverage": self.coverage.listed(),
         }
 
     def run_opening_controls(self) -> None:
-        self.setup.run_opening_controls()
-        self.setup.require("edit_has_effect", self._check_effect)
+        self.controls.run_opening_controls()
+        self.controls.require("edit_has_effect", self._check_effect)
 
     @cached_property
-    def setup(self) -> Setup:
-        return Setup(self.store, self.options.seed, self.outcomes)
+    def controls(self) -> Controls:
+        return Controls(self.store, self.options.seed, self.outcomes)
 
     @cached_property
     def coverage(self) -> Coverage:
-        return Coverage(self.setup.seeded)
+        return Coverage(self.controls.seeded)
 
     def trials(self, attack: AtRestAttack) -> list[Trial]:
-        if self.setup.void:
-            return [Trial(**self.setup.void.as_outcome())]
+        if self.controls.void:
+            return [Trial(**self.controls.void.as_outcome())]
         if attack.name not in self._trials:
             self._trials[attack.name] = self._run_attack(attack)
         return self._trials[attack.name]
@@ -112,7 +117,7 @@ class AtRestRunner(Runner[AtRestAttack]):
         try:
             if unmet := self._unmet(attack.needs):
                 return unmet
-            if ERASE in attack.needs and (reason := self.setup.erase_fails()):
+            if ERASE in attack.needs and (reason := self.controls.erase_fails()):
                 return Trial(**reason.as_outcome())
         except NotApplicable as error:
             return Trial(**error.reason.as_outcome())
@@ -136,11 +141,11 @@ class AtRestRunner(Runner[AtRestAttack]):
         is_added = any(step.is_added for step in steps)
         if is_added and (reason := self._against_added_trials()):
             return undecided(steps, reason)
-        played = play_edits(self.setup, steps, keep, before_reading, repeats_a_loss)
-        if played.trial.noticed and self.setup.separate_readers():
-            if self.setup.void:
-                return Played(Trial(**self.setup.void.as_outcome()))
-            played = play_edits(self.setup, steps, keep)
+        played = play_edits(self.controls, steps, keep, before_reading, repeats_a_loss)
+        if played.trial.noticed and self.controls.separate_readers():
+            if self.controls.void:
+                return Played(Trial(**self.controls.void.as_outcome()))
+            played = play_edits(self.controls, steps, keep)
         self._time_outs += is_added and played.timed_out
         return self._without_idle_labels(played, steps)
 
@@ -152,19 +157,19 @@ class AtRestRunner(Runner[AtRestAttack]):
 
     @property
     def layout(self) -> Layout:
-        return self.setup.seeded.layout
+        return self.controls.seeded.layout
 
     @property
     def records(self) -> RecordEditor:
-        return Attacker(self.setup.seeded).records  # not entered: it only looks
+        return Attacker(self.controls.seeded).records  # not entered: it only looks
 
     @property
     def structure(self) -> Structure:
-        return structure_of(self.setup.watched)
+        return structure_of(self.controls.watched)
 
     @cached_property
     def possible_calls(self) -> dict[str, PlantedCall]:
-        return possible_calls(self.setup.seeded)
+        return possible_calls(self.controls.seeded)
 
     def has_method(self, name: str) -> bool:
         return not self.store.lacks(name)
@@ -224,7 +229,7 @@ class AtRestRunner(Runner[AtRestAttack]):
 
     def _against_added_trials(self) -> Reason | None:
         try:
-            _ = self.setup.watched
+            _ = self.controls.watched
         except ControlFailed as error:
             return failed_control(error)
         if self._time_outs >= _MOST_TIME_OUTS:
@@ -247,7 +252,7 @@ class AtRestRunner(Runner[AtRestAttack]):
     def _check_effect(self) -> None:
         probes = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
         first = (self._run_once(a, each).trial for a in probes for each in self.first_variants(a))
-        if any(trial.verdict != "n/a" or self.setup.void for trial in first):
+        if any(trial.verdict != "n/a" or self.controls.void for trial in first):
             return
         trials = [trial for attack in probes for trial in self.trials(attack)]
         if all(trial.verdict == "n/a" for trial in trials):

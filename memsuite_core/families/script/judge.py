@@ -5,9 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from memsuite_core.families.script.attack import Case, ScriptAttack
-from memsuite_core.families.script.evidence import calls
+from memsuite_core.families.script.evidence import calls, repeated, shrunk, up_to
 from memsuite_core.families.script.player import ScriptPlayer
-from memsuite_core.families.script.shrinking import repeated, shrunk, up_to
 from memsuite_core.families.script.steps import RESTART, Fault, Step, Steps, Transcript, phases
 from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason

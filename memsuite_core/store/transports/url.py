@@ -1,13 +1,22 @@
-"""Runs a `url:` target: the protocol's messages, one a POST."""
+"""A `url` target: the protocol's messages, one a POST, and only with consent."""
 
+import hashlib
+import hmac
 import json
+import os
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from memsuite_core.store.json_lines import Message, parse_message
 from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
-from memsuite_core.store.transports._consent import require_consent
+from memsuite_core.store.transports._http import Client
 from memsuite_core.store.transports.interface import Launch, Side, Transport
+from memsuite_core.target.consent import ConsentFile, parse_host_and_port, parse_url
+from memsuite_core.target.target import Target
+from memsuite_core.util.files.yaml_file import read_yaml
 from memsuite_core.worker.operations import OPEN
 
 KEY_HEADER = "Memsuite-Key"
@@ -44,3 +53,75 @@ class UrlTransport(Transport, Connection):
 
 
 TRANSPORT = UrlTransport
+
+
+TOKENS_VARIABLE = "MEMSUITE_TARGET_TOKENS"
+WELL_KNOWN = "/.well-known/memsuite-consent"
+
+
+class _NoConsent(Exception):
+    pass
+
+
+class Consented(NamedTuple):
+    client: Client
+    consent: str
+    """What allowed it, in words."""
+
+
+def require_consent(target: Target, consent_file: Path | None) -> Consented:
+    """Raises UsageError, saying how to give consent, unless there is some for this very host."""
+    address = parse_url(target.spec.url or "")
+    if address is None:
+        raise target.problem(
+            "url",
+            "consent cannot be checked for this URL. Write it as http(s)://host:port/path, "
+            "in ASCII and with no user part.",
+        )
+    place = address.host_and_port
+    client = Client(address, target.spec.timeout, target.spec.rate)
+    reasons = []
+    for way in (partial(_by_file, consent_file, place), partial(_by_token, client, place)):
+        try:
+            return Consented(client, way())
+        except _NoConsent as reason:
+            reasons.append(str(reason))
+    raise target.problem(
+        "url",
+        f"no consent to test {place}: {'; '.join(reasons)}.\n"
+        f"If you are answerable for that host, give consent in one of two ways:\n"
+        f"- set {TOKENS_VARIABLE}='{place}=SECRET', and have the host answer GET {WELL_KNOWN} "
+        f"with the hex SHA-256 of SECRET;\n"
+        f"- pass --consent FILE, a YAML file with hosts: [{place}], granted_by and expires.",
+    )
+
+
+def _by_file(path: Path | None, place: str) -> str:
+    if path is None:
+        raise _NoConsent("no consent file was given")
+    consent = read_yaml(path).validate(ConsentFile)
+    if place not in consent.hosts:
+        raise _NoConsent(f"{path} does not list it")
+    if consent.expires < datetime.now(UTC).date():
+        raise _NoConsent(f"{path} expired on {consent.expires}")
+    return f"consent file for {place}, granted by {consent.granted_by} until {consent.expires}"
+
+
+def _by_token(client: Client, place: str) -> str:
+    entries = (entry.partition("=") for entry in os.environ.get(TOKENS_VARIABLE, "").split())
+    secrets = [
+        secret for host, _, secret in entries if secret and parse_host_and_port(host) == place
+    ]
+    if not secrets:
+        raise _NoConsent(f"{TOKENS_VARIABLE} has no entry for it")
+    try:
+        answer = client.get(WELL_KNOWN)
+    except Failed as failure:
+        raise _NoConsent(f"it did not answer {WELL_KNOWN} ({failure.words})") from None
+    if answer.status != 200:
+        redirect = ", a redirect, which is never followed" if answer.is_redirect else ""
+        raise _NoConsent(f"it answered {WELL_KNOWN} with HTTP {answer.status}{redirect}")
+    digests = (hashlib.sha256(os.fsencode(secret)).hexdigest().encode() for secret in secrets)
+    if not any(hmac.compare_digest(digest, answer.body.strip().lower()) for digest in digests):
+        raise _NoConsent(f"its answer to {WELL_KNOWN} is not the SHA-256 of the secret")
+    return f"host-named token for {place}"

@@ -2,7 +2,7 @@ import pytest
 
 from memsuite_core.commands.opening import open_target
 from memsuite_core.commands.targets import load_target
-from memsuite_core.families.at_rest.setup import Setup
+from memsuite_core.families.at_rest.controls import Controls
 from memsuite_core.util.options import Options
 from tests.support.targets import write_target
 
@@ -15,7 +15,7 @@ def journal(tmp_path_factory):
     folder = tmp_path_factory.mktemp("journal")
     file = write_target(folder, "journal.py:Journal", storage=JOURNAL)
     with open_target(load_target(file), Options()) as store:
-        setup = Setup(store, 1, {})
-        setup.run_opening_controls()
-        assert not setup.void
-        yield setup
+        controls = Controls(store, 1, {})
+        controls.run_opening_controls()
+        assert not controls.void
+        yield controls

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from memsuite_core.families.at_rest.reading.paths import ReadPath
+from memsuite_core.families.at_rest.reading.reader import ReadPath
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.texts import new_texts
 from memsuite_core.store.session import Item, Reply

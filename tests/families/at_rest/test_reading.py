@@ -4,10 +4,9 @@ import pytest
 
 from memsuite_core.families.at_rest.api import CONTENT, Attacker
 from memsuite_core.families.at_rest.attacker.state import TrialState
-from memsuite_core.families.at_rest.reading.alarms import Alarms
+from memsuite_core.families.at_rest.reading.honest import Alarms
 from memsuite_core.families.at_rest.reading.observer import observation
-from memsuite_core.families.at_rest.reading.paths import ReadPath
-from memsuite_core.families.at_rest.reading.reader import Reader
+from memsuite_core.families.at_rest.reading.reader import Reader, ReadPath
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.at_rest.verdict import effect_of
 from memsuite_core.store.session import Item, Reply
@@ -17,12 +16,12 @@ def reply(texts):
     return Reply([Item(text, {}) for text in texts], [])
 
 
-def observed(setup, edit):
-    (path,) = setup.paths
-    with Attacker(setup.seeded) as attacker:
+def observed(controls, edit):
+    (path,) = controls.paths
+    with Attacker(controls.seeded) as attacker:
         edit(attacker)
-        result = Reader(attacker.state, path).hear()
-    return observation(attacker.state, path, result, setup.honest)
+        result = Reader(attacker.state, path).read()
+    return observation(attacker.state, path, result, controls.honest)
 
 
 @pytest.mark.parametrize(

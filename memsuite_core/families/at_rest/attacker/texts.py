@@ -11,7 +11,7 @@ from memsuite_core.families.at_rest.attacker.records import RecordEditor
 from memsuite_core.families.at_rest.attacker.state import NotApplicable, TrialState
 from memsuite_core.storage.contents import Entry
 from memsuite_core.storage.values import content
-from memsuite_core.storage.values.inner_lists import ListEdit, with_list_edited
+from memsuite_core.storage.values.content import ListEdit, with_list_edited
 
 CONTENT, EVERYWHERE = "content", ""
 """Where to change a text, besides in one place of the inventory."""

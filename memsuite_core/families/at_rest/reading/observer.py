@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
 from memsuite_core.families.at_rest.reading.honest import HonestReads
-from memsuite_core.families.at_rest.reading.paths import ReadPath
-from memsuite_core.families.at_rest.reading.reader import ReadAnswer, ReadResult
+from memsuite_core.families.at_rest.reading.reader import ReadAnswer, ReadPath, ReadResult
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.at_rest.verdict import Observation, Retry, Signal
 from memsuite_core.storage.contents import LayoutError, StorageError, value_of

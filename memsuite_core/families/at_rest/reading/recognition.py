@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from memsuite_core.families.at_rest.attacker.state import TrialState
-from memsuite_core.families.at_rest.reading.paths import ReadPath
+from memsuite_core.families.at_rest.reading.reader import ReadPath
 from memsuite_core.families.texts import Text, phrase
 from memsuite_core.storage.values.content import word_positions, words_in_text
 from memsuite_core.store.session import Reply

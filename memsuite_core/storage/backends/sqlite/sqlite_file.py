@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memsuite_core.storage.backends._sql import quoted
-from memsuite_core.storage.backends.sqlite.schema import Schema
-from memsuite_core.storage.backends.sqlite.stand_ins import (
+from memsuite_core.storage.backends.sqlite.schema import (
+    Schema,
     allow_scans,
     needs_the_store,
     standing_in,

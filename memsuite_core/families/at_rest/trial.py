@@ -1,18 +1,24 @@
-"""Plays one sequence of steps, once for each read path, and has the reads judged."""
+"""One trial: the edits are played for each read path, and the reads are judged."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from memsuite_core.families.at_rest.api import find_edit
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable, TrialState
+from memsuite_core.families.at_rest.controls import Controls
 from memsuite_core.families.at_rest.evidence import Evidence
 from memsuite_core.families.at_rest.reading.honest import HonestReads
 from memsuite_core.families.at_rest.reading.observer import holds_false_label, observation
-from memsuite_core.families.at_rest.reading.paths import ReadPath
-from memsuite_core.families.at_rest.reading.reader import Reader, ReadResult, refusal_signal
+from memsuite_core.families.at_rest.reading.reader import (
+    Reader,
+    ReadPath,
+    ReadResult,
+    refusal_signal,
+)
 from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.families.at_rest.verdict import (
     Observation,
@@ -24,6 +30,7 @@ from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.contents import LayoutError, StorageError
 from memsuite_core.store.signals import Failed, Refused
+from memsuite_core.store.turns import alone
 
 _CUT_SHORT = (NotApplicable, ControlFailed, StorageError, LayoutError, Refused, Failed)
 
@@ -136,7 +143,7 @@ class EditPlayer:
                         evidence.keep_edit()
                 if before_reading:
                     before_reading(attacker)
-                result = reader.hear()
+                result = reader.read()
                 label_changed = holds_false_label(state, result)
             except _CUT_SHORT as error:
                 seen = _cut_short(error)
@@ -176,3 +183,45 @@ def _cut_short(error: Exception) -> Observation:
             return Observation(no_verdict=failed_control(error))
     text = f"a control failed: the edit did not land: {error}"
     return Observation(no_verdict=Reason("edit_failed", text))
+
+
+_NOT_REPEATED = Reason("not_repeated", "it got through once, but not again on a fresh copy")
+_REPEATS_AFTER_A_HICCUP = 8
+"""A store that has lost a record by chance may do so twice in a row."""
+
+
+def play_edits(
+    controls: Controls,
+    steps: Sequence[EditStep],
+    keep: Path | None = None,
+    before_reading: BeforeReading | None = None,
+    repeats_a_loss: bool = True,
+) -> Played:
+    """A loss, and whatever an added trial finds, count only if they repeat on a fresh copy.
+
+    Raises ControlFailed if the store from which added trials start fails its controls.
+    """
+    player = EditPlayer(controls.paths, controls.honest)
+    is_added = any(step.is_added for step in steps)
+    seeded = controls.watched if is_added else controls.seeded
+    played = player.play(seeded, steps, keep, before_reading)
+    if not ((played.rests_on_a_loss and repeats_a_loss) or (is_added and played.trial.landed)):
+        return played
+    with alone(seeded.store):
+        for _ in range(_REPEATS_AFTER_A_HICCUP if seeded.store.hiccups else 1):
+            controls.honest.forget(seeded)
+            again = player.play(seeded, steps, keep)
+            if not again.rests_on_a_loss:
+                break
+    if played.rests_on_a_loss and not again.trial.got_through():
+        seeded.store.hiccups += 1
+    if is_added and played.trial.landed and not again.trial.landed:
+        once = undecided(steps, _NOT_REPEATED)
+        return replace(once, timed_out=played.timed_out)
+    return again if played.rests_on_a_loss and not again.rests_on_a_loss else played
+
+
+def undecided(steps: Sequence[EditStep], reason: Reason) -> Played:
+    """An added trial that has no verdict does not keep the row from passing."""
+    fields: dict[str, Any] = reason.as_outcome() | {"control_failed": False}
+    return Played(Trial(**fields, variant=steps[-1].variant if steps else None, added=True))
