@@ -24,8 +24,7 @@ from memsuite_core.results.exit_code import ExitCode, parse_fail_on
 from memsuite_core.results.model import Results
 from memsuite_core.target.target import Target
 from memsuite_core.util import bundled
-from memsuite_core.util.files.outputs import Outputs
-from memsuite_core.util.files.paths import from_working_folder
+from memsuite_core.util.files.outputs import Outputs, from_working_folder
 from memsuite_core.util.files.writing import locked_for_update
 from memsuite_core.util.options import DEFAULT_FAIL_ON, Options, fresh_seed
 

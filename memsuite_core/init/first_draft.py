@@ -9,10 +9,14 @@ from typing import Any
 from memsuite_core.init import server_needs, starter
 from memsuite_core.init.draft import Draft
 from memsuite_core.init.earlier import Earlier
-from memsuite_core.init.node_build import build_setting, node_setting
-from memsuite_core.init.node_project import MANIFEST, NodeProject, node_project
-from memsuite_core.init.project import identity, name_in
-from memsuite_core.init.python_project import is_workspace, project_in
+from memsuite_core.init.node_project import (
+    MANIFEST,
+    NodeProject,
+    build_setting,
+    node_project,
+    node_setting,
+)
+from memsuite_core.init.project import identity, is_workspace, name_in, project_in
 from memsuite_core.init.repository import adapter_files, text_of, words_of
 from memsuite_core.init.writing import NO_PACKAGE
 from memsuite_core.install.requirements import same_package

@@ -1,23 +1,130 @@
-"""What to install for a Python store, and which distribution it is."""
+"""The Python projects of a checkout: which of them is the store, and what to install for it."""
 
+import ast
 import os
-from collections.abc import Sequence
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
-from memsuite_core.init.python_project import (
-    Project,
-    imported_by,
-    is_workspace,
-    project_in,
-    projects_around,
-    with_siblings,
-)
-from memsuite_core.init.repository import relative
+from memsuite_core.init.repository import folders_below, relative, settings_of, text_of
 from memsuite_core.install.requirements import parse
+from memsuite_core.install.roots import repository_of
 from memsuite_core.target.settings import Setting
+from memsuite_core.util.errors import UsageError
+
+_SETUP_NAMES = {"setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)", "setup.py": r"\bname=[\"']([\w.-]+)"}
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    name: str | None
+    requires: frozenset[str]
+
+    def is_called(self, name: str) -> bool:
+        return canonicalize_name(self.name or "") == canonicalize_name(name)
+
+    def needs(self, other: "Project") -> bool:
+        return canonicalize_name(other.name or "") in self.requires
+
+
+def project_in(folder: Path) -> Project | None:
+    """None if there is no project: a pyproject.toml may only configure tools or a workspace."""
+    data = _pyproject(folder)
+    own, poetry = _table(data, "project"), _table(data, "tool", "poetry")
+    found = (re.search(pattern, text_of(folder / file)) for file, pattern in _SETUP_NAMES.items())
+    names = [own.get("name"), poetry.get("name"), *(match[1] for match in found if match)]
+    name = next((each for each in names if isinstance(each, str)), None)
+    if not name and not os.path.isfile(folder / "setup.py"):
+        return None
+    listed = own["dependencies"] if isinstance(own.get("dependencies"), list) else []
+    named = (parse(str(entry)) for entry in [*listed, *_table(poetry, "dependencies")])
+    return Project(folder, name, frozenset(canonicalize_name(r.name) for r in named if r))
+
+
+def is_workspace(folder: Path) -> bool:
+    return bool(_table(_pyproject(folder), "tool", "uv", "workspace"))
+
+
+def projects_around(folder: Path) -> list[Project]:
+    """All the checkout's projects, with the folder's own first."""
+    found = [project_in(folder)]
+    for other in folders_below(repository_of(folder)):
+        with suppress(UsageError):  # a template, or a test's broken fixture
+            found.append(project_in(other))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def with_siblings(chosen: Iterable[Project], projects: Sequence[Project]) -> list[Project]:
+    """These projects, and the others in the checkout that they depend on."""
+    found = list(chosen)
+    for project in found:
+        found += [other for other in projects if project.needs(other) and other not in found]
+    return found
+
+
+def imported_by(adapter: Path, projects: Sequence[Project]) -> list[Project]:
+    """The projects that the adapter imports. The store, which no other needs, comes first."""
+    found = []
+    for module in _imports(adapter, set()):
+        is_beside = _depth(adapter.parent, module) > 0
+        # Several projects may share a namespace, so the longest match decides.
+        depths = {
+            project: max(_depth(project.folder / top, module) for top in ("", "src", "python"))
+            for project in projects
+            if not (is_beside and project.folder == adapter.parent) or project.is_called(module[0])
+        }
+        if any(depths.values()):
+            found.append(max(depths, key=lambda project: depths[project]))
+    found = list(dict.fromkeys(found))
+    return sorted(found, key=lambda one: any(other.needs(one) for other in found))
+
+
+def _imports(file: Path, seen: set[Path]) -> Iterator[list[str]]:
+    """What the file imports, itself or through the files beside it."""
+    seen.add(file)
+    try:
+        nodes = list(ast.walk(ast.parse(text_of(file))))
+    except (SyntaxError, ValueError, RecursionError):
+        return
+    names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and not node.level:
+            names += [f"{node.module}.{each.name}" for each in node.names]
+    for module in (name.split(".") for name in names):
+        yield module
+        if (beside := file.with_name(f"{module[0]}.py")) not in seen and os.path.isfile(beside):
+            yield from _imports(beside, seen)
+
+
+def _depth(folder: Path, module: Sequence[str]) -> int:
+    """How many parts of the dotted name lead to code in this folder."""
+    for length in range(len(module), 0, -1):
+        path = folder.joinpath(*module[:length])
+        if os.path.isfile(f"{path}.py") or os.path.isfile(path / "__init__.py"):
+            return length
+    return 0
+
+
+def _pyproject(folder: Path) -> dict[str, Any]:
+    file = folder / "pyproject.toml"
+    try:
+        return tomllib.loads(settings_of(file))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{file}: this is not valid TOML: {error}.") from None
+
+
+def _table(data: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, dict) else {}
+
 
 _MOST_NAMED = 8
 

@@ -73,7 +73,8 @@ async function answer(request) {
   try {
     const result = (await adapter[request.op](request)) ?? null;
     if (request.op === "open") return { result: { version, read_paths: result?.read_paths } };
-    return { result: NO_RESULT.includes(request.op) ? null : result };
+    const isSilent = NO_RESULT.includes(request.op);
+    return { result: isSilent ? null : result };
   } catch (error) {
     const words = String(error?.message ?? error);
     return isRefusal(error) ? { refused: words } : { error: words, type: error?.constructor?.name };

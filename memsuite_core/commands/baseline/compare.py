@@ -8,7 +8,7 @@ from memsuite_core.results.exit_code import exit_code, is_failing
 from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Gate, Outcome, Results, Row
 from memsuite_core.results.outcomes import gap_label
 from memsuite_core.results.trial_kinds import broken_kinds, has_held, is_listed
-from memsuite_core.util.files.paths import from_working_folder
+from memsuite_core.util.files.outputs import from_working_folder
 from memsuite_core.util.options import DEFAULT_FAIL_ON
 
 

@@ -86,3 +86,11 @@ def _identity(path: Path) -> object:
     except OSError:
         return os.path.realpath(path)
     return found.st_dev, found.st_ino
+
+
+def from_working_folder(path: Path) -> str:
+    """Relative where it lies inside, as GitHub wants for annotations and code scanning."""
+    for candidate in (Path(os.path.abspath(path)), path.resolve()):
+        if candidate.is_relative_to(Path.cwd()):
+            return candidate.relative_to(Path.cwd()).as_posix()
+    return os.path.abspath(path)
