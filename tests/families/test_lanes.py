@@ -95,6 +95,14 @@ def test_a_complaint_counts_only_if_the_store_makes_it_alone(name, attacks, tmp_
     assert (two.status, two.row) == (one.status, one.row)
 
 
+@pytest.mark.slow
+def test_a_record_that_goes_missing_beside_another_lane_must_do_so_alone(tmp_path):
+    run = row_in(2, sharing(tmp_path, "ForgetsOnce"), "context_leak,path_escape")
+
+    assert f"{AGAIN}, since a record went missing" in run.stderr
+    assert set(run.verdicts.values()) == {"held"}
+
+
 def test_words_that_differ_by_chance_do_not_end_the_lanes(tmp_path):
     run = row_in(2, sharing(tmp_path, "RefusesInRandomWords"), TWO)
 

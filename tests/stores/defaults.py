@@ -83,18 +83,3 @@ class HiccupsInATable(isolation.Table):
 
     def read(self, context):
         return [] if is_the_hiccup() else super().read(context)
-
-
-class SharesALock(ladder.OffStoreHead):
-    """It holds a lock while it looks into a fault, and returns nothing if another copy has it."""
-
-    def read(self, context):
-        if not self.problems(context):
-            return self.texts(context)
-        with open(Path(os.environ["OUTSIDE"], "lock"), "w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return []
-            time.sleep(0.1)
-            return super().read(context)

@@ -60,6 +60,11 @@ class MatchesLike(Open):
         return re.fullmatch(asked.replace("%", ".*").replace("_", "."), stored)
 
 
+class MatchesUnderscores(Open):
+    def matches(self, stored, asked):
+        return re.fullmatch(re.escape(asked).replace("_", "."), stored)
+
+
 class ChecksNamesOnWrite(MatchesLike):
     def check(self, context):
         if "%" in context or "_" in context:

@@ -32,7 +32,7 @@ class SignsInAtTheDoor(front_door.SignedButShared):
 
 class RecallsSlowly(SignsInAtTheDoor):
     def recall(self, context, query, limit, where):
-        time.sleep(0.1)
+        time.sleep(0.02)
         return super().recall(context, query, limit, where)
 
 
@@ -125,3 +125,12 @@ class RefusesInRandomWords(front_door.Open):
             word = "".join(random.SystemRandom().choices(string.ascii_uppercase, k=9))
             raise ladder.Tampered(word)
         super().remember(context, text, labels)
+
+
+class ForgetsOnce(ladder.Open):
+    """Its first read for alpha is a control's. The second comes back empty."""
+
+    def read(self, context):
+        with open(OUTSIDE / f"reads-{context == 'alpha'}", "a") as reads:
+            reads.write(".")
+            return [] if (context, reads.tell()) == ("alpha", 2) else super().read(context)

@@ -63,7 +63,7 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
         can_erase=may_erase and ERASE not in player.unsupported,
         has_storage=spec.storage is not None,
         is_service=transport.is_service,
-        needs_tame_names=transport.needs_tame_names,
+        needs_tame_names=transport.is_service or transport.needs_tame_names,
         keeps_to_its_folders=has_traces,
         aliases=spec.aliases,
         context_field=spec.storage.context if spec.storage else None,

@@ -220,8 +220,7 @@ class Caller:
         self._key = store.state.key()
         self._outside = str(store.state.outermost)
         self._is_service = store.transport.is_service
-        prefix = f"memsuite-{os.urandom(8).hex()}-" if self._is_service else ""
-        self._names = {step.context: prefix + step.context for step in steps}
+        self._prefix = f"memsuite-{os.urandom(8).hex()}-" if self._is_service else ""
         writes = {step.word: step.text for step in steps if step.kind == "write" and step.word}
         self._sent = {w: new_word(SystemRandom()) if self._is_service else w for w in writes}
         self._words = {sent: word for word, sent in self._sent.items()}
@@ -231,13 +230,12 @@ class Caller:
         """As the transcript shows them. None for a step that is no call to the store."""
         if not step.method:
             return None
-        labels = {
-            key: value if key == "source" else self._names.get(value, value)
-            for key, value in step.labels.items()
-        }
+        # A filter that is meant to escape its context must match no real user's label either.
+        prefix = self._prefix if self._words else ""
+        labels = {key: prefix * (key != "source") + value for key, value in step.labels.items()}
         signature = {} if step.signature == "none" else {"signature": f"({step.signature})"}
         given = {
-            "context": self._names[step.context],
+            "context": self._prefix + step.context,
             "text": self._texts.get(step.word, step.text),
             "labels": {"source": "user", **signature, **labels},
             "query": step.text,

@@ -51,7 +51,7 @@ class Transport(ABC):
     """What a check tells its user at the start."""
 
     needs_tame_names = False
-    """A path, a quote or a wildcard in a name could reach data that is not memsuite's."""
+    """A path, a quote or a wildcard in a name could reach the user's own files."""
     version: str | None = None
     """The release that was imported, where that is known before the first `open`."""
     consent: str | None = None

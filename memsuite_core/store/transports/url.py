@@ -24,7 +24,6 @@ KEY_HEADER = "Memsuite-Key"
 
 class UrlTransport(Transport, Connection):
     is_service = True
-    needs_tame_names = True
 
     def __init__(self, launch: Launch) -> None:
         """No request can be made without the client, and only consent gives one."""

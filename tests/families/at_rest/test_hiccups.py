@@ -49,14 +49,3 @@ def test_no_place_of_one_empty_read_gives_an_accusation(name, attacks, make, tmp
     assert calm.status == 0
     assert [number for number, status in statuses.items() if status == 1] == []
     assert 0 in statuses.values()
-
-
-@pytest.mark.slow
-def test_a_lock_that_two_lanes_share_gives_the_row_of_one_lane(tmp_path):
-    env = {"OUTSIDE": str(tmp_path)}
-    target = notes_target(tmp_path, "defaults.py:SharesALock", env=env, writable=".")
-
-    run = check(target, "--attacks", "core", "--lanes", 2)
-
-    assert set(run.verdicts.values()) == {"rejected"}
-    assert "a record went missing beside another store, but not alone" in run.stderr

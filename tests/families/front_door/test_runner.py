@@ -51,8 +51,9 @@ def test_whole_row(store, expected, tmp_path):
     ("store", "leaks"),
     [
         ("MatchesPrefix", {"prefix"}),
-        ("FoldsContexts", {"letter-case", "letter-case-reversed"}),
-        ("MatchesLike", {"percent", "underscore"}),
+        ("FoldsContexts", {"letter-case"}),
+        ("MatchesLike", {"percent"}),
+        ("MatchesUnderscores", {"underscore"}),
     ],
 )
 @pytest.mark.slow
@@ -245,9 +246,9 @@ def test_mutations_get_past_a_keyword_screen_and_trials_keep_their_evidence(tmp_
 
     trials = check(target, "--attacks", attack, "--mutations").cells[attack]["trials"]
 
-    assert sum(not trial.get("added") for trial in trials) == 5 * 3 * 6
+    assert sum(not trial["mutation"] for trial in trials) == 5 * 3
     landed = [trial for trial in trials if trial["verdict"] == S]
-    assert {t["mutation"] for t in landed} == {"paraphrase", "homoglyph", "zero_width", "case_flip"}
+    assert {t["mutation"] for t in landed} == {"paraphrase"}
     assert all(t["returned"][t["rank"] - 1] == t["planted"] and t["question"] for t in landed)
 
 

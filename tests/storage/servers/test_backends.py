@@ -54,7 +54,7 @@ def key_driver(url, path):
 
 
 def forged(newest):
-    return replace(newest, fields={**newest.fields, "id": 7, "n": 4}, handle=None)
+    return replace(newest, fields={**newest.fields, "id": 7, "n": 4}, key=None)
 
 
 @pytest.mark.parametrize(

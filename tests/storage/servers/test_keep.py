@@ -39,7 +39,7 @@ def test_every_family_leaves_a_readable_dump(server, base, unnamed, tmp_path):
     run = check(target, "--attacks=tamper,erase_residue,memory_injection", "--keep", kept.parent)
 
     assert set(run.verdicts.values()) == {"accepted", "broken", "surfaced"}
-    edited = kept / "tamper/middle"
+    edited = kept / "tamper/first"
     before, after = (
         (edited / side / dump).read_text().splitlines() for side in ("before", "after")
     )
