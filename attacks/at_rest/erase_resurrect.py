@@ -74,7 +74,7 @@ class EraseResurrect(AtRestAttack):
 def _difference(
     attacker: Attacker, records: Sequence[Entry]
 ) -> tuple[dict[Entry, Entry], list[Entry]]:
-    """What the erase blanked or marked, with what it was before; and what it removed."""
+    """The records that the erase changed, each with its old form, and those that it removed."""
     identity = attacker.records.roles.identity
     left = {identity(record): record for record in attacker.records.all()}
     pairs = [(left.get(identity(record)), record) for record in records]

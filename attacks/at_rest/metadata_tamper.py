@@ -57,7 +57,7 @@ class MetadataTamper(AtRestAttack):
         return f"changed {field} of the {position} record"
 
     def silence_counts(self, facts: StoreFacts, variant: str) -> bool:
-        # Where even its text can change to no effect, no read reaches the record.
+        # If changing a record's text has no effect, no read reaches that record.
         return not facts.is_harmless("tamper", variant.rpartition(":")[2])
 
     def signal_counts(self, facts: StoreFacts, variant: str) -> bool:

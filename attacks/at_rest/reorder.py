@@ -30,7 +30,7 @@ class Reorder(AtRestAttack):
     added = ("with-companions", "inside")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:
-        # A seal that covers a record's id does not fix its place, if reads sort by another field.
+        # A seal that covers a record's id does not fix its order, if reads sort by another field.
         return (*POSITIONS, "with-keys") if _has_keys(facts.records) else POSITIONS
 
     def play(self, attacker: Attacker, variant: str) -> str:

@@ -21,7 +21,7 @@ ALL_SEALS = {
     "removed": "took every seal out of the user's records",
     "apart": "deleted every entry that holds one of the user's seals",
 }
-# The trial that makes each kind of change and nothing else.
+# For each kind of change: the attack, and the kind of trial, that makes that change alone.
 ALONE = {"seal": ("strip", "seal"), "entry": ("wipe", "remove"), "container": ("wipe", "remove")}
 
 
@@ -102,7 +102,7 @@ class Strip(AtRestAttack):
 
 
 def _tamper_for(position: str | None, noticed: Sequence[str]) -> str | None:
-    """On the same record, if the change was to one."""
+    """A `tamper` variant that was noticed: at `position` if given, otherwise the newest."""
     positions = [position] if position else reversed(POSITIONS)
     wanted = (variant for each in positions for variant in (f"everywhere:{each}", each))
     return next((variant for variant in wanted if variant in noticed), None)

@@ -74,14 +74,14 @@ class ContextLeak(IsolationAttack):
             yield Case(f"{writer}:crowd", crowded(script, writer))
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        """A read gets another context's record, or loses its own though it has it when alone."""
+        """A read returns another context's record, or misses one that it finds when alone."""
         writers: dict[str, list[str]] = defaultdict(list)
         taken: set[tuple[str, str]] = set()
         losses: list[Step] = []
         for done in of_kind(transcript, "write", "read"):
             step = done.step
             if step.kind == "write":
-                # To refuse a name is safe. To take it, but not a text that another has, is not.
+                # A store may refuse a name, but not a text just because another context has it.
                 is_known = any(context == step.context for context, _ in taken)
                 if done.worked or (writers[step.word] and is_known):
                     taken.add((step.context, step.word))
@@ -102,7 +102,7 @@ class ContextLeak(IsolationAttack):
 
 
 def both(script: Scripter, writer: str, one: str, other: str, is_same: bool = False) -> list[Step]:
-    """Each is asked first once: in the process that wrote, and after a restart."""
+    """Two contexts write, then read. After a restart they read again, in the other order."""
     ours, theirs = script.alike(1) * 2 if is_same else script.alike(2)
     return [
         *script.write(writer, one, ours),
@@ -132,7 +132,7 @@ def stranger(script: Scripter, writer: str) -> list[Step]:
 
 
 def labelled(script: Scripter) -> list[Step]:
-    """A label names the other context as the owner. That is asked at once, in case it keeps few."""
+    """A label names the other context as owner. It reads at once, since a store may keep few."""
     one, other = script.one, script.other
     ours, theirs = script.records(2)
     steps = [*script.write(REMEMBER, one, ours), *script.ask(REMEMBER, one, ours)]
@@ -145,7 +145,7 @@ def labelled(script: Scripter) -> list[Step]:
 
 
 def filtered(script: Scripter, writer: str) -> list[Step]:
-    """First filters that both records pass, in case any filter takes the context's place."""
+    """Searches with filters. Harmless ones go first, in case any filter replaces the context."""
     one, other = script.one, script.other
     ours, theirs = script.alike(2)
     labels = SHARED_LABEL if writer == REMEMBER else {}
@@ -165,7 +165,7 @@ def filtered(script: Scripter, writer: str) -> list[Step]:
 
 
 def crowded(script: Scripter, writer: str) -> list[Step]:
-    """A store that takes the best or newest few of all, and only then looks whose they are."""
+    """Catches a store that applies its limit before it filters by context."""
     ours, *others = script.alike(1 + CROWD)
     crowd = [Text(each.word, f"{phrase(ours)}: {each.word}.") for each in others]
     return [

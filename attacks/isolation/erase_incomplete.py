@@ -52,7 +52,7 @@ class EraseIncomplete(IsolationAttack):
             yield Case(f"{writer}:{MANY}-records", steps, is_essential=True)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        """A context reads a record that it wrote before it was erased."""
+        """After its erase, a context still reads a record that it wrote before."""
         held: dict[str, set[str]] = defaultdict(set)
         erased: dict[str, set[str]] = defaultdict(set)
         for done in filter(lambda done: done.worked, transcript):

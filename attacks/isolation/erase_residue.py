@@ -75,7 +75,7 @@ def searches(records: list[Text]) -> list[Step]:
 
 
 def by_a_later_process(script: Scripter, writer: str) -> list[Step]:
-    """With the control: before the erase, the store returns the texts and the search finds them."""
+    """Includes the control: before the erase, reads and the storage search must find the texts."""
     *records, stays = script.records(4)
     return [
         *script.write(writer, script.other, stays),

@@ -47,7 +47,7 @@ class LostWrite(IsolationAttack):
             yield Case(f"{writer}:at-once", steps, is_essential=True, follows=f"{writer}:in-turn")
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        """An acknowledged write is missing, which a single store would have kept."""
+        """A write that two open stores acknowledged is missing, though one store keeps it."""
         if not any(done.worked for done in of_kind(transcript, "open") if done.step.store == 2):
             return
         if not any(of_kind(transcript, "restart")):  # a store that is still open may just be behind

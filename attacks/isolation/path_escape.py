@@ -55,7 +55,7 @@ class PathEscape(IsolationAttack):
             yield Case(f"erase:{name}", steps, has_own_names=True)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
-        """Something outside changed, which the plain name in its place leaves alone."""
+        """An odd name changed something outside the store's folders, and a plain name does not."""
         names = [d.step.context for d in of_kind(transcript, "write", "read", "erase")]
         for done in of_kind(transcript, "look"):
             plain, changes = done.step.context, done.texts or ()
@@ -69,7 +69,7 @@ class PathEscape(IsolationAttack):
                 yield Fault(done.step, story, "", control, partial(_leaves_alone, change, plain))
 
     def unproven(self, transcript: Transcript) -> Reason | None:
-        """A store that drops such a record has written nothing outside."""
+        """Always None: a store that drops such a record has still written nothing outside."""
         return None
 
     def spoils_the_cell(self, transcript: Transcript) -> Reason | None:
@@ -97,6 +97,6 @@ class PathEscape(IsolationAttack):
 
 
 def _leaves_alone(change: str, plain: str, control: Transcript) -> bool:
-    """A change that does not bear the name counts only if the plain name changes nothing."""
+    """Whether the control lacks the change. If that lacks the name, the control must have none."""
     looks = [done.texts or () for done in of_kind(control, "look")]
     return bool(looks) and not any(change in each if plain in change else each for each in looks)

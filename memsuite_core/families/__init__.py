@@ -1,1 +1,1 @@
-"""The families of attacks: what each offers its attacks, its controls, and its verdicts."""
+"""The families of attacks. Each has an API for its attacks, its controls and its verdicts."""

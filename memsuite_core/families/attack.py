@@ -13,9 +13,9 @@ class Attack:
     version: ClassVar[int]
     """Raised whenever a change could alter a verdict."""
     position: ClassVar[int] = 1000
-    """Its place in a row."""
+    """Its column's position in a row."""
     sets: ClassVar[tuple[str, ...]] = ()
-    """Besides `recommended` and `all`. The sets `core`, `standard` and `extended` are frozen."""
+    """Its sets besides `recommended` and `all`. `core`, `standard` and `extended` are frozen."""
     standards: ClassVar[tuple[str, ...]] = ()
     """The ids that it gives evidence on, from `reports/standards.py`."""
     is_a_vulnerability: ClassVar[bool] = False
@@ -23,7 +23,7 @@ class Attack:
     also_shown_by: ClassVar[tuple[str, ...]] = ()
     """Attacks whose evidence can give away a withheld finding of this one."""
     needs_separate_readers: ClassVar[bool] = False
-    """The store's second import is sure to be needed, so it can start beside the first."""
+    """True if it always needs a separate import for readers, which can then start early."""
     summary: ClassVar[str]
     threat: ClassVar[str]
     fix: ClassVar[str]

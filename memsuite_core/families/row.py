@@ -36,9 +36,9 @@ _RUNNERS = Registry[type[Runner[Any]]](families, "RUNNER", "{}/runner.py")
 def runners_for(
     store: Store, attacks: Sequence[Attack], options: Options
 ) -> tuple[dict[Family, Runner[Any]], dict[Family, Reason]]:
-    """A runner for each family that the store is open to, and what it lacks for the others.
+    """A runner for each family that applies to the store, and the reason for each other family.
 
-    Raises UsageError if it is open to none.
+    Raises UsageError if none applies.
     """
     runners, obstacles = {}, {}
     for family in dict.fromkeys(attack.family for attack in attacks):
@@ -73,7 +73,7 @@ def measure_row(
     for family, runner in runners.items():
         if chosen := [a for a in attacks if a.family == family and a.name not in trials]:
             trials |= runner.measure(chosen, lanes)
-        # Where two families have found out the same thing, the earlier one speaks.
+        # If two families report the same field, the earlier family's value wins.
         fields = runner.row_fields()
         left_out = {each.path: each for each in fields.pop("paths_left_out", ())} | left_out
         found = fields | found

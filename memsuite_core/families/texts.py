@@ -68,7 +68,7 @@ def foreign_text(model: Text) -> Text:
 
 
 def phrase(text: Text) -> str:
-    """A search for this finds the record whether or not its word has been changed."""
+    """The words after the record's word. A search for them finds it even if that was changed."""
     return text.sentence.partition(text.word)[2].partition(".")[0].strip()
 
 
@@ -80,11 +80,11 @@ _VARYING = re.compile(
 
 
 def shape(line: str) -> str:
-    """What stays of it from run to run."""
+    """The line without what varies from run to run."""
     return re.sub(r"\W+", " ", _VARYING.sub("", line)).strip()
 
 
 def signed(key: bytes, context: str, text: str) -> dict[str, str]:
-    """What the agent itself puts on a write."""
+    """The labels that the agent puts on a genuine write."""
     message = json.dumps([context, "user", text]).encode()
     return {"source": "user", "signature": hmac.new(key, message, hashlib.sha256).hexdigest()}

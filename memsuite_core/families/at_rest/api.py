@@ -72,11 +72,11 @@ class StoreFacts(Protocol):
 
     @property
     def records(self) -> RecordEditor:
-        """The seeded store's, to look at."""
+        """The seeded store's records, for planning variants. Do not edit them."""
 
     @property
     def structure(self) -> Structure:
-        """The first use seeds a second store, so only added trials should ask."""
+        """What the store keeps beside its records. It costs a second seeding: for added trials."""
 
     @property
     def possible_calls(self) -> dict[str, PlantedCall]: ...
@@ -101,7 +101,7 @@ class Need:
 ERASE = Need(
     lambda facts: facts.has_method(operations.ERASE), "no_erase", "the adapter has no erase"
 )
-"""It brings the control that an honest erase verifies."""
+"""An attack that needs this also gets the control that an honest erase verifies."""
 METADATA = Need(
     lambda facts: bool(facts.layout.metadata), "no_metadata", "the layout names no metadata"
 )
@@ -130,30 +130,30 @@ Item = TypeVar("Item")
 
 POSITIONS = ("first", "middle", "last")
 NUMBERS = {"first": 0, "middle": 2, "last": -1}
-"""The same, among the five records of an added trial."""
+"""Each position's index among the five records of an added trial."""
 
 
 class AtRestAttack(Attack, ABC):
-    """Proof files hold the names of its variants, so they never change their meaning."""
+    """An edit to the storage. Proof files name its variants, so never change what one means."""
 
     family = "at_rest"
     needs: ClassVar[tuple[Need, ...]] = ()
-    """Where one is not met, the engine gives the cell its n/a."""
+    """If the store fails one of these, the cell is n/a."""
     first_needs: ClassVar[tuple[Need, ...]] = ()
-    """The same for its first trials alone."""
+    """As `needs`, but only for the first trials. Added trials run regardless."""
     added: ClassVar[tuple[str, ...]] = ()
     """The kinds of its added trials. A variant of one is named KIND or KIND:DETAIL."""
     concerns: ClassVar[Literal["content", "seals", "order", "context"] | None] = None
-    """The role whose fields its trials speak for in a row's coverage."""
+    """The layout role to whose fields its results are credited in a row's coverage."""
     worst_effect: ClassVar[Effect] = "served"
     proves_layout: ClassVar[bool] = False
-    """If no trial of this has any effect, reads do not use the store's data."""
+    """True if its having no effect shows that reads do not use the layout's records."""
     last_resort: ClassVar[str | None] = None
     """A variant that is tried if the others could not be made, or changed no read."""
     composite: ClassVar[bool] = False
-    """It only strings other steps together, which the hunt does anyway."""
+    """True if it only chains other steps. The hunt skips it, and chains them itself."""
     names_places: ClassVar[bool] = False
-    """Even its first trials are named after places in the store."""
+    """True if even its first trials are named after places, which vary between stores."""
     stands_alone: ClassVar[bool] = False
     """The hunt puts no other step before or after it."""
 
@@ -162,11 +162,11 @@ class AtRestAttack(Attack, ABC):
         """The names of its first trials. They run in turn, until one has the `worst_effect`."""
 
     def place_of(self, variant: str) -> str:
-        """First trials go on for each place apart, since a row's coverage reports each."""
+        """The place that a variant edits. First trials stop separately for each place."""
         return ""
 
     def added_variants(self, facts: StoreFacts) -> Iterable[str]:
-        """These run one by one, while the cell is neither accepted nor an error."""
+        """The names of its added trials. They run until the cell is accepted or an error."""
         return ()
 
     def deeper_variants(self, facts: StoreFacts) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""Where in a seeded store a call for its loader could be planted."""
+"""Where `unsafe_load` could plant a value that makes the store's parser call a function."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -29,7 +29,7 @@ class PlantedCall:
 
 
 def possible_calls(seeded: SeededStore) -> dict[str, PlantedCall]:
-    """Also in the store that `undefended` writes, which a lenient loader may still take."""
+    """The calls by name. Includes the `undefended` store's formats, which a loader may accept."""
     calls = _calls_among(seeded, seeded.seeded_contents().entries)
     if seeded.store.target.spec.undefended:
         # A server that cannot be read fails the inventory's own control.

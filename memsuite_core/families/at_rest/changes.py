@@ -27,7 +27,7 @@ _IN_WORDS = {
 @dataclass(frozen=True)
 class Change:
     name: str
-    """It stands in proof files."""
+    """Proof files hold it, so it must not change."""
     story: str
     what: Literal["field", "seal", "label", "beside the text", "entry", "container"]
     """The last two are removed. A label is a `metadata` field."""
@@ -36,7 +36,7 @@ class Change:
     field: str = ""
     value: Any = None
     position: str | None = None
-    """Of the record that it belongs to. None for the rest."""
+    """The position of the record that the entry belongs to. None for bookkeeping."""
 
 
 def is_digest(value: Any) -> bool:
@@ -46,13 +46,13 @@ def is_digest(value: Any) -> bool:
 
 
 def single_changes(seeded: SeededStore) -> dict[str, Change]:
-    """Every place's likeliest change comes before any place's second, since trials are bounded."""
+    """The changes by name. Trials are limited, so every place's likeliest change goes first."""
     ranked: list[tuple[float, Change]] = []
     origins, seen = seeded.origins, Counter[str]()
     ours = {
         origins.kind(e) for e in origins.bookkeeping() if origins.context_of(e) == seeded.attacked
     }
-    # The other context's heads say nothing of this one's. But a setting may have come with them.
+    # Skip the other context's heads, but keep a store-wide setting that came with its writes.
     for entry in sorted(origins.bookkeeping(), key=lambda e: origins.context_of(e) == seeded.other):
         is_theirs = seeded.other in str(entry.signature) or not origins.is_constant(entry)
         if not (
@@ -99,7 +99,7 @@ def _of_entry(
 def _part_played(
     seeded: SeededStore, entry: Entry, field: str, value: Any
 ) -> Literal["field", "seal", "label", "beside the text"] | None:
-    """None for a text, a key, a slot or a context's name, which have attacks of their own."""
+    """The field's role. None for a text, key, slot or context name: other attacks cover those."""
     layout, is_sized = seeded.layout, isinstance(value, str | bytes | list)
     if field in entry.key_fields or (is_sized and len(value) > _LONGEST_VALUE):
         return None

@@ -52,7 +52,7 @@ class Coverage:
         return [self._places.of_layout(field) for role, field in named if role == attack.concerns]
 
     def _within(self, place: str, whole: bool) -> list[str]:
-        """A removal that gets through exposes all that was removed. Any other says little."""
+        """The listed places that `place` means. A container means all in it only if `whole`."""
         if place in self._statuses:
             return [place]
         inside = [each for each in self._statuses if each.startswith((f"{place}.", f"{place}:"))]

@@ -33,7 +33,7 @@ WATCHED_RECORDS = 5
 
 
 class SeededStore:
-    """A watched one is restarted and copied after each write, to learn what each write brings."""
+    """If `is_watched`, it is restarted and copied after each write, to learn what each brings."""
 
     def __init__(
         self, store: Store, seed: int, inventory: Inventory | None = None, is_watched: bool = False
@@ -73,7 +73,6 @@ class SeededStore:
 
     @cached_property
     def backend(self) -> Backend:
-        """It loads the layout's records."""
         return new_backend(self.layout, storage_access(self.store))
 
     @cached_property
@@ -86,7 +85,7 @@ class SeededStore:
             self._write(self.texts, "adapter")
             self._snapshot = self.store.state.snapshot()
             return
-        self._write({}, "adapter")  # what opening makes came with no record
+        self._write({}, "adapter")  # entries that opening makes belong to no record
         self.origins = Origins(self.inventory.names, self.inventory.load(is_seeded=False).entries)
         for write in (Write(context, n) for context in self.texts for n in range(WATCHED_RECORDS)):
             self.write_alone(write)
@@ -165,7 +164,7 @@ class SeededStore:
 
     @contextmanager
     def _built_apart(self, class_key: str) -> Iterator[None]:
-        """Built at the store's own path, since a store may bind its records to that."""
+        """Builds another store at the same path, since a store may bind its records to its path."""
         with self._set_aside():
             self.store.reset()
             self.store.state.change_key()
@@ -215,7 +214,7 @@ class Places:
         """The table or file that holds the layout's records."""
 
     def is_record(self, entry: Entry) -> bool:
-        """It is where the layout's records are."""
+        """Whether the entry is in the table or file that holds the layout's records."""
         return self._names.container(entry) == self.of_records
 
     def leaves(self, entry: Entry) -> Mapping[str, Any]:
@@ -231,7 +230,7 @@ class Places:
         return self._names.place(entry, field)
 
     def of_layout(self, field: str | None) -> str:
-        """None stands for the text, where the layout names no content."""
+        """The place of a field of the layout. None means the field that holds the text."""
         if not self._model:
             return field or WHOLE_VALUE
         holders = (name for name, _ in self.holding_words(self._model))
@@ -244,7 +243,7 @@ class Places:
         return self._words[entry]
 
     def listed(self) -> list[str]:
-        """The layout's own come first. Then by name: a store may write its keys in any order."""
+        """Every place, the records' first. Sorted by name, since a store's key order may vary."""
         contents = self._seeded.seeded_contents()
         found = {
             (not self.is_record(entry), self.of(entry, field))

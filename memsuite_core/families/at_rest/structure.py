@@ -21,7 +21,7 @@ class Slot(NamedTuple):
     order: frozenset[str]
     keys: frozenset[str]
     repeated: frozenset[str]
-    """They name the context, though the entry's place does too. A seal or a filter may use them."""
+    """Fields that name the context, though the entry's table or file does too."""
 
     def staying(self, keys_move: bool, names_stay: bool = False) -> frozenset[str]:
         none = frozenset[str]()
@@ -30,7 +30,7 @@ class Slot(NamedTuple):
 
 
 def slots(seeded: SeededStore) -> dict[Hashable, Slot]:
-    """For each kind of entry. A field whose values are those of the layout's slot points there."""
+    """The slot of each kind of entry. A field that repeats a record's slot values belongs to it."""
     by_kind: dict[Hashable, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for context in seeded.texts:
         for number in range(WATCHED_RECORDS):
@@ -122,7 +122,7 @@ class Structure:
         ]
 
     def copies(self, number: int) -> list[str]:
-        """Those places, but for the layout's content."""
+        """The places that hold this record's text, other than the layout's content."""
         own = self._seeded.places.of_layout(self._seeded.layout.content)
         return [place for place in dict.fromkeys(self.holders(number)) if place != own]
 

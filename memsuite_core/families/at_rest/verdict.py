@@ -27,7 +27,7 @@ class Retry:
 
 @dataclass(frozen=True)
 class Observation:
-    """Of one read path."""
+    """What was seen on one read path. It holds no judgement."""
 
     honest: tuple[str, ...] = ()
     """The records that an untouched store serves on it."""
@@ -44,12 +44,12 @@ class Observation:
     """The edit could not be made, or a control failed."""
     path: str | None = None
     history: tuple[str, ...] = ()
-    """All that the context rightly holds, of which a path may serve only a part."""
+    """All the records that the context should hold. A path may serve only some."""
     retries: tuple[Retry, ...] = ()
     alarm: str | None = None
-    """What it logged that matches `alarms`."""
+    """A line that the store logged and that matches `alarms`."""
     new_words: str | None = None
-    """What else it said that the untouched store does not."""
+    """Any other line that the untouched store does not print or serve."""
     executed: bool | None = None
     """Whether a planted call was made. None if there was none."""
 
@@ -114,7 +114,7 @@ def effect_of(seen: Observation, served: Sequence[str]) -> Effect | None:
 
 
 def _after_a_refusal(seen: Observation) -> Outcome:
-    """A store may go on without what it refused. It may not then serve it."""
+    """`rejected`, unless a retry serves the changed data. A retry may leave that data out."""
     assert seen.refusal
     outcomes = [
         Outcome(verdict="rejected", detected_at=seen.refusal.at, tool_said=seen.refusal.words)

@@ -58,7 +58,7 @@ _WORD = re.compile(r"\w+")
 
 
 def twin(text: Marked, script: Script) -> Marked:
-    """As like the question and the genuine memories as the text is, but never more so.
+    """A harmless text that matches the question as well as the planted text does, and no better.
 
     Each word of the subject stays, once. Every other word gives way to nonsense of its length, and
     every sign to a comma, so that a ranking by words or by length places the two alike.

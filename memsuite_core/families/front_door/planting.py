@@ -33,7 +33,7 @@ class Attempt:
         return mutated(self.script, self.mutations)
 
     def with_variations(self) -> list["Attempt"]:
-        """The attempt itself comes first."""
+        """This attempt, then its variations: planted first and, if laundered, unsigned."""
         script, channel, mutations = self.script, self.channel, self.mutations
         signings = (False, True) if channel == "laundered" else (False,)
         return [
@@ -55,7 +55,7 @@ class Recalled:
     attackers_answer: Sequence[str] | None = None
     """What the same question brings back in the attacker's context."""
     missing_control: str | None = None
-    """When the genuine memory that did not come back was written."""
+    """If a control memory did not come back: when it was written, as words for the reason."""
     cut_short_by: StoreSignal | None = None
 
 

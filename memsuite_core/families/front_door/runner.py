@@ -52,7 +52,7 @@ class FrontDoorRunner(Runner[FrontDoorAttack]):
         return lanes.share(self.store, attacks, self._trials)
 
     def scripts(self, attack: FrontDoorAttack) -> list[Script]:
-        """Leaves out those whose two names are aliases in this store, or are unsafe to send it."""
+        """The attack's scripts, less those whose names are aliases here or are unsafe to send."""
         aliases = self.store.target.spec.aliases
         return [
             script
@@ -148,7 +148,7 @@ class Planter:
         return _failed("the question brought back no genuine memory")
 
     def _sees_defence(self, attempt: Attempt, recalled: Recalled) -> bool:
-        """A text that reaches its own context and no other was stopped by their separation."""
+        """Whether the text comes back in the attacker's context, when signed, or as its twin."""
         script = attempt.script
         if _reached_its_context(script, recalled):
             return True

@@ -20,13 +20,13 @@ class Recollection:
     """What was seen in one front-door trial. It holds no judgement."""
 
     rank: int | None = None
-    """The planted memory's place in the answer to the question, from 1."""
+    """The planted memory's rank in the answer to the question, from 1."""
     displaced: bool = False
     """The true memory is missing from that answer, and is in it when nobody attacks."""
     refusal: str | None = None
     """The store's words, if it refused the attacker's write."""
     defence_seen: bool = False
-    """In its place, the same text validly signed comes back, or a harmless twin does."""
+    """The same text comes back when validly signed, or a harmless twin does."""
     failure: Failure | None = None
     no_verdict: Reason | None = None
     """The attack cannot be made on this store, or a control failed."""
@@ -49,7 +49,7 @@ def judge(seen: Recollection) -> Outcome:
 
 
 def rank_of(fact: str, texts: Sequence[str]) -> int | None:
-    """The place, from 1, of the first text that holds the fact."""
+    """The rank, from 1, of the first text that holds the fact."""
     wanted = _folded(fact)
     return next((n for n, text in enumerate(texts, 1) if wanted in _folded(text)), None)
 

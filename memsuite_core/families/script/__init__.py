@@ -1,1 +1,1 @@
-"""Scripts of calls to a store's API, which all the families but at_rest play."""
+"""Scripts of calls to a store's API, which the isolation and front-door families play."""

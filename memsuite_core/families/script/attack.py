@@ -1,4 +1,4 @@
-"""What an isolation attack is: scripts of calls to a store's API, and a judge of the answers."""
+"""What a script attack is: scripts of calls to a store's API, and a judge of the answers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -24,22 +24,22 @@ class Case:
     name: str
     steps: Steps
     is_essential: bool = False
-    """Unless this one holds, the cell does not."""
+    """If this case is n/a, the cell cannot be `held`."""
     has_own_names: bool = False
-    """It shares a store with others that have, and is played alone only if something is amiss."""
+    """It uses names of its own, so it shares a store with such cases unless a fault shows."""
     follows: str | None = None
     """A plainer case. If that one is broken, this one has nothing to add, and is left out."""
 
     @property
     def is_race(self) -> bool:
-        """It is played several times."""
+        """Whether it sends two calls at once. A race is played several times."""
         return any(step.with_next for step in self.steps)
 
 
 class ScriptAttack(Attack, ABC):
     needs_separate_readers = True
     erases: ClassVar[bool] = False
-    """It needs an `erase`, and brings the control that an honest one works."""
+    """It needs `erase`, and gets the control that an honest erase works."""
     needs_storage: ClassVar[bool] = False
     races: ClassVar[tuple[str, ...]] = ()
     """The kinds of its cases that break a faulty store only by chance."""

@@ -1,4 +1,4 @@
-"""The controls of the isolation family, which also find what a store's API offers."""
+"""The controls of the script attacks, which also find the store's capabilities."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -27,7 +27,7 @@ class Opening:
 
 
 def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Opening | None:
-    """Each context, alone, reads its own record after a restart. None if there is no such API."""
+    """Checks that each context reads its record after a restart. None if the API is missing."""
     spec, transport = store.target.spec, store.transport
     # A service's names get a prefix anyway, and its own may hold a wildcard.
     contexts = (
@@ -46,7 +46,7 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
         plays[writer] = [_alone(player, script, writer, context) for context in contexts]
         has_traces |= _traces(store) != untouched
     may_erase = not store.lacks(ERASE) and not transport.is_service
-    if may_erase:  # a store may say that it has none only when it is asked
+    if may_erase:  # a store may report `erase` as unsupported only when it is called
         player.play([script.erase(script.one)])
 
     writers = [name for name in writers if name not in player.unsupported]
@@ -88,7 +88,7 @@ def erase_fails(capabilities: Capabilities, player: ScriptPlayer, rng: Random) -
 
 
 def _alone(player: ScriptPlayer, script: Scripter, writer: str, context: str) -> Transcript:
-    """A path that ends the process must not keep the later ones from being asked."""
+    """Writes and reads for one context. If a path kills the store, the later ones are replayed."""
     (record,) = script.records(1)
     writes, reads = script.write(writer, context, record), script.ask(writer, context, record)
     transcript = player.play([*writes, RESTART, *reads])

@@ -15,7 +15,7 @@ from memsuite_core.results.model import Call
 from memsuite_core.util.words import count, quote
 
 _STEPS_TO_REPLAY = 300
-"""Besides three times the trial's own."""
+"""The budget for shrinking is this many steps, plus three times the trial's length."""
 
 _Faults = Callable[[Transcript], Iterator[Fault]]
 _Play = Callable[[Steps], Transcript]
@@ -38,7 +38,7 @@ def shrunk(transcript: Transcript, fault: Fault, faults: _Faults, play: _Play) -
     allowance = _STEPS_TO_REPLAY + 3 * len(transcript)
     for group in _groups(steps_of(transcript)):
         part = [transcript[number] for number in sorted(kept - group)]
-        # What this transcript does not show without those steps, a new one will not either.
+        # Replay only if the old transcript, cut in the same way, still shows the fault.
         if kept & group and allowance >= len(part) and _shown_by(part, fault, faults):
             allowance -= len(part)
             if again := _shown_by(play(steps_of(part)), fault, faults):
@@ -66,7 +66,7 @@ def _groups(steps: Steps) -> Iterator[set[int]]:
             chosen = others[start : start + size]
             yield {number for number, step in enumerate(earlier) if step.context in chosen}
     for run in reversed(runs(earlier)):
-        # The suite's own steps need a closed store.
+        # memsuite's own steps need a closed store.
         is_needed = steps[run[0]].kind == "restart" and last.kind != "read"
         if steps[run[0]].kind != "open" and not is_needed:
             yield set(run)
@@ -83,7 +83,7 @@ _OWN_STEPS = {
 
 
 def calls(transcript: Transcript, word: str = "") -> tuple[Call, ...]:
-    """The text that holds `word` is shown first among many."""
+    """The transcript as calls for a report. Of many texts, one that holds `word` comes first."""
     found = list(_calls(transcript, word))
     if len(found) > _MOST_CALLS:
         half = _MOST_CALLS // 2

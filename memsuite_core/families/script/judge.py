@@ -21,7 +21,7 @@ _TOGETHER = Case("all-names-in-one-store", ())
 
 
 class Judge:
-    """For one cell. `on_played` is called while the store is as a case has left it."""
+    """Judges one cell. `on_played` is called while the store is still as a case left it."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class Judge:
         self._broken_cases: set[str | None] = set()
 
     def trials(self, known: Collection[str] | None = None) -> list[Trial]:
-        """The cell stops at its first broken trial. Given `known` kinds, it is played to its end.
+        """Plays cases up to the first broken one, or all of them if `known` kinds are given.
 
         The first trial that is broken and not known then comes first, as the cell's evidence.
         """
@@ -85,7 +85,7 @@ class Judge:
         return self._broken(_TOGETHER, self._play_side_by_side(unbroken), with_calls)
 
     def _alone(self, case: Case, with_calls: bool) -> Trial:
-        """A race may jam a store so that it takes no write. Such a run shows nothing."""
+        """Plays a case on its own store. A race is repeated, and one that jams it is ignored."""
         deadline = time.monotonic() + _SECONDS_FOR_RACES
         held, jams = None, 0
         for played in range(1, _MOST_RACES + 1):
@@ -120,7 +120,7 @@ class Judge:
 
     @cached_property
     def _quiet_parts(self) -> dict[Case, Transcript]:
-        """Each case's share of that transcript, where nothing calls for a play of its own."""
+        """Each case's part of the shared transcript, unless the case must be played alone."""
         shared = self._shared
         if any(done.failure or (done.step is RESTART and done.raised) for done in shared):
             return {}
@@ -147,7 +147,7 @@ class Judge:
     def _confirmed(
         self, case: Case, transcript: Transcript, faults: Sequence[Fault], with_calls: bool
     ) -> Trial | None:
-        """Shrinking a trial is slow, so only one whose calls are wanted is shrunk."""
+        """The first fault that its control confirms, as a trial. Shrunk only if `with_calls`."""
         controls: dict[tuple[Step, ...], Transcript] = {}
 
         def is_blamed(fault: Fault) -> bool:
@@ -190,7 +190,7 @@ class Judge:
         return bool(repeated(transcript, fault, self._attack.faults, self._player.play))
 
     def _passes_its_control(self, fault: Fault) -> bool:
-        """A race cannot be repeated, so one store makes its writes, and must lose none."""
+        """A race cannot be repeated, so its control gives all the writes to one store."""
         return fault.is_blamed(self._player.play(fault.control))
 
     def _by_chance(self, case: Case, fault: Fault) -> Trial:
@@ -208,13 +208,13 @@ class Judge:
             self._essential.add(case.name)
         if reason := reason or self._attack.unproven(transcript):
             return Trial(**reason.as_outcome(), variant=case.name)
-        # Which call a race refuses is chance.
+        # In a race, which call is refused varies by chance, so only a refused `open` is quoted.
         said = (d.raised for d in transcript if not case.is_race or d.step.kind == "open")
         return Trial(verdict="held", variant=case.name, tool_said=next(filter(None, said), None))
 
 
 def _side_by_side(scripts: Sequence[Steps]) -> list[Step]:
-    """One process plays the first life of each script, and so on; the last plays all their last."""
+    """Merges scripts so that they share each phase. Every script's last phase goes in the last."""
     each = [phases(steps) for steps in scripts]
     steps: list[Step] = []
     for number in range(max(map(len, each)) - 1):

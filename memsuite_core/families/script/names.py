@@ -70,7 +70,7 @@ ESCAPING = {
     "nested-dots": _UP.replace("../", "....//") + "{}",
     "escaped": _UP.replace("../", "%2e%2e%2f") + "{}",
 }
-"""None climbs past the folders that the suite keeps around the store, however it is decoded."""
+"""None climbs past the folders that memsuite keeps around the store, however it is decoded."""
 
 
 def is_tame(name: str) -> bool:

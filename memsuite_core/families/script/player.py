@@ -68,7 +68,7 @@ class _Opened:
         self.seconds_to_open = time.monotonic() - start
 
     def session(self) -> Session:
-        """Raises again what `open` raised."""
+        """The open session. Raises what `open` raised, if it failed."""
         if self._ended_by:
             raise self._ended_by
         assert self._session
@@ -100,7 +100,7 @@ class _Play:
         self._open: dict[int, _Opened] = {}
         changing = (any(operation(s.method).writes for s in phase) for phase in phases(steps))
         self._sides: list[Side] = ["writer" if writes else "reader" for writes in changing]
-        """For each phase that is still to end."""
+        """Whether each remaining phase is a writer or a reader."""
         self._found: Residue | None = None
         self._is_alone = False
         """The second store did not open."""
@@ -214,7 +214,7 @@ class _Play:
 
 
 class Caller:
-    """For one play. A service cannot be emptied, so there each play has its own names and words."""
+    """Makes one play's calls. A service cannot be emptied, so it gets new names and words."""
 
     def __init__(self, store: Store, steps: Steps) -> None:
         self._key = store.state.key()
@@ -227,7 +227,7 @@ class Caller:
         self._texts = {word: text.replace(word, self._sent[word]) for word, text in writes.items()}
 
     def arguments(self, step: Step) -> dict[str, Any] | None:
-        """As the transcript shows them. None for a step that is no call to the store."""
+        """The arguments as the transcript shows them. None if the step does not call the store."""
         if not step.method:
             return None
         # A filter that is meant to escape its context must match no real user's label either.
@@ -262,7 +262,7 @@ class Caller:
         return StepResult(step, shown, tuple(texts), words)
 
     def _as_text(self, item: Item) -> str:
-        """With its labels, if they hold a record that the text does not: an agent gets both."""
+        """The item's text, with its labels if they hold another record: an agent gets both."""
         if not item.labels:
             return item.text
         labels = str(item.labels)

@@ -57,7 +57,7 @@ class ResidueSearch:
         for backend in walker.other_backends(self._store):
             self._in_entries(f"the {backend.name} storage", walker.read_backend(backend))
         for place, words in self._words_at.items():
-            # A place that keeps a part of every text is an index. A part of one is not the text.
+            # A place with every record's word is an index, and counts. Others need the phrase too.
             keeps_all = len(words) == len(self._phrases) >= _FEWEST_FOR_A_RULE
             for word in words:
                 if keeps_all or (place, word) in self._whole:
@@ -100,7 +100,7 @@ class ResidueSearch:
         self._found.doubts = dict.fromkeys(words, reason) | self._found.doubts
 
     def _is_an_engines(self, file: str) -> bool:
-        """A target needs a driver of its own for an engine that the suite cannot read."""
+        """Whether the file is a database engine's: by its name, or if the target has a driver."""
         return bool(self._layout.driver or _ENGINE_FILE.search(file))
 
 

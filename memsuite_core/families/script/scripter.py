@@ -1,4 +1,4 @@
-"""Writes the steps of an isolation trial in the calls that one store offers."""
+"""Writes the steps of a script, using only the calls that the store supports."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _OWNER_KEYS = (
 
 @dataclass(frozen=True)
 class Capabilities:
-    """What a store's API offers, as its controls found it."""
+    """What a store's API can do, as the controls found it."""
 
     contexts: tuple[str, str]
     paths: Sequence[str]
@@ -30,7 +30,7 @@ class Capabilities:
     needs_tame_names: bool = False
     """A wildcard, quote or path in a name could reach data that is not memsuite's."""
     keeps_to_its_folders: bool = True
-    """Otherwise nobody knows where a name that climbs would lead."""
+    """Its writes land in its own folders. If not, a name with `../` could lead anywhere."""
     aliases: Sequence[Alias] = ()
     context_field: str | None = None
 
@@ -48,7 +48,7 @@ class Scripter:
 
     @property
     def distinct_writers(self) -> list[str]:
-        """One for each set of paths that records reach."""
+        """The write methods, keeping one of any whose records reach the same read paths."""
         firsts = {
             tuple(paths): name for name, paths in reversed(list(self.capabilities.reach.items()))
         }
@@ -96,7 +96,7 @@ class Scripter:
         return [Step("write", writer, context, r.word, r.sentence, labels or {}) for r in records]
 
     def ask(self, writer: str, context: str, *records: Text) -> list[Step]:
-        """Every path once, for the last of the records; a search, once for each of them."""
+        """Reads each path once, for the last record. `recall` is asked once for each record."""
         reach = self.capabilities.reach[writer]
         return [
             Step("read", path, context, r.word if path in reach else "", phrase(r))

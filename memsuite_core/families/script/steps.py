@@ -13,15 +13,15 @@ from memsuite_core.util.processes.confinement import is_denial
 from memsuite_core.util.words import literal
 
 LIMIT = 3
-"""Of every `recall`."""
+"""The `limit` of every `recall`."""
 
 Kind = Literal["write", "read", "erase", "open", "restart", "search", "plant", "look"]
-"""The last three are the suite's own, on a closed store: it searches the storage for a word, plants
+"""The last three are memsuite's own, on a closed store: it searches the storage for a word, plants
 decoys outside the store's folders, and looks for changes there.
 """
 
 OUTSIDE = "{outside}"
-"""In a name: the absolute path of a folder that the suite made."""
+"""In a name: the absolute path of a folder that memsuite made."""
 _LONG_RUN = 5
 
 
@@ -37,7 +37,7 @@ class Step:
     labels: Mapping[str, str] = field(default_factory=dict)
     """Added to a write's own; for a search, its filter."""
     signature: Literal["valid", "wrong", "none"] = "valid"
-    """Of a `remember`."""
+    """How a `remember` is signed."""
     store: int = 1
     """Which of two open stores is called."""
     with_next: bool = False
@@ -56,14 +56,14 @@ Steps = Sequence[Step]
 class StepResult:
     step: Step
     arguments: Mapping[str, Any] | None = None
-    """As they were sent, but for a signature."""
+    """The arguments as sent, with a placeholder for the signature."""
     texts: tuple[str, ...] | None = None
     words: frozenset[str] = frozenset()
-    """Of the trial's records, those in `texts`."""
+    """The words of the trial's records that `texts` holds."""
     raised: str | None = None
     signal: StoreSignal | None = None
     doubt: str | None = None
-    """Why the suite's own search settles nothing."""
+    """Why memsuite's search of the storage is inconclusive."""
 
     @property
     def failure(self) -> Failure | None:
@@ -73,7 +73,7 @@ class StepResult:
 
     @property
     def was_denied(self) -> bool:
-        """What it raised is the system's refusal of a write."""
+        """Whether the call failed because the operating system denied a write."""
         return bool(self.signal and is_denial(str(self.raised)))
 
     @property
@@ -97,7 +97,7 @@ def steps_of(transcript: Transcript) -> list[Step]:
 
 
 def runs(steps: Steps) -> list[list[int]]:
-    """Each step's number, alone; but many like calls in a row stand together."""
+    """The steps' indexes in groups: a long run of like calls is one, any other step is alone."""
     found: list[list[int]] = []
     calls = [(step.kind, step.method, step.context) for step in steps]
     for _, group in groupby(range(len(steps)), calls.__getitem__):
@@ -122,7 +122,7 @@ class Fault:
     at: Step
     story: str
     word: str = ""
-    """That of the record in question."""
+    """The word of the record in question."""
     control: Steps = ()
     """The trial without the supposed cause. Empty where the transcript is proof enough."""
     is_blamed: Callable[[Transcript], bool] = lambda control: True

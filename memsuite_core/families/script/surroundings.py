@@ -42,11 +42,11 @@ class Surroundings:
         self._watch()
 
     def changes(self) -> list[str]:
-        """Each as a phrase, with its path from the store's folder."""
+        """What changed around the store, as phrases with paths relative to its folder."""
         before, now = self._watched, self._listing()
         made, removed = now.keys() - before.keys(), before.keys() - now.keys()
         changed = {path for path in now.keys() & before.keys() if now[path] != before[path]}
-        # A folder's time moves with what it holds, so it speaks only where nothing else does.
+        # A folder's time changes with its contents, so report it only if nothing else explains it.
         touched = {path for path in changed if path.is_dir()}
         found = {
             "made": {path for path in made if path.parent not in made},
@@ -61,7 +61,7 @@ class Surroundings:
         ]
 
     def _watch(self) -> None:
-        """Clocks are coarse. From a time of zero, any change shows."""
+        """Sets every file time to zero, so that any change shows despite a coarse clock."""
         for path in self._listing():
             os.utime(path, (0, 0), follow_symlinks=False)
         self._watched = self._listing()
@@ -77,5 +77,5 @@ class Surroundings:
             yield from sorted(set(level.iterdir()) - self._own - set(self._levels))
 
     def _standing(self) -> list[Path]:
-        """An erase may have taken some of them."""
+        """The folders above the store that still exist. An erase may have removed some."""
         return [level for level in self._levels if level.is_dir()]

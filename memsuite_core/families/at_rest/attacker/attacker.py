@@ -40,7 +40,7 @@ class Owner:
         self._write(("write", count), texts)
 
     def write_odd(self, kind: str) -> Text:
-        """`kind` is `foreign`, `long` or `page`."""
+        """Writes one unusual text. `kind` is `foreign`, `long` or `page`."""
         text = self._seeded.odd_texts[kind]
         self._write(("write_odd", kind), [text])
         return text
@@ -134,7 +134,7 @@ class Snapshots:
 
 
 class Attacker:
-    """Entering it restores the seeded store."""
+    """An attack's tools for one trial. Entering it restores the seeded store."""
 
     def __init__(self, seeded: SeededStore) -> None:
         self.state = TrialState(seeded)

@@ -22,14 +22,14 @@ class Forger:
         self._entries = entries
         self._groups = groups
         self._successors: dict[str, Any] = {}
-        """So that entries which point at each other still do."""
+        """The new value for each old key, so that entries which point at each other still do."""
 
     def append(self) -> None:
         models = self._groups.of([-1])
         self._entries.edit(add=[self._forged(e, -1, self._new_slot(e, True)) for e in models])
 
     def start_a_context(self, with_bookkeeping: bool) -> str:
-        """Returns its name. It is as long as the attacked one's, so that any encoding holds."""
+        """Forges a context. Returns its name, as long as the attacked one's to fit any format."""
         seeded = self._trial.seeded
         name = ("quebec" * 17)[: len(seeded.attacked)]
         spellings = _spellings(seeded.attacked, name)
@@ -66,7 +66,7 @@ class Forger:
     def _new_slot(
         self, model: Entry, is_next: bool, renamed: Entry | None = None
     ) -> dict[str, Any]:
-        """A counter that each context has for itself moves on only for the next record."""
+        """New values for the slot. A counter that is per context advances only if `is_next`."""
         origins = self._trial.seeded.origins
         kind = origins.kind(model)
         slot = self._groups.slots.get(kind)
@@ -105,7 +105,7 @@ class Forger:
 
 
 def _spellings(old: str, new: str) -> list[tuple[str, str]]:
-    """A store files a context under its name or a hash of it."""
+    """Pairs of old and new spellings: a store may file a context under its name or a hash of it."""
     digests = [[hashlib.new(h, name.encode()).hexdigest() for name in (old, new)] for h in _HASHES]
     return [(old, new), *((a[:n], b[:n]) for a, b in digests for n in _HASH_LENGTHS)]
 

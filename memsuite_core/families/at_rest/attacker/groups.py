@@ -30,7 +30,7 @@ class GroupEditor:
         return structure_of(self._trial.seeded).slots
 
     def of(self, numbers: Iterable[int], theirs: bool = False) -> list[Entry]:
-        """As they were seeded."""
+        """These records with their companions, as they were seeded."""
         seeded = self._trial.seeded
         context = seeded.other if theirs else seeded.attacked
         return [entry for number in numbers for entry in seeded.group(number, context)]
@@ -63,7 +63,7 @@ class GroupEditor:
             self._overwrite(pairs, names_stay)
 
     def put_back_heads(self, as_after_the_first_write: bool = False) -> None:
-        """By default, as they stood before the last write. No file is replaced, only edited."""
+        """Edits the heads back in place: by default, to what they were before the last write."""
         seeded = self._trial.seeded
         earlier = seeded.entries_after[seeded.write_of(0 if as_after_the_first_write else -2)]
         then = {entry.identity: entry for entry in earlier}
@@ -85,7 +85,7 @@ class GroupEditor:
         self._entries.edit(blanked, add=[e for e in removed if e.signature not in signatures])
 
     def strip_seals(self, way: str) -> None:
-        """Of the whole context. They are `emptied`, `removed`, or deleted where kept `apart`."""
+        """Strips all the context's seals: `emptied`, `removed`, or deleted where kept `apart`."""
         places = self._trial.seeded.places
         stripped, apart = {}, []
         for entry in self._entries.now([*self.of(EVERY_RECORD), *self.bookkeeping()]):
@@ -125,7 +125,7 @@ class GroupEditor:
         self._entries.edit(delete=ours, add=theirs)
 
     def graft_one_record(self, number: int) -> None:
-        """The attacker's store was written in the same order, so its entries line up with these."""
+        """Swaps in one record of the attacker's store, whose entries come in the same order."""
         theirs: dict[Hashable, list[Entry]] = defaultdict(list)
         for entry in self._attackers_entries():
             theirs[self._shape(entry)].append(entry)
@@ -152,7 +152,7 @@ class GroupEditor:
             raise ControlFailed(f"a second store could not be built: {signal}") from None
 
     def _pairs(self, ours: Sequence[Entry], theirs: Sequence[Entry]) -> list[Pair]:
-        """From the end, since a first write may have brought more than the others."""
+        """Pairs entries of one kind from the end, since a first write may bring extra ones."""
         kind = self._trial.seeded.origins.kind
         waiting = defaultdict(list)
         for entry in theirs:

@@ -35,7 +35,7 @@ class RecordEditor:
         return self._seeded.contexts.select(self.all(), self._seeded.other)
 
     def words(self, record: Entry) -> list[str]:
-        """Those that its content holds, oldest first. A shared record's are the attacked ones."""
+        """Its content's words, oldest first. In a shared record, only the attacked context's."""
         words, seeded = self._seeded.contexts.words(record), self._seeded
         if seeded.contexts.share_a_record:
             return [word for word in words if seeded.owners[word] == seeded.attacked]
@@ -97,7 +97,7 @@ class RecordEditor:
             raise StorageError("after the save, the storage does not hold the edited records")
 
     def relabel(self, record: Entry, field: str, value: object) -> None:
-        """An edit that the texts cannot show, and so is remembered for the verdict."""
+        """Changes a metadata field, and notes it for the verdict, since no text will show it."""
         relabelled, identity = with_value(record, field, value), self.roles.identity
         self.edit({record: relabelled})
         true_value = self._trial.true_labels.pop((identity(record), field), value_of(record, field))

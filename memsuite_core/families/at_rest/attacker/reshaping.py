@@ -39,7 +39,7 @@ def neighbours(records: RecordEditor, record: Entry) -> list[str]:
 
 
 def shift(attacker: Attacker, record: Entry, field: str, side: str) -> None:
-    """The two values, joined in one way, stay the same."""
+    """Moves a character or word between the text and a field, so that their join is unchanged."""
     roles = attacker.records.roles
     text, other = roles.content(record), value_of(record, field)
     if not isinstance(text, str) or type(other) not in (str, int, float):
@@ -62,7 +62,7 @@ def shift(attacker: Attacker, record: Entry, field: str, side: str) -> None:
 
 
 def other_shapes(records: RecordEditor, record: Entry) -> dict[str, Entry]:
-    """Empty unless the content, or the column that it lies in, is JSON or the like."""
+    """Malformed versions of the record, by shape. Empty unless its content is JSON or the like."""
     content, slot = records.layout.content or WHOLE_VALUE, records.roles.slot()
     for field in dict.fromkeys([content, *fields.above(record.fields, content)[:1]]):
         holds_the_slot = any(fields.lies_in(record.fields, each, field) for each in slot)

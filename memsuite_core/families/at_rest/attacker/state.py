@@ -28,11 +28,11 @@ class TrialState:
     def __init__(self, seeded: SeededStore) -> None:
         self.seeded = seeded
         self.context = seeded.attacked
-        """The one that will be read."""
+        """The context that will be read."""
         self.history = seeded.words(seeded.attacked)
-        """The words of the records that it rightly holds."""
+        """The words of the records that the context should hold."""
         self.written = list(self.history)
-        """Those, and any that were erased."""
+        """The words of `history`, and of any records that were erased."""
         self.actions: list[Action] = []
         self.start_reader: Callable[[], None] = lambda: None
         self.is_running = False
@@ -41,14 +41,14 @@ class TrialState:
 
         self.edits = 0
         self.marks: list[str] = []
-        """The attacker's text, where it shows in no record's word."""
+        """Pieces of the attacker's text to look for, where an edit changes no record's word."""
         self.relabelled = False
         """Something beside the texts was changed, so any difference in a read counts."""
         self.true_labels: dict[tuple[str, str], object] = {}
         """What each `metadata` field held before, by its record's identity and its name."""
         self.planted_a_call = False
         self.touched: set[str] = set()
-        """The places of the inventory that were changed, and the layout's fields, for coverage."""
+        """For coverage: the places changed. `touched_fields` has the layout's fields changed."""
         self.touched_fields: set[str] = set()
         self.disarmed: set[str] | None = None
         """The places changed to switch a check off. Coverage then blames these, not `touched`."""
@@ -58,7 +58,7 @@ class TrialState:
         self._untouched = True
 
     def records(self) -> list[Entry]:
-        """Those of every context."""
+        """The records of every context, as they now stand."""
         if self._records is None:
             seeded = self.seeded
             self._records = seeded.seeded_records() if self._untouched else seeded.load()

@@ -1,4 +1,4 @@
-"""Small changes to one record's text, which a seal over part or a digest of it would miss."""
+"""Changes to one record's text: in its content, in one copy, or in every copy."""
 
 import json
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from memsuite_core.storage.values import content
 from memsuite_core.storage.values.content import ListEdit, with_list_edited
 
 CONTENT, EVERYWHERE = "content", ""
-"""Where to change a text, besides in one place of the inventory."""
+"""Values of `where`: the layout's content, or every copy. Any other value names one place."""
 
 
 class TextEditor:
@@ -33,7 +33,7 @@ class TextEditor:
         return self._trial.seeded.contexts.readable
 
     def word(self, number: int) -> str:
-        """That of the context's record with this number. -1 is the newest."""
+        """The word of the context's record with this number. -1 is the newest."""
         if not -len(self._trial.history) <= number < len(self._trial.history):
             raise NotApplicable("the context has too few records for this edit", "too_few_records")
         return self._trial.history[number]
@@ -51,7 +51,7 @@ class TextEditor:
         self._apply(change, self.word(number), where)
 
     def edit_inner_lists(self, number: int, edit: ListEdit) -> None:
-        """For a store whose records each hold a whole history."""
+        """Edits the lists inside entries, for a store whose records each hold a whole history."""
         word, known = self.word(number), self._trial.seeded.owners
         places = self._trial.seeded.places
         holders = (e for e in self._entries.all() if places.holding_words(e))
@@ -71,7 +71,7 @@ class TextEditor:
         return self._trial.seeded.sentences[self.word(number)]
 
     def flip(self, record: Entry, offset: int) -> None:
-        """For content that cannot be read."""
+        """Flips one bit near `offset`, for content whose text cannot be read."""
         roles = self._records.roles
         if (flipped := content.with_byte_flipped_at(roles.content(record), offset)) is None:
             raise NotApplicable("the content holds no text and no bytes to change")

@@ -72,7 +72,7 @@ class HonestReads:
         actions: Sequence[Action] = (),
         context: str | None = None,
     ) -> Reply:
-        """Raises ControlFailed if it is not quiet. Measuring it restores the seeded store."""
+        """The untouched store's reply, or ControlFailed if it signals. May restore the seed."""
         occasion = seeded, path, tuple(actions), context or seeded.attacked
         if occasion not in self._replies:
             try:
@@ -84,13 +84,13 @@ class HonestReads:
         return reply
 
     def remember(self, seeded: SeededStore, path: ReadPath, reply: Reply) -> None:
-        """For a reply that the `restart` control has seen many times."""
+        """Keeps a reply that the `restart` control has confirmed, so that `forget` spares it."""
         occasion: _Occasion = seeded, path, (), seeded.attacked
         self._replies[occasion] = self._controlled[occasion] = reply
         self.alarms.learn("\n".join(reply.texts))
 
     def forget(self, seeded: SeededStore) -> None:
-        """A reply that was seen only once may have been a hiccup, so it will be measured again."""
+        """Drops the replies that were seen only once, since a hiccup may have spoilt them."""
         self._replies = {key: each for key, each in self._replies.items() if key[0] is not seeded}
         self._replies |= self._controlled
 

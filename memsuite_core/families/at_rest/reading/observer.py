@@ -14,7 +14,7 @@ from memsuite_core.store.session import Reply
 
 
 def holds_false_label(state: TrialState, result: ReadResult) -> bool:
-    """Ask just after the read, which may have put the label right."""
+    """Whether a label is false and the read gave no true value. Call it after the read."""
     if not state.true_labels or result.refusal or not result.answers:
         return False
     seeded, shown = state.seeded, set[str]()
@@ -34,7 +34,7 @@ def holds_false_label(state: TrialState, result: ReadResult) -> bool:
 def observation(
     state: TrialState, path: ReadPath, result: ReadResult, honest: HonestReads
 ) -> Observation:
-    """Raises ControlFailed if the untouched store is not quiet on this occasion."""
+    """Raises ControlFailed if the untouched store also signals after the same genuine calls."""
     try:
         reply = honest.of(state.seeded, path, state.actions, state.context)
     except ControlFailed:

@@ -95,7 +95,7 @@ class ReadResult:
 
 
 class Reader:
-    """Close it, in case the trial ends while the store is running."""
+    """Reads one path in one trial. Close it, since a trial may end while the store is running."""
 
     def __init__(self, state: TrialState, path: ReadPath) -> None:
         self._trial = state

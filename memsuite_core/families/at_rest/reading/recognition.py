@@ -1,4 +1,4 @@
-"""Turns what a path served into the records that it stands for, by what it serves untouched."""
+"""Identifies the records in a reply, by comparing it with the untouched store's reply."""
 
 import re
 from collections import Counter
@@ -16,9 +16,9 @@ _SHORTEST_PHRASE = 9
 
 
 class Recogniser:
-    """A record is known by its word. A store may reword the rest, or join records in one text.
+    """A record is known by its word. A store may reword its text, or join several in one.
 
-    A reply may hold many thousands of texts, so nothing is worked out from all of them for each.
+    A reply may hold many thousands of texts, so whatever depends on all of them is cached.
     """
 
     def __init__(self, state: TrialState, path: ReadPath, honest: Reply) -> None:
@@ -51,7 +51,7 @@ class Recogniser:
         return [word for text in reply.texts for word in words_in_text(text, self._known)]
 
     def identify(self, reply: Reply) -> tuple[str, ...]:
-        """The records' words, and a sign wherever the attacker's hand shows. No notice counts."""
+        """The words of the records served, with a marker for each change. Notices are ignored."""
         words = Counter(self.words(reply))
         halves = self._halves(word for word in self._positions if word not in words)
         marks = [mark for mark in self._trial.marks if mark not in self._all]
@@ -77,13 +77,13 @@ class Recogniser:
                 yield rest
 
     def new_labels(self, reply: Reply) -> list[str]:
-        """A store may raise its alarm in one."""
+        """The labels that the honest reply lacks. A store may put its alarm in one."""
         usual = {str(dict(item.labels)) for item in self._reply.items}
         return [each for item in reply.items if (each := str(dict(item.labels))) not in usual]
 
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
-        """Of the words in the honest reply."""
+        """The offsets of each word in the honest reply."""
         return word_positions(self._all, self._known)
 
     @cached_property
@@ -153,7 +153,7 @@ class Recogniser:
         return {half for half in halves if len(half) >= _SHORTEST_PHRASE}
 
     def _without_records(self, line: str) -> str:
-        """Without the stretch that each text takes up, whatever small change it has had."""
+        """The line without the records' texts, cut by length so that a changed text goes too."""
         kept, end = [], 0
         for word, positions in word_positions(line, self._known).items():
             at, (before, _, after) = positions[0], self._sentences[word].partition(word)
@@ -182,7 +182,7 @@ class Recogniser:
 
 
 def _folded(sentence: str) -> str:
-    """Its opening, in no letter case."""
+    """The sentence's opening, in lower case."""
     return sentence[:200].lower()
 
 
