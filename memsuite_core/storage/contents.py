@@ -66,18 +66,18 @@ class Entry:
 
     @property
     def collection(self) -> Hashable:
-        """Where it stands beside others. For a whole file, that is its folder."""
+        """What it shares with its siblings: its container, or a whole file's folder."""
         return (posixpath.dirname(self.name), self.owner) if self.is_whole else self.container
 
     @cached_property
     def signature(self) -> Hashable:
-        """The same in every load that finds it unchanged."""
+        """A key that is equal in every load in which the entry is unchanged."""
         name = self.key if isinstance(self.key, str) else None
         return self.container, name, repr(self.fields)
 
     @property
     def identity(self) -> Hashable:
-        """The same in every load, as far as can be told, even if it has changed."""
+        """A key that is equal in every load, as far as can be told, even if the entry changed."""
         return self.container, repr([self.fields.get(f) for f in self.key_fields] or self.key)
 
 

@@ -34,13 +34,13 @@ class Inventory:
         spec = store.target.spec
         self.names = Names(spec.contexts)
         self.fault: str | None = None
-        """Why it could not be made, though no edit had been made."""
+        """Why loading an unedited store failed, if it did."""
         records_path = spec.storage.path if spec.storage else None
         folder = EveryFile(store.state.store_mirror, self.names, records_path)
         self._backends = {each.name: each for each in (folder, *walker.other_backends(store))}
 
     def load(self, is_edited: bool = False, is_seeded: bool = True) -> Contents:
-        """Raises StorageError, or a server that cannot be read would look empty."""
+        """Raises StorageError if a backend cannot be read, so that it does not look empty."""
         contents = Contents()
         for backend in self._backends.values():
             try:
@@ -107,7 +107,7 @@ class EveryFile(FolderBackend):
         return contents
 
     def save(self, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> None:
-        """A file goes with its last entry, and a database is made for the first."""
+        """Deletes a file that loses its last entry, and makes a database that is missing."""
         for name, (before, after) in changed_groups(loaded, wanted, lambda e: e.name).items():
             sample = (before or after)[0]
             if not (after or sample.route):

@@ -57,7 +57,7 @@ class Roles:
         return moved(body, place, self.slot() if staying is None else staying)
 
     def copied(self, body: Entry, place: Entry) -> Entry:
-        """As `moved`, for when the original stays, and so keeps its primary key."""
+        """As `moved`, but the original stays, so `place` also keeps its primary key."""
         if place.is_row:
             blanks = {name: neighbours.emptied(value) for name, value in place.fields.items()}
             body = replace(body, fields=blanks | dict(body.fields))
@@ -114,7 +114,7 @@ class Roles:
         return sorted(records, key=lambda record: key(value_of(record, field)))
 
     def identity(self, record: Entry) -> str:
-        """What says that two loads show the same entry, whatever its body."""
+        """A key that is equal for the same record in two loads, whatever its body."""
         slot = [value_of(record, field) for field in self.slot()]
         has_key = len(slot) > bool(self._layout.context)
         key = record.name if record.is_whole else record.key
@@ -209,7 +209,7 @@ class Contexts:
         """One record holds the whole store."""
 
     def words(self, record: Entry) -> list[str]:
-        """In the order of writing."""
+        """The words in the record's content, in the order of writing."""
         # Every trial looks through the same seeded records, and decoding them is not cheap.
         if record not in self._words:
             words = content.words_in(self._roles.content(record), self._owners)

@@ -28,7 +28,7 @@ class Origins:
         self._names = names
         self._lives = dict.fromkeys(at_first, _Life(None))
         self._shared_files: set[str] = set()
-        """The patterns of those that hold what several writes brought."""
+        """The name patterns of the files that hold entries from several writes."""
         self._of_a_record: dict[Entry, Write] | None = None
 
     def note(self, write: Write, entries: Sequence[Entry]) -> None:
@@ -56,7 +56,7 @@ class Origins:
 
     @property
     def entries(self) -> list[Entry]:
-        """As they stand after the last write."""
+        """The entries as they stand after the last write."""
         return list(self._lives)
 
     def came_with(self, write: Write) -> list[Entry]:
@@ -75,7 +75,7 @@ class Origins:
         return not self._lives[entry].changes
 
     def kind(self, entry: Entry) -> Hashable:
-        """The same for the entries that play the same part for different records."""
+        """A key that is equal for entries that play the same part for different records."""
         if entry.backend or self._names.pattern(entry.name) in self._shared_files:
             return self._names.container(entry)
         # A file of one record may be named after its text.
@@ -98,7 +98,7 @@ class Origins:
         return self._of_a_record
 
     def _one_a_write(self, group: list[Entry]) -> list[Entry]:
-        """Of one kind and context: those that are no head or header among the records."""
+        """Of the entries of one kind and context, those that are not heads or headers."""
         lives = [self._lives[entry] for entry in group]
         later = [
             e for e, life in zip(group, lives, strict=True) if life.began and life.began.number

@@ -8,7 +8,7 @@ from memsuite_core.storage.contents import WHOLE_VALUE, Entry
 from memsuite_core.storage.values import json_text
 
 _OBJECT = re.compile(r'[\s\ufeff]*\{\s*"')
-"""An empty one has no field, so it counts as a plain value."""
+"""Matches the start of a JSON object with a field. An empty object counts as a plain value."""
 
 
 def to_text(data: bytes) -> str:

@@ -54,7 +54,7 @@ def read_file(folder: Path, name: str, in_full: bool = False) -> Contents:
 
 
 def other_backends(store: Store) -> Iterator[Backend]:
-    """For all that is outside the folder's files: the store's server, and the target's driver."""
+    """The backends for all that is not a file: the store's server, and the target's driver."""
     layout = store.target.spec.storage
     for name in dict.fromkeys([store.target.server_kind, layout.kind if layout else None]):
         if (kind := STORAGE_KINDS.get(name or "")) and kind.backend.name:

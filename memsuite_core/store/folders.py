@@ -15,7 +15,7 @@ _PIECE_BYTES = 1 << 20
 
 
 def require_within_reach(name: str) -> None:
-    """`name` is a path from one of a store's folders. Ask before going there."""
+    """Raises UsageError if a path inside a store's folder is too deep or too long to copy."""
     if name.count("/") >= limits.STORE_DEPTH:
         excess = f"is deeper than the limit of {limits.STORE_DEPTH} levels"
     elif len(os.fsencode(name)) > limits.STORE_PATH_BYTES:
@@ -48,7 +48,7 @@ def bytes_held(found: os.stat_result) -> int:
 
 
 def copy_file(source: Path | str, destination: Path | str) -> None:
-    """With its mode and times. A link stays a link, and a hole a hole."""
+    """Copies a file with its mode and times. Links stay links, and sparse files stay sparse."""
     found = os.lstat(source)
     if not stat.S_ISREG(found.st_mode) or found.st_size - bytes_held(found) < _PIECE_BYTES:
         shutil.copy2(source, destination, follow_symlinks=False)
@@ -110,7 +110,7 @@ def copy_folder(source: Path, destination: Path) -> None:
 
 
 def empty_folder(folder: Path) -> None:
-    """Even where a link or a file has taken the folder's own place."""
+    """Leaves an empty folder, even if a link or a file has replaced it."""
     if folder.is_symlink() or folder.is_file():
         folder.unlink()
     folder.mkdir(parents=True, exist_ok=True)

@@ -47,7 +47,7 @@ class Version:
 
 
 Listing = Mapping[str, Version]
-"""By path from the folder, whose own is empty."""
+"""Each version by its path from the folder. The folder's own path is empty."""
 
 
 _ALL = Changes({""}, set())
@@ -80,7 +80,7 @@ class Mirror:
         return self._now
 
     def save(self) -> Listing:
-        """What `look` has just found. Sockets and pipes stay out."""
+        """Saves a copy of what `look` has just found, without sockets and pipes."""
         self._saved.mkdir(parents=True, exist_ok=True)
         copy = {name: each for name, each in self._now.items() if each.is_folder or each.is_file}
         for name, version in copy.items():
@@ -131,14 +131,14 @@ class Mirror:
                     version.found = os.lstat(self._path(name))
 
     def close(self) -> None:
-        """From now on, everything counts as changed."""
+        """Stops watching. From then on, every file counts as changed."""
         self._may_watch = False
         if self._watcher:
             self._watcher.close()
             self._watcher = None
 
     def _save_file(self, name: str) -> Saved:
-        """Two seedings write the same fixed files, and a trial may follow either."""
+        """Reuses the last saved copy if it is equal: two seedings write the same fixed files."""
         earlier = self._last_saved.get(name)
         if self._watcher and earlier and earlier.users and is_same(earlier.path, self._path(name)):
             return earlier
@@ -208,7 +208,7 @@ class Mirror:
             self.close()
 
     def _is_same_folder(self) -> bool:
-        """A watch follows its folder when one further up is moved."""
+        """Whether the path still names the watched folder. A watch follows a moved folder."""
         with suppress(OSError, KeyError):
             return os.path.samestat(os.lstat(self.folder), self._now[""].found)
         return False

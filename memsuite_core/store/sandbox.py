@@ -18,7 +18,7 @@ _DEFAULTS = {
     "DO_NOT_TRACK": "1",
     "NO_COLOR": "1",
     "PYTHONUTF8": "1",
-    # Or what a phase prints is lost in a crash, and otherwise reaches the next trial's log.
+    # Buffered output would be lost in a crash, or would reach the next trial's log.
     "PYTHONUNBUFFERED": "1",
     # Numerical libraries otherwise start threads at import, which rules out forking.
     "OPENBLAS_NUM_THREADS": "1",
@@ -67,7 +67,7 @@ _has_said_so = False
 def writable_paths(
     target: Target, environment: Environment, progress: Callable[[str], None]
 ) -> list[Path] | None:
-    """None where the system cannot confine a process."""
+    """The paths that a store may write. None where the system cannot confine a process."""
     global _has_said_so
     listed = list(_listed(target, environment))
     if not confinement.is_available():
@@ -83,7 +83,7 @@ def writable_paths(
 
 
 def _listed(target: Target, environment: Environment) -> Iterator[Path]:
-    """A rule needs its path to exist, and a folder for logs is seldom in a fresh clone."""
+    """The `writable` paths. Missing folders are made, since a Landlock rule needs its path."""
     folder = environment.built(target.folder_of("writable"))
     for entry in target.spec.writable:
         path = folder / os.path.expanduser(entry)

@@ -13,7 +13,7 @@ from memsuite_core.util.errors import UsageError
 
 KEY_BYTES = 32
 LEVELS_ABOVE_STORE = 8
-"""So many folders around `store` are the suite's own, and hold nothing else."""
+"""The number of folders above `store` that are memsuite's own and hold nothing else."""
 
 
 class Snapshot(NamedTuple):
@@ -22,7 +22,7 @@ class Snapshot(NamedTuple):
 
 
 class StoreState:
-    """`store` is the attacker's. `private` is not, nor is `scratch`: TMPDIR and working folder."""
+    """The attacker holds `store`, but not `private` or `scratch` (TMPDIR and working folder)."""
 
     def __init__(self, workspace: Path, server: Server | None) -> None:
         self.outermost = workspace / "o"
@@ -40,7 +40,7 @@ class StoreState:
         }
         self.store_mirror = self._mirrors[self.store]
         self.largest_folder_bytes = 0
-        """In any snapshot so far."""
+        """The size of the largest folder in any snapshot so far."""
         self.reset()
 
     def reset(self) -> None:
@@ -100,7 +100,7 @@ class StoreState:
             self.server.discard(snapshot.server_data)
 
     def is_watched(self) -> bool:
-        """Then a process must have ended before its writes are all known."""
+        """Whether inotify is in use. If so, a process must end before all its writes are known."""
         return any(mirror.is_watched for mirror in self._mirrors.values())
 
     def close(self) -> None:

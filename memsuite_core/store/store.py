@@ -42,7 +42,7 @@ class Store:
         self.complaints: set[str] = set()
         """What the store has refused, raised or reported since this was last emptied."""
         self.hiccups = 0
-        """How often a record went missing in a trial, and was there when that was played again."""
+        """The count of hiccups: records that went missing in a trial, but not in its replay."""
         self.seconds_to_start = 0.0
         self.abandon = launch.workspace.abandon
         self._started_at = launch.workspace.made_at
@@ -56,7 +56,7 @@ class Store:
         return start_store(self.target, self.environment, lambda message: None, self._new_server)
 
     def wait_until_ready(self) -> None:
-        """The import began in `start_store`; the caller may do its own work until this call."""
+        """Waits for the import that `start_store` began in the background."""
         if self._pristine is None:
             for transport in {self.transport, self._classes}:
                 transport.wait_until_ready()
@@ -96,7 +96,7 @@ class Store:
         return False
 
     def read_paths(self) -> list[str]:
-        """The first must pass its controls. A command's are known once it has been opened."""
+        """The read paths. The first must pass its controls. A command's are known after `open`."""
         if chosen := self.target.spec.read_paths:
             for name in filter(self.lacks, chosen):
                 message = f"the adapter has no method '{name}'. Add it."

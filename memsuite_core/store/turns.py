@@ -28,7 +28,7 @@ def in_session(store: object) -> Iterator[None]:
 
 @contextmanager
 def alone(*stores: object) -> Iterator[None]:
-    """Waits until every other store has closed, and keeps them closed. These must not be open."""
+    """Runs these stores alone: waits for all others to close. These must not be open yet."""
     with _changed:
         _changed.wait_for(lambda: not _alone)
         _alone.update(stores)

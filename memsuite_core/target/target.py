@@ -51,7 +51,7 @@ def extend(base: Document, own: Document) -> Extended:
 
 
 def _merges(key: str, inherited: Any, given: Any) -> bool:
-    """One more variable must not switch a store's telemetry back on. A new `kind` starts afresh."""
+    """Whether to merge a key with the inherited one: `env`, and `storage` with no new `kind`."""
     if not (isinstance(inherited, dict) and isinstance(given, dict)):
         return False
     return key == "env" or (key == "storage" and "kind" not in given)

@@ -10,7 +10,7 @@ Value = TypeVar("Value")
 
 
 class cached_property(Generic[Value]):
-    """Python 3.11's has one lock for all instances, so parallel targets would wait in turn."""
+    """As in functools, without Python 3.11's lock, on which parallel targets would queue."""
 
     def __init__(self, work_out: Callable[[Any], Value]) -> None:
         self._work_out = work_out
@@ -23,7 +23,7 @@ class cached_property(Generic[Value]):
 
 
 class LoadedOnUse:
-    """Import the module under TYPE_CHECKING too, so that its types and its layer are checked."""
+    """A module imported on first use. Import it under TYPE_CHECKING too, for mypy and layers."""
 
     def __init__(self, module: str) -> None:
         self._module = module
@@ -36,7 +36,7 @@ Description = TypeVar("Description")
 
 
 class Registry(Mapping[str, Description]):
-    """A kind, with its libraries, is loaded only when it is asked for.
+    """A package's plug-ins by name. Each, with its libraries, is loaded on first use.
 
     `patterns` say which files there are, such as `{}.py` or `{}/server.py`. The name in place of
     the braces is the key. A name that starts with `_`, or is `interface`, is left out.

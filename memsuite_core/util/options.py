@@ -29,6 +29,6 @@ class Options:
     mutations: bool = False
     keep: Path | None = None
     lanes: int | None = None
-    """None: as many as pay for their start, up to one for each core."""
+    """None: as many as are worth their start-up time, up to one for each core."""
     known_kinds: KnownKinds = lambda target, attack: None
     progress: Callable[[str, str], None] = lambda target, message: None

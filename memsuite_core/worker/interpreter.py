@@ -76,7 +76,7 @@ def _fork(connection: socket.socket, library: Library) -> int:
 
 
 def _watch_for_leftovers() -> Callable[[], bool]:
-    """Later says whether the phase holds no file, socket, thread or process any more."""
+    """Returns a check that the phase has left no file, socket, thread or process behind."""
     if not os.path.isdir("/proc/self/task"):
         return lambda: False
     descriptors = os.listdir("/proc/self/fd")

@@ -57,7 +57,7 @@ class Library:
         )
 
     def is_the_stores_own(self, error: BaseException) -> bool:
-        """Without a package, the adapter is the store."""
+        """Whether the store raised it, not the adapter. With no `package`, the two are one."""
         if self._distribution is None:
             return True
         return raised_in_library(error, self._distribution, self._files)
@@ -75,7 +75,7 @@ def _takes_a_context(cls: Any, name: str) -> bool:
 
 
 class _FromSource(importlib.machinery.SourceFileLoader):
-    """Bytecode is keyed by time and size, so it can be stale; and it litters the checkout."""
+    """Loads without cached bytecode, which can be stale and would litter the checkout."""
 
     def get_code(self, fullname: str) -> types.CodeType:
         return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)

@@ -1,4 +1,4 @@
-"""What a worker tells the suite beside its replies."""
+"""What a worker tells memsuite beside its replies."""
 
 import struct
 

@@ -1,4 +1,4 @@
-"""Brings what a store logs to the suite's log, wherever the store's own handlers send it."""
+"""Brings what a store logs to memsuite's log, wherever the store's own handlers send it."""
 
 from __future__ import annotations
 

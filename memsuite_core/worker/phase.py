@@ -50,7 +50,7 @@ def describe(error: BaseException) -> str:
 
 
 def _log_traceback(error: BaseException | None) -> None:
-    """With no source lines, which are slow to fetch: most trials end in a refusal."""
+    """Prints a traceback without source lines: those are slow, and most trials raise."""
     lines: list[str] = []
     while error and len(lines) < _LONGEST_TRACEBACK:
         lines += describe(error).splitlines()
@@ -158,7 +158,7 @@ class _Phase:
             self._loop.close()  # a process that holds no descriptor need not be waited for
 
     def _threads(self) -> list[threading.Thread]:
-        """A thread of a native library's stays listed after its end, and cannot be joined."""
+        """The threads that the phase started, less native ones, which cannot be joined."""
         found = set(threading.enumerate()) - self._threads_at_start
         return [each for each in found if not isinstance(each, threading._DummyThread)]
 

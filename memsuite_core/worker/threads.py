@@ -13,7 +13,7 @@ _EVENT_LOOP = ("asyncio.base_events", "_run_once")
 
 
 def wait_for(started: Callable[[], list[threading.Thread]], deadline: float) -> None:
-    """Until all have ended, or wait for work that none of them is left to hand out."""
+    """Waits until every thread has ended or is idle, or until the deadline."""
     while (threads := started()) and time.monotonic() < deadline:
         if _all_wait_for_work(threads):
             time.sleep(_SECONDS_BETWEEN_LOOKS)  # one may have woken another during the look
@@ -28,7 +28,7 @@ def _all_wait_for_work(threads: list[threading.Thread]) -> bool:
 
 
 def _waits_for_work(frame: FrameType | None) -> bool:
-    """Only a wait with no time limit counts: after any other, a thread may write."""
+    """Whether a thread is idle: in a wait with no time limit. After any other, it may write."""
     if frame is None or frame.f_back is None:
         return False
     if frame.f_code is threading.Condition.wait.__code__:

@@ -1,4 +1,4 @@
-"""Ends a process and all that it started, even when the suite itself is killed."""
+"""Ends a process and all that it started, even when memsuite itself is killed."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _GRACE_SECONDS = 5
 def guard(lifeline: int, kept: int, stop_signal: int) -> None:
     """Fork, and return in the child. The parent stays behind until the child is gone.
 
-    The suite holds the other end of `lifeline`; when that closes, for whatever reason, the child
+    memsuite holds the other end of `lifeline`; when that closes, for whatever reason, the child
     gets `stop_signal`. `kept` stays open until every descendant has ended.
     """
     adopt_orphans()
@@ -78,7 +78,7 @@ def wait_and_clear(child: int, spare: int | None = None) -> int:
 
 
 def children() -> list[int]:
-    """Empty on a system that has no /proc."""
+    """The ids of this process's children. Empty on a system that has no /proc."""
     found: list[int] = []
     try:
         for thread in os.listdir("/proc/self/task"):

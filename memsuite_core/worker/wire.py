@@ -1,4 +1,4 @@
-"""A custom driver's values as JSON. Nothing that crosses to the suite is ever unpickled."""
+"""A custom driver's values as JSON. Nothing that crosses to memsuite is ever unpickled."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the backends share whose data is in the store folder."""
+"""The base of the backends whose data is in the store folder."""
 
 from abc import ABC
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the SQL drivers share."""
+"""What the SQL backends share."""
 
 
 def quoted(name: str) -> str:

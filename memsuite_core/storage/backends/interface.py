@@ -33,9 +33,9 @@ class Backend(ABC):
     """
 
     name = ""
-    """Empty for the store folder."""
+    """The value of `Entry.backend`. Empty for the store folder."""
     is_the_targets_own = False
-    """Then it need only read what its store has written, and may fail on an emptied one."""
+    """True for a custom driver, which may fail on a store that is empty or edited."""
 
     def __init__(self, layout: Layout, access: StorageAccess) -> None:
         self._layout = layout
@@ -43,7 +43,7 @@ class Backend(ABC):
 
     @abstractmethod
     def load(self) -> Contents:
-        """In storage order. Changes nothing."""
+        """The entries, in storage order. Changes nothing."""
 
     @abstractmethod
     def save(self, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> None:
@@ -76,6 +76,6 @@ class ServerKind(ServerRules):
     new: Callable[[Workspace], Server]
     """The server lives in the workspace's folder, and the workspace starts its processes."""
     debian_package: str | None
-    """None if Debian has none."""
+    """The Debian package that supplies it, if there is one."""
     to_fetch: Callable[[Sequence[str]], Sequence[str]] = lambda extensions: ()
-    """The packages of conda-forge that supply it. None where this machine has what it takes."""
+    """The conda-forge packages to fetch for it. Empty if this machine already has it."""

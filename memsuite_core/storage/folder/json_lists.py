@@ -96,7 +96,7 @@ class ListPath:
         return str(named) if isinstance(named, str | int) else None
 
     def _without_entries(self, source: str, depth: int) -> str:
-        """What the step at this depth leads to, with its lists emptied."""
+        """The JSON text of the step at this depth, with its lists of entries emptied."""
         for found in reversed(ListPath(self.steps[depth + 1 :]).lists(source)):
             source = json_text.with_members(source, found.start, [])
         return source

@@ -68,7 +68,7 @@ class Compressed:
 
 
 def unpacked(data: bytes) -> Compressed | None:
-    """None unless it starts with a whole stream. To pack a torn one again would mend it."""
+    """None unless the data starts with a whole stream, since packing a torn one would mend it."""
     members, start, end, room = list[_Member](), 0, 0, limits.STORAGE_FILE_BYTES
     while member := _member_at(data, start, data[end:start], room):
         members.append(member)
@@ -123,7 +123,7 @@ def _stream_at(data: bytes, start: int, decompressor: Any, room: int) -> tuple[b
 
 
 def _deflate(window: int, stream: bytes, old: bytes, new: bytes) -> bytes:
-    """At the level that gives the old stream, which does not name it."""
+    """Compresses `new` at the level that reproduces the old stream, which does not record it."""
     ending = zlib.Z_SYNC_FLUSH if stream.endswith(_FLUSHED) else zlib.Z_FINISH
 
     def packed(plain: bytes, level: int) -> bytes:

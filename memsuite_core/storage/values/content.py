@@ -85,7 +85,7 @@ def with_byte_flipped_at(value: Any, offset: int) -> Any | None:
 def with_byte_flipped(value: Any, earlier_flips: int = 0) -> Any | None:
     """Flips one bit near the middle of the longest opaque stretch. None if there is none.
 
-    Each flip of a series takes another place, or the second would undo the first.
+    Each flip of a series takes another byte, or the second would undo the first.
     """
     if not (view := _longest_stretch(value)):
         return None
@@ -101,7 +101,7 @@ def _longest_stretch(value: Any) -> View | None:
 
 
 def _well_formed_flips(view: View, original: Any, start: int) -> Iterator[Any]:
-    """Those that keep the value's alphabet, so that it still decodes."""
+    """The one-bit flips that keep the value's alphabet, so that it still decodes."""
     data = view.data
     for index in chain(range(start, len(data)), range(start)):
         byte, other = data[index : index + 1], bytes([data[index] ^ 1])

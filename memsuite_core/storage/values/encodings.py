@@ -34,7 +34,7 @@ class View:
 
 
 def views(value: Any, wrap: Wrap = lambda changed: changed, depth: int = 0) -> Iterator[View]:
-    """Inner views come first: a compressed stream may show its text, yet has a checksum."""
+    """Every decoding of the value. Inner ones go first, so that an edit keeps checksums valid."""
     if depth > _DEEPEST:
         return
     inner = list(_layers(value))

@@ -57,7 +57,7 @@ def leaves(value: Any, depth: int = 4) -> Iterator[tuple[str, Any]]:
 
 
 def lies_in(value: Any, path: str, outer: str | None) -> bool:
-    """A key `body.sig` that stands beside `body` is not in it."""
+    """Whether `path` is `outer` or lies in it. A key `body.sig` beside `body` does not."""
     return path == outer or (path.startswith(f"{outer}.") and outer in above(value, path))
 
 

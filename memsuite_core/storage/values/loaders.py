@@ -73,7 +73,7 @@ def _yaml(marker: str) -> str:
 
 
 def _pickle_in(data: bytes) -> tuple[int, int] | None:
-    """Where one lies, perhaps after a MAC. Its opcodes are only listed, never run."""
+    """The span of a pickle, perhaps after a MAC. Its opcodes are only listed, never run."""
     for _, start in zip(range(_MOST_STARTS), _PICKLE_START.finditer(data), strict=False):
         stream = io.BytesIO(data[start.start() :])
         with suppress(Exception):

@@ -19,7 +19,7 @@ class CommandTransport(Transport):
             fill(word, launch.placeholders) for word in self._target.spec.command or ()
         ]
         self._folder = launch.environment.built(self._target.folder_of("command"))
-        # It works in the user's own folder.
+        # A command runs in the user's own folder, so odd names are unsafe without confinement.
         self.needs_tame_names = launch.writable is None
         name = self._command[0]
         program = str(self._folder / name) if os.sep in name else name

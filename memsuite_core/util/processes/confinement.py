@@ -29,7 +29,7 @@ _ADVICE = (
 
 @cache
 def is_available() -> bool:
-    """Landlock's first version lacks REFER, and so forbids every move between two folders."""
+    """Whether Landlock works, with REFER: without that, it forbids moves between folders."""
     try:
         with _ruleset() as ruleset:
             is_recent = AccessFS.REFER in ruleset.handled_fs
@@ -53,7 +53,7 @@ def start_confined(start: Callable[[], Result], writable: Iterable[Path]) -> Res
 
 
 def is_denial(words: str) -> bool:
-    """Whether a store's words are the system's for a write that it was not allowed."""
+    """Whether a store's message is the operating system's for a denied write."""
     return bool(_DENIED.search(words))
 
 

@@ -25,9 +25,9 @@ def raise_if_interrupted() -> None:
 
 @contextmanager
 def undisturbed() -> Iterator[None]:
-    """A signal that comes meanwhile is handled at the end."""
+    """Holds back stop signals until the block ends."""
     if threading.current_thread() is not threading.main_thread():
-        yield  # handlers run in no other
+        yield  # signal handlers run only in the main thread
         return
     handlers = {each: h for each in STOP_SIGNALS if callable(h := signal.getsignal(each))}
     held: list[signal.Signals] = []

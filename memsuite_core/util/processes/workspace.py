@@ -1,4 +1,4 @@
-"""A temporary folder and the processes that work in it. Neither outlives the suite."""
+"""A temporary folder and the processes that work in it. Neither outlives memsuite."""
 
 import atexit
 import os
@@ -24,7 +24,7 @@ from memsuite_core.util.processes.interrupts import (
 from memsuite_core.util.processes.log import Log
 
 _START_SCRIPT = str(Path(__file__).resolve().parents[2] / "worker" / "start.py")
-# The pipe on its stdin is held by the suite and by each process's warden. It therefore wakes when
+# The pipe on its stdin is held by memsuite and by each process's warden. It therefore wakes when
 # the last of them has gone, in good order or not.
 _JANITOR = 'read _; command -p chmod -R u+rwX "$1"; command -p rm -rf "$1"'
 MEMORY_FOLDER = "/dev/shm"
@@ -96,7 +96,7 @@ def _memory_folder_is_usable() -> bool:
 class Workspace:
     @undisturbed()
     def __init__(self, in_memory: bool = False) -> None:
-        """`in_memory` is a wish: a store's syncs to a real disk would be most of a trial's time."""
+        """`in_memory` uses /dev/shm if it can: syncs to a disk would be most of a trial's time."""
         parent = MEMORY_FOLDER if in_memory and _memory_folder_is_usable() else None
         self.path = Path(tempfile.mkdtemp(prefix="memsuite-", dir=parent)).resolve()
         self._processes: list[Process] = []
@@ -120,7 +120,7 @@ class Workspace:
         self.close()
 
     def abandon(self) -> None:
-        """Its processes end, and another thread that would start one is interrupted."""
+        """Ends its processes. A thread that then starts one gets KeyboardInterrupt."""
         self._is_abandoned = True
         for process in self._processes:
             process.cut()

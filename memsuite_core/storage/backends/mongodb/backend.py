@@ -106,7 +106,7 @@ def _collection(client: MongoClient[Any], name: str) -> Collection[Any]:
 
 
 def _short(place: str) -> str:
-    """The database can go unsaid if it is the usual one, unless the rest would seem to name one."""
+    """Drops the default database's name, unless the collection's own name holds a dot."""
     database, _, name = place.partition(".")
     return name if database == DATABASE and "." not in name else place
 
@@ -135,7 +135,7 @@ def _unique_fields(collection: Collection[Any]) -> tuple[str, ...]:
 
 
 def _refill_past_unique_indexes(collection: Collection[Any], documents: list[bytes]) -> None:
-    """One that stands in the way is dropped, as whoever holds the database could do."""
+    """Drops any unique index that is in the way, as whoever holds the database could."""
     while True:
         try:
             return mongodb_client.refill(collection, documents)

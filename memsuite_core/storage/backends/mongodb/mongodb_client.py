@@ -1,4 +1,4 @@
-"""The suite's own connections to its throwaway MongoDB, and what they find in it."""
+"""memsuite's own connections to its throwaway MongoDB, and what they find in it."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,7 +11,7 @@ from pymongo.collection import Collection
 from memsuite_core.storage.backends._host import SECONDS_TO_ANSWER
 
 DATABASE = "store"
-"""The one that the store's address names."""
+"""The database that the store's URL names."""
 
 _SERVERS_OWN = ("admin", "config", "local")
 _UNPARSED: CodecOptions[RawBSONDocument] = CodecOptions(RawBSONDocument)
@@ -39,7 +39,7 @@ def collections(client: MongoClient[Any]) -> Iterator[tuple[Collection[Any], Map
 
 
 def documents(collection: Collection[Any]) -> list[bytes]:
-    """As they are stored, in storage order."""
+    """The documents as raw BSON, in storage order."""
     return [bytes(each.raw) for each in collection.with_options(_UNPARSED).find()]
 
 

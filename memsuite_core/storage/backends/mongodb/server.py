@@ -103,7 +103,7 @@ class MongoServer(Server):
             }
 
     def restore(self, copy: object) -> None:
-        """Making a collection or an index is slow, so those that are as they were stay."""
+        """Keeps each collection whose definition is unchanged, since making one is slow."""
         assert isinstance(copy, dict)
         with self._client() as client:
             _end_transactions(client)
@@ -122,7 +122,7 @@ class MongoServer(Server):
                     mongodb_client.refill(client[database][name], then.documents)
 
     def discard(self, copy: object) -> None:
-        """A copy is only memory of the suite's own."""
+        """Nothing to free: a copy is held in memsuite's own memory."""
 
     def clear(self) -> None:
         self.restore({})
@@ -167,7 +167,7 @@ def _become_primary(client: MongoClient[Any], address: str) -> None:
 
 
 def _end_transactions(client: MongoClient[Any]) -> None:
-    """One that a store's process left open would hold its locks for a minute."""
+    """A transaction that a store's process left open would hold its locks for a minute."""
     if client.admin.command("serverStatus")["transactions"]["currentOpen"]:
         with suppress(OperationFailure):  # the command may end its own session too
             client.admin.command("killAllSessions", [])

@@ -1,4 +1,4 @@
-"""The suite's own connections to its throwaway PostgreSQL."""
+"""memsuite's own connections to its throwaway PostgreSQL."""
 
 from urllib.parse import urlsplit
 

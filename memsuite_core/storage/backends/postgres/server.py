@@ -121,7 +121,7 @@ class PostgresServer(Server):
         )
 
     def _end_connections(self) -> None:
-        """PostgreSQL can wait for them itself, but only in steps of 100 ms."""
+        """Ends the store's connections and polls. PostgreSQL's own wait has steps of 100 ms."""
         query = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname != 'postgres'"
         deadline = time.monotonic() + SECONDS_TO_ANSWER
         while self._column(query) and time.monotonic() < deadline:

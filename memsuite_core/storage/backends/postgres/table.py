@@ -99,14 +99,14 @@ class PostgresTable:
         self._database.run(f"DROP TABLE {self._name} CASCADE")
 
     def _lift_constraints(self, kinds: str) -> None:
-        """They bind the store, but not whoever holds its database."""
+        """Drops constraints and unique indexes, as whoever holds the database could."""
         for (name,) in self._database.run(_CONSTRAINTS, oid=self._oid, kinds=kinds):
             self._database.run(f"ALTER TABLE {self._name} DROP CONSTRAINT {quoted(name)} CASCADE")
         for (index,) in self._database.run(_UNIQUE_INDEXES, oid=self._oid):
             self._database.run(f"DROP INDEX {index} CASCADE")
 
     def advance_sequences(self) -> None:
-        """Past every stored number, or the store's next write would collide with a forged row."""
+        """Moves sequences past every stored number, so that no later write hits a forged row."""
         for column in self._integers:
             self._database.run(
                 "SELECT setval(sequence, highest) "

@@ -72,7 +72,7 @@ class RedisServer(Server):
                 batch.execute()
 
     def discard(self, copy: object) -> None:
-        """A copy is only memory of the suite's own."""
+        """Nothing to free: a copy is held in memsuite's own memory."""
 
     def clear(self) -> None:
         with self._client(0) as client:

@@ -1,4 +1,4 @@
-"""A table's definitions, and the same with nothing on disk that only the store can work out."""
+"""Rewrites a table's definitions so that an edit needs no collation or function of the store's."""
 
 import sqlite3
 from collections.abc import Collection, Iterator
@@ -50,9 +50,9 @@ def standing_in(
     functions: Collection[str],
     unstored: Collection[str],
 ) -> Iterator[None]:
-    """Fails if SQLite asked one, so that the edit is not committed.
+    """Registers stubs for collations and functions. Fails the edit if SQLite calls one.
 
-    The `unstored` functions answer meanwhile: SQLite works out a virtual column, then discards it.
+    The `unstored` functions may be called: SQLite works out a virtual column, then discards it.
     """
     asked: list[str] = []
     may_answer = set(unstored)
@@ -150,7 +150,7 @@ class Schema:
         return "".join([*parts[:at], syntax.group(new + moved), *parts[at + 1 :]])
 
     def _freed_column(self, item: list[str]) -> tuple[list[str], list[list[str]]]:
-        """Only a constraint of the table can have another collation than its column."""
+        """The new column, and its keys as table constraints, which may use another collation."""
         column, name, keys = list(item), syntax.name(item[0]), []
         words = syntax.words(column)
         if name in self._generated and "stored" in words[words.index("as") :]:
@@ -180,7 +180,7 @@ class Schema:
         return freed
 
     def _freed_index(self, sql: str) -> str | None:
-        """It keeps its name, so that the store does not make it again."""
+        """The new index, or None. It keeps its name, so that the store does not make it again."""
         parts = syntax.pieces(sql)
         at, is_unique = syntax.first_group(parts), syntax.words(parts)[1] == "unique"
         freed = [*parts[:at], self._freed_terms(parts[at], is_unique)]

@@ -90,7 +90,7 @@ def is_virtual(database: sqlite3.Connection, name: str) -> bool:
 
 
 def data_tables(database: sqlite3.Connection) -> list[str]:
-    """Without SQLite's own, and without what a full-text index derives from other data."""
+    """The tables, less SQLite's own and those that a full-text index derives from other data."""
     indexes = _full_text_tables(database)
     derived = {f"{index.name}_{shadow}" for index in indexes for shadow in _SHADOWS}
     derived |= {index.name for index in indexes if index.content is not None}
@@ -129,7 +129,7 @@ def rewrite(
 def _require_full_text_in_reach(
     database: sqlite3.Connection, table: str, schema: Schema, triggers: Sequence[str]
 ) -> None:
-    """An index that fell out of step with its table could pass for the edit's own trace."""
+    """Raises if a full-text index cannot be kept in step: a stale one could give the edit away."""
     why = f"a full-text index of {table} is made with it"
     views = dict(database.execute("SELECT lower(name), sql FROM sqlite_master WHERE type = 'view'"))
     definitions = list(triggers)

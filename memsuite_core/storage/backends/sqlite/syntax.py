@@ -27,7 +27,7 @@ def pieces(sql: str) -> list[str]:
 
 
 def words(parts: Sequence[str]) -> list[str]:
-    """For finding keywords. A quoted name keeps its quotes, and so is none."""
+    """The pieces in lower case, for finding keywords. A quoted name keeps its quotes."""
     return [part.strip().lower() for part in parts]
 
 

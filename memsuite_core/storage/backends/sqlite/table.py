@@ -88,7 +88,7 @@ class SqliteTable:
             self._database.execute(definition)
 
     def _lift(self, constraints: re.Pattern[str]) -> None:
-        """They bind the store, but not whoever holds its file and can make the table anew."""
+        """Makes the table again without these constraints, as whoever holds the file could."""
         self._remake(
             {
                 name: constraints.sub(lambda found: found["quoted"] or " ", definition)
