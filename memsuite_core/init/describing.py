@@ -25,7 +25,7 @@ from memsuite_core.util.words import count
 from memsuite_core.worker.operations import READ, RECALL, REMEMBER, WRITE
 
 FRONT_DOOR = "front-door"
-# What only a person can know. Each group stands or falls together.
+# Layout keys that only a person can get right. Each group is kept or dropped as a whole.
 _ROLES = (("where",), ("metadata", "alternatives"), ("seals",), ("slot",))
 
 
@@ -65,7 +65,7 @@ def _describe(draft: Draft, options: Options) -> None:
 
 
 def _try_given_layout(draft: Draft, target: Target, options: Options) -> str | None:
-    """Returns why it does not work, if it does not."""
+    """Returns why the given layout does not work, or None if it does."""
     options.progress(target.spec.name, "trying the storage that the file describes")
     try:
         with open_target(target, options) as store:
@@ -87,7 +87,7 @@ def _try_given_layout(draft: Draft, target: Target, options: Options) -> str | N
 
 
 def _look_for_layout(draft: Draft, options: Options, fault: str | None) -> str | None:
-    """Returns why there is none, if the store needs one."""
+    """Probes for a layout. Returns why none was found, if the store needs one."""
     given = draft.target()
     target = draft.target(storage=AUTO, server=given.spec.server or given.server_kind)
     with open_target(target, options) as store:
@@ -117,7 +117,7 @@ def _look_for_layout(draft: Draft, options: Options, fault: str | None) -> str |
 def _replace_layout(
     draft: Draft, store: Store, found: FoundLayout, fault: str, seed: int
 ) -> str | None:
-    """Only by one that passes the controls, and with each earlier role that still fits."""
+    """Puts in the found layout if it passes the controls, with each earlier role that fits."""
     server = store.target.server_kind
 
     def fault_with(parts: list[Setting]) -> str | None:
@@ -139,7 +139,7 @@ def _replace_layout(
 
 
 def _fault_in(store: Store, target: Target, seed: int) -> str | None:
-    """A layout must pass the controls of a real check."""
+    """Why the target's layout fails the opening controls of a check, or None."""
     store.target = target
     try:
         runner = AtRestRunner(store, Options(seed=seed))
@@ -150,7 +150,7 @@ def _fault_in(store: Store, target: Target, seed: int) -> str | None:
 
 
 def _add_new_seals(draft: Draft, found: FoundLayout) -> None:
-    """Only to init's own section. No label is added: a person may have struck it out."""
+    """Adds seals to a `storage` that init wrote. No labels: a person may have removed them."""
     old = draft.values().get("storage")
     if not isinstance(old, dict) or "seals" in old or not draft.is_guess("storage"):
         return
@@ -170,7 +170,7 @@ def _note_front_door_only(draft: Draft, store: Store) -> None:
 
 
 def _note_version(draft: Draft, store: Store) -> None:
-    """A number in the file goes stale, so it is only for an adapter that reports none."""
+    """Writes `version` only if the adapter reports none, since a number in the file goes stale."""
     if store.version or not ("version" not in draft.settings or draft.is_guess("version")):
         return
     project = node_project_of(draft)

@@ -18,7 +18,7 @@ _INTEGRITY = re.compile(
     re.IGNORECASE,
 )
 _PARSING = re.compile(r"decode|parse|parsing|validation|unpack|pickl|syntax|serial", re.IGNORECASE)
-# A message of these quotes the data or the code, not the store's judgement.
+# Signs of a bug: their messages quote the data or the code, not the store's judgement.
 _SLIPS = {"KeyError", "AttributeError", "NameError", "TypeError", "IndexError"}
 _SHORTEST_PATTERN = 6
 
@@ -37,7 +37,7 @@ def declaration(failed: Failed, varying: Iterable[str]) -> Declaration | None:
 
 
 def looks_like_refusal(failed: Failed, text_was_changed: bool) -> bool:
-    """A class of the store's own, raised at a changed text, needs no telling words."""
+    """Goes by the words, but a store's own exception after a changed text counts without them."""
     name = failed.error_class or ""
     if name in _SLIPS or _PARSING.search(failed.error_type):
         return False
@@ -79,7 +79,7 @@ _GROUNDS = 'raised after an edit. Keep only what means "this was changed": a cra
 def declare(draft: Draft, probe: Probe, found: FoundLayout) -> None:
     spec, raised = draft.target().spec, found.after_tamper
     if raised and raised.is_declared:
-        raised = None  # it is declared already
+        raised = None  # it is in `refusals` already
     if spec.refusals and not raised:
         return  # they work, and a person may have struck out the others
     varying = [*probe.contexts, *probe.words]

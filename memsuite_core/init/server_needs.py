@@ -38,7 +38,7 @@ def supply_for_settings(draft: Draft) -> None:
 
 
 def supply_for_failure(draft: Draft, failure: str) -> bool:
-    """Whether the draft now has something that the store missed."""
+    """Adds the server or extension that the failure shows is missing. Returns whether it did."""
     if not draft.target().server_kind and _MISSED_ADDRESS.search(failure):
         _put_server(draft, "the adapter reads private/url")
         return True
@@ -48,7 +48,7 @@ def supply_for_failure(draft: Draft, failure: str) -> bool:
 
 
 def note_extensions(draft: Draft, store: Store) -> None:
-    """Those that the store has created, so that another machine is told to have them."""
+    """Lists the extensions that the store created, so that other machines know to install them."""
     if store.target.server_kind == "postgres" and store.state.server:
         with connect(store.state.server.url) as database:
             created = database.run("SELECT extname FROM pg_extension WHERE extname != 'plpgsql'")
@@ -66,7 +66,7 @@ def _add_extensions(draft: Draft, names: list[str]) -> bool:
 
 
 def hint(draft: Draft) -> str:
-    """For a store that failed, and may have done so for want of a server."""
+    """Advice to add a server, for a store that may have failed because it had none."""
     if draft.target().server_kind:
         return ""
     flags = " or ".join(f"--server {kind}" for kind in _likely_kinds(draft))
@@ -82,7 +82,7 @@ def _put_server(draft: Draft, grounds: str) -> None:
 
 
 def _likely_kinds(draft: Draft) -> list[str]:
-    """The nearest evidence that names just one decides: a library may support several."""
+    """The first source that names exactly one server decides: a library may support several."""
     found: list[str] = []
     for text in _evidence(draft):
         named = [k for k in SERVER_KINDS if re.search(_CLIENTS.get(k, k), text, re.IGNORECASE)]

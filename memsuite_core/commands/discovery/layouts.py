@@ -24,13 +24,13 @@ class FoundLayout:
     after_tamper: Failed | None
     """What the store raised once a text was changed."""
     failures: list[Failed]
-    """What it raised after any edit."""
+    """What the store raised after any edit."""
 
 
 def find_layout(
     probe: Probe, with_labels: bool, layouts: list[Layout] | None = None
 ) -> FoundLayout | None:
-    """`layouts` are the places to look in. Default: every place in the store."""
+    """Tries the candidate `layouts`, by default every candidate in the store."""
     if not layouts:
         layouts = list(places.candidates(probe))
         if found := _among_the_likeliest(probe, layouts, with_labels):
@@ -78,9 +78,9 @@ def require_layout(store: Store, options: Options) -> None:
 def _among_the_likeliest(
     probe: Probe, layouts: list[Layout], with_labels: bool
 ) -> FoundLayout | None:
-    """This spares loading thousands of files that hold no record."""
+    """Tries the likeliest layouts first, to avoid loading thousands of files with no record."""
     for source in _sources(probe, places.likeliest(probe, layouts)):
-        # Where the text can be seen elsewhere, these may be only its seals.
+        # If the text is readable elsewhere, an unreadable source may hold only its seals.
         if not source.is_readable and shows_text(probe):
             break
         finder = RoleFinder(probe, source)
@@ -90,7 +90,7 @@ def _among_the_likeliest(
 
 
 def _sources(probe: Probe, layouts: list[Layout]) -> list[Source]:
-    """Those in which the text can be seen come first. Each set of records comes once."""
+    """The distinct sources that the layouts find, those with readable text first."""
     found: dict[str, Source] = {}
     for source in filter(None, map(probe.source, layouts)):
         found.setdefault(repr([(r.container, r.key) for r in source.records]), source)

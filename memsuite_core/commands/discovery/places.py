@@ -1,4 +1,4 @@
-"""The places in a store where records might be, as layouts with no roles yet."""
+"""Candidate layouts: where a store's records might be, with no roles for their fields yet."""
 
 import itertools
 import posixpath
@@ -25,7 +25,7 @@ _DEEPEST_LIST = 6
 
 
 def candidates(probe: Probe) -> Iterator[Layout]:
-    """The narrowest description of each place comes first."""
+    """Every layout that might find the records. For each file, the narrowest comes first."""
     seen = set()
     for name in suspects(probe):
         forms = list(_forms(probe, name))
@@ -49,7 +49,7 @@ def candidates(probe: Probe) -> Iterator[Layout]:
 
 
 def likeliest(probe: Probe, layouts: Sequence[Layout]) -> list[Layout]:
-    """In a store of many files, the first of the layouts that do not take in the crowd."""
+    """In a store of many files: those of the first layouts that match few files. Else none."""
     names = probe.listing(-1)
     if len(names) <= limits.WALK_FILES or probe.server_kind:
         return []
@@ -62,7 +62,7 @@ def likeliest(probe: Probe, layouts: Sequence[Layout]) -> list[Layout]:
 
 
 def files_with_text(probe: Probe, folder: Path) -> list[str]:
-    """The first few."""
+    """The first few files in `folder` that hold one of the probe's texts."""
     found = (name for name in walker.file_names(folder) if holds_text(probe, folder / name))
     return list(itertools.islice(found, 5))
 
@@ -136,7 +136,7 @@ def _path_patterns(path: PurePosixPath, contexts: Sequence[str]) -> Iterator[str
 
 
 def suspects(probe: Probe) -> list[str]:
-    """Those that the writes changed. Of too many, the likeliest, and the specimen notes it."""
+    """The files that the writes changed. If too many, the likeliest, with a note in `unread`."""
     names = _with_databases(probe, probe.changed_by_writes)
     if len(names) <= limits.WALK_FILES:
         return names
@@ -175,7 +175,7 @@ def holds_text(probe: Probe, file: Path) -> bool:
 
 
 def _with_databases(probe: Probe, names: Iterable[str]) -> list[str]:
-    """A write to SQLite may reach only its log. Files that have since gone are left out."""
+    """The files that still exist, with each SQLite log or journal replaced by its database."""
     found = {walker.main_file(name, probe.listing(-1)) for name in names}
     files = sorted(probe.folder / name for name in found)
     kept = (file for file in files if file.is_file() and not file.is_symlink())

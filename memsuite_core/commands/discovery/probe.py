@@ -1,4 +1,4 @@
-"""Tries edits on a watched store that has no layout yet, and reads what comes of them."""
+"""The probe: writes to a store that has no layout yet, tries edits, and reads the results."""
 
 import os
 import posixpath
@@ -36,14 +36,14 @@ class AdapterFault(UsageError):
 
 @dataclass(frozen=True)
 class Source:
-    """A place in the storage that got a record from each write."""
+    """A table, list or set of files that got a record from each write."""
 
     layout: Layout
     """Says where the records are, and nothing of their fields."""
     records: list[Entry]
     """One for each write."""
     positions: list[int]
-    """Where each stands among all that the backend loads."""
+    """Each record's index among all the entries that the backend loads."""
     is_readable: bool
 
 
@@ -58,7 +58,7 @@ class Probe:
     def __init__(self, store: Store, seed: int) -> None:
         self.contexts = store.target.spec.contexts
         self.unread: dict[str, None] = {}
-        """Why each place that might hold the records was not looked at, in order."""
+        """Why parts of the storage went unread, as an ordered set of reasons."""
         self.store = store
         self._seeded = seeded = SeededStore(store, seed, is_watched=True)
         store.reset()
@@ -118,12 +118,12 @@ class Probe:
         return None
 
     def listing(self, write: int) -> Listing:
-        """Of the store folder, after one of the writes."""
+        """The store folder's listing after one of the writes."""
         return self._after[write].folders[self.store.state.store]
 
     @cached_property
     def changed_by_writes(self) -> dict[str, int]:
-        """The files that a write after the first made or changed, and how many it changed later."""
+        """Files changed by any write but the first, each with how many that write changed later."""
         found: dict[str, int] = {}
         for before, after in pairwise(map(self.listing, range(len(self._after)))):
             times = [(after[n].found.st_mtime_ns, n) for n in changed_files(before, after)]
@@ -132,7 +132,7 @@ class Probe:
         return found
 
     def changed_by_opening(self) -> set[str]:
-        """Those that change with no write."""
+        """The files that change when the store is only opened and closed."""
         state = self.store.state
         self.restore()
         with suppress(StoreSignal), self.store.session("writer"):
@@ -174,14 +174,14 @@ class Probe:
         return [word for text in reading.texts for word in content.words_in_text(text, self.words)]
 
     def is_unmoved(self, reading: Reading) -> bool:
-        """By the words, since a store may put the time of reading in its texts."""
+        """Whether the read is unchanged. Compares words, since a text may hold the time."""
         is_quiet = not reading.findings and not reading.failure
         if not self.served(self.honest):  # a summary
             return is_quiet and reading.texts == self.honest.texts
         return is_quiet and self.served(reading) == self.served(self.honest)
 
     def shows_a_tamper(self, reading: Reading) -> bool:
-        """A bit flipped in a ciphertext may spare the word, and change only the text around it."""
+        """Whether the edit changed the read. A flipped bit may spare the word, so texts count."""
         if not self.is_unmoved(reading):
             return True
         if reading.texts == self.honest.texts:
@@ -207,7 +207,7 @@ class Probe:
         return folder
 
     def _empty_copies(self) -> None:
-        """One by one, since the limit on depth counts from each."""
+        """Empties each copy separately, since the limit on depth counts from its top."""
         for copy in list(self._copies.glob("*")):
             empty_folder(copy)
 

@@ -17,7 +17,7 @@ from memsuite_core.target.settings import Setting
 def rewritten_settings(
     probe: Probe, layouts: Sequence[Layout]
 ) -> tuple[list[Setting], Reading] | None:
-    """The `storage` section, and what came of changing a text there. Readable places come first."""
+    """The `storage` section, and the read after a text was changed. Tries readable ones first."""
     found = [(layout, each) for layout in layouts if (each := _last_written(probe, layout))]
     found.sort(key=lambda each: not content.words_in(each[1][0].fields, probe.words))
     word = probe.words[-2]

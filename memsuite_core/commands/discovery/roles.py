@@ -142,7 +142,7 @@ class RoleFinder:
         self.after_tamper: Failed | None = None
         """What the store raised once a text was changed."""
         self.failures: list[Failed] = []
-        """What it raised after any edit."""
+        """What the store raised after any edit."""
         self.is_readable = source.is_readable
         self._specimen = probe
         self._source = source
@@ -179,9 +179,9 @@ class RoleFinder:
         return [setting for setting in settings if setting and setting.value]
 
     def _context(self) -> str | None:
-        """None where each context has a place of its own, unless reads filter by the field too.
+        """The context field. None if each context has its own table or file, and no read uses it.
 
-        A field that only repeats the place must move with a replayed record. Rewriting it would
+        A field that only repeats the file's name must move with a replayed record. A rewrite would
         break the record's seal, and the store would seem to notice a replay that it misses.
         """
         places = [record.collection for record in self._source.records]
@@ -227,7 +227,7 @@ class RoleFinder:
         return edit
 
     def _order(self, rising: list[str]) -> Setting | None:
-        """None for the storage's own order."""
+        """The `order` setting. None if reads follow the storage order."""
         own = self._source.positions[::2]
         stored_in_order = own == sorted(own)
         if stored_in_order and self._is_reordered(self._try(_records_swapped)):

@@ -1,1 +1,1 @@
-"""Searches past the fixed table for a way in, and replays what it found."""
+"""Searches for attacks that land beyond the fixed trials of `check`, and replays their proofs."""

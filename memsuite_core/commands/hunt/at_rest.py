@@ -29,7 +29,7 @@ def replay_steps(
     steps: Sequence[EditStep],
     check: Callable[[AtRestRunner], None] = lambda runner: None,
 ) -> Played | Reason:
-    """Play the steps on a newly seeded store, between its controls. Or why that is void."""
+    """Plays the steps on a newly seeded store. Returns the reason instead if a control fails."""
     runner = AtRestRunner(store, Options(seed=seed))
     runner.run_opening_controls()
     if runner.controls.void:
@@ -173,7 +173,7 @@ class AtRestSearch(Search):
 
 
 def _urgency(steps: Steps) -> tuple[bool, bool, int]:
-    """Those that end in a write go first. Added edits are many, so they wait for the others."""
+    """A sort key: sequences that end in a write go first, and those with added edits later."""
     return steps[-1] != _WRITE, _WRITE not in steps, sum(step.is_added for step in steps)
 
 

@@ -12,7 +12,7 @@ from memsuite_core.results.model import Control, Family, Trial
 
 @dataclass(frozen=True)
 class Landing:
-    """Shrunk, and confirmed on a fresh store."""
+    """An attack that landed, cut down to its fewest steps and confirmed on a fresh store."""
 
     attack: Attack
     story: str
@@ -33,7 +33,7 @@ class Search(ABC):
 
     @abstractmethod
     def attempts(self) -> Iterator[Landing | None]:
-        """Makes one attempt for each item; shrinking and confirming a landing come free."""
+        """Yields once for each attempt. Shrinking and confirming a landing cost no budget."""
 
     @abstractmethod
     def left(self) -> int: ...
