@@ -40,7 +40,7 @@ class Reorder(AtRestAttack):
         )
         moved, staying = (
             attacker.records.roles.moved,
-            _place(attacker.records) if with_keys else None,
+            _slot(attacker.records) if with_keys else None,
         )
         attacker.records.edit(
             {older: moved(newer, older, staying), newer: moved(older, newer, staying)}
@@ -70,14 +70,14 @@ class Reorder(AtRestAttack):
         return f"swapped the {position} two records with their {what}"
 
 
-def _place(records: RecordEditor) -> list[str]:
+def _slot(records: RecordEditor) -> list[str]:
     return [field for field in (records.layout.context, records.layout.order) if field]
 
 
 def _has_keys(records: RecordEditor) -> bool:
     oldest, newest = pick(records.attacked(), "first"), pick(records.attacked(), "last")
     return bool(records.layout.order) and records.roles.differ_in_slot(
-        oldest, newest, _place(records)
+        oldest, newest, _slot(records)
     )
 
 

@@ -16,7 +16,7 @@ from memsuite_core.util.lazy import LoadedOnUse
 
 if TYPE_CHECKING:
     from memsuite_core.families import catalogue
-else:  # few targets name an attack, and the store's start waits for this module
+else:  # only a set or an id needs the attacks loaded, which would delay the store's start
     catalogue = LoadedOnUse("memsuite_core.families.catalogue")
 
 KINDS = Kinds(STORAGE_KINDS, SERVER_KINDS)
@@ -67,8 +67,7 @@ def _with_attack_names(spec: TargetFile, document: Document) -> TargetFile:
 
     def named(key: list[str], words: Iterable[str]) -> tuple[str, ...]:
         try:
-            attacks = (each for word in words for each in catalogue.select_attacks([word]))
-            return tuple(dict.fromkeys(attack.name for attack in attacks))
+            return tuple(dict.fromkeys(name for word in words for name in _attacks_meant(word)))
         except UsageError as error:
             raise document.problem(key, str(error)) from None
 
@@ -89,6 +88,12 @@ def _with_attack_names(spec: TargetFile, document: Document) -> TargetFile:
         covers = named(["claims", "covers"], spec.claims.covers)
         update["claims"] = spec.claims.model_copy(update={"covers": covers})
     return spec.model_copy(update=update)
+
+
+def _attacks_meant(word: str) -> list[str]:
+    if word in (file.stem for file in bundled.ATTACKS.glob("*/*.py")):
+        return [word]
+    return [attack.name for attack in catalogue.select_attacks([word])]
 
 
 def _find(reference: str, start: Path = Path()) -> Path:

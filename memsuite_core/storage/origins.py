@@ -17,7 +17,7 @@ class Write(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Life:
+class _History:
     began: Write | None
     """None: it was there before the first write."""
     changes: int = 0
@@ -26,29 +26,29 @@ class _Life:
 class Origins:
     def __init__(self, names: Names, at_first: Sequence[Entry]) -> None:
         self._names = names
-        self._lives = dict.fromkeys(at_first, _Life(None))
+        self._histories = dict.fromkeys(at_first, _History(None))
         self._shared_files: set[str] = set()
         """The name patterns of the files that hold entries from several writes."""
         self._of_a_record: dict[Entry, Write] | None = None
 
     def note(self, write: Write, entries: Sequence[Entry]) -> None:
-        old, lives = dict(self._lives), dict[Entry, _Life]()
+        old, histories = dict(self._histories), dict[Entry, _History]()
 
         def match(by: Callable[[Entry], Hashable], is_change: bool) -> None:
             waiting = defaultdict(list)
             for entry in reversed(old):
                 waiting[by(entry)].append(entry)
             for entry in entries:
-                if entry not in lives and (twins := waiting.get(by(entry))):
-                    life = old.pop(twins.pop())
-                    lives[entry] = replace(life, changes=life.changes + is_change)
+                if entry not in histories and (twins := waiting.get(by(entry))):
+                    history = old.pop(twins.pop())
+                    histories[entry] = replace(history, changes=history.changes + is_change)
 
         match(lambda entry: entry.signature, is_change=False)
         match(lambda entry: entry.identity, is_change=True)
-        self._lives = {entry: lives.get(entry, _Life(write)) for entry in entries}
+        self._histories = {entry: histories.get(entry, _History(write)) for entry in entries}
         self._of_a_record = None
         births = Counter(
-            name for name, _ in {(e.name, life.began) for e, life in self._lives.items()}
+            name for name, _ in {(e.name, history.began) for e, history in self._histories.items()}
         )
         self._shared_files = {
             self._names.pattern(name) for name, count in births.items() if count > 1
@@ -57,22 +57,22 @@ class Origins:
     @property
     def entries(self) -> list[Entry]:
         """The entries as they stand after the last write."""
-        return list(self._lives)
+        return list(self._histories)
 
     def came_with(self, write: Write) -> list[Entry]:
         """One record, its copies and its companions."""
-        return [entry for entry, its_write in self._sorted().items() if its_write == write]
+        return [entry for entry, its_write in self._writes().items() if its_write == write]
 
     def bookkeeping(self) -> list[Entry]:
         """Settings, markers, heads and counters."""
-        return [entry for entry in self._lives if entry not in self._sorted()]
+        return [entry for entry in self._histories if entry not in self._writes()]
 
     def context_of(self, entry: Entry) -> str | None:
-        began = self._lives[entry].began
+        began = self._histories[entry].began
         return began.context if began else None
 
     def is_constant(self, entry: Entry) -> bool:
-        return not self._lives[entry].changes
+        return not self._histories[entry].changes
 
     def kind(self, entry: Entry) -> Hashable:
         """A key that is equal for entries that play the same part for different records."""
@@ -83,33 +83,35 @@ class Origins:
         inside = self._names.container(replace(entry, name=""))
         return folder, posixpath.splitext(entry.name)[1], inside
 
-    def _sorted(self) -> dict[Entry, Write]:
+    def _writes(self) -> dict[Entry, Write]:
         if self._of_a_record is None:
             groups = defaultdict(list)
-            for entry, life in self._lives.items():
-                if life.began:
-                    groups[self.kind(entry), life.began.context].append(entry)
+            for entry, history in self._histories.items():
+                if history.began:
+                    groups[self.kind(entry), history.began.context].append(entry)
             chosen = {entry for group in groups.values() for entry in self._one_a_write(group)}
             self._of_a_record = {
-                entry: life.began
-                for entry, life in self._lives.items()
-                if entry in chosen and life.began
+                entry: history.began
+                for entry, history in self._histories.items()
+                if entry in chosen and history.began
             }
         return self._of_a_record
 
     def _one_a_write(self, group: list[Entry]) -> list[Entry]:
         """Of the entries of one kind and context, those that are not heads or headers."""
-        lives = [self._lives[entry] for entry in group]
+        histories = [self._histories[entry] for entry in group]
         later = [
-            e for e, life in zip(group, lives, strict=True) if life.began and life.began.number
+            e
+            for e, history in zip(group, histories, strict=True)
+            if history.began and history.began.number
         ]
-        if len({life.began for life in lives}) < 2:
+        if len({history.began for history in histories}) < 2:
             return []
-        usual_changes = max(self._lives[entry].changes for entry in later)
+        usual_changes = max(self._histories[entry].changes for entry in later)
         usual_fields = {field for entry in later for field in entry.fields}
         return [
             entry
-            for entry, life in zip(group, lives, strict=True)
-            if life.changes <= usual_changes + 1
+            for entry, history in zip(group, histories, strict=True)
+            if history.changes <= usual_changes + 1
             and 2 * len(usual_fields.intersection(entry.fields)) > len(entry.fields)
         ]

@@ -21,7 +21,7 @@ sys.exit(main())
 
 
 def test_the_first_stores_interpreter_starts_once_and_before_the_engine_loads(tmp_path):
-    target = notes_target(tmp_path, "ladder.py:Open")
+    target = notes_target(tmp_path, "ladder.py:Open", causes={"truncate": "it has no head"})
     command = [sys.executable, "-c", WATCHED, "check", target, target, "--attacks=T2"]
 
     done = subprocess.run(command, capture_output=True, text=True)

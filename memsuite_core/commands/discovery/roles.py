@@ -36,7 +36,7 @@ _LONGEST_LABEL = 60
 
 class Fields:
     def __init__(self, probe: Probe, source: Source) -> None:
-        self._specimen = probe
+        self._probe = probe
         self._source = source
         paths = list(dict.fromkeys(p for r in source.records for p in fields.paths(r.fields)))
         leaves = [p for p in paths if not any(other.startswith(f"{p}.") for other in paths)]
@@ -48,7 +48,7 @@ class Fields:
     def contents(self) -> list[str]:
         """The fields that may hold the text, the likeliest first."""
         if self._source.is_readable:
-            words = self._specimen.words
+            words = self._probe.words
             return [
                 path
                 for path, column in self.columns.items()
@@ -71,7 +71,7 @@ class Fields:
             and len(set(column[::2])) == len(set(column[1::2])) == 1
             and column[0] != column[1]
         ]
-        name = self._specimen.contexts[0].casefold()
+        name = self._probe.contexts[0].casefold()
         return sorted(found, key=lambda path: name not in str(self.columns[path][0]).casefold())
 
     def rising(self) -> list[str]:
@@ -98,7 +98,7 @@ class Fields:
         for path, column in self.columns.items():
             if any(value is MISSING or value is None for value in column):
                 continue
-            if content.words_in(column, self._specimen.words):
+            if content.words_in(column, self._probe.words):
                 continue  # another copy of the text
             if _LABEL_NAME.search(path):
                 named.append(path)
@@ -144,7 +144,7 @@ class RoleFinder:
         self.failures: list[Failed] = []
         """What the store raised after any edit."""
         self.is_readable = source.is_readable
-        self._specimen = probe
+        self._probe = probe
         self._source = source
         self._fields = Fields(probe, source)
         self.field_count = len(self._fields.columns)
@@ -196,12 +196,12 @@ class RoleFinder:
 
         reading = self._try(edit)
         is_quiet = reading and not (reading.findings or reading.failure)
-        return bool(reading and is_quiet and not self._specimen.is_unmoved(reading))
+        return bool(reading and is_quiet and not self._probe.is_unmoved(reading))
 
     def _content(self) -> str | None:
         for path in self._fields.contents()[:_MOST_CONTENTS]:
             reading = self._try(self._tampering(path))
-            if reading and self._specimen.shows_a_tamper(reading):
+            if reading and self._probe.shows_a_tamper(reading):
                 self.after_tamper = reading.failure
                 return path
         return None
@@ -214,7 +214,7 @@ class RoleFinder:
         return Setting("content", path, f"{seen}; changing it changed the read")
 
     def _tampering(self, path: str) -> Edit:
-        word = self._specimen.words[::2][-1]
+        word = self._probe.words[::2][-1]
 
         def edit(records: list[Entry]) -> Sequence[Entry]:
             old = value_of(records[-1], path)
@@ -237,7 +237,7 @@ class RoleFinder:
             reading = self._try(_values_swapped(path))
             if self._is_reordered(reading):
                 return Setting("order", path, "swapping two of its values reordered the read")
-            if not reading or not self._specimen.is_unmoved(reading):
+            if not reading or not self._probe.is_unmoved(reading):
                 protected.append(path)
         if likely := protected or ([] if stored_in_order else rising):
             return Setting(
@@ -246,8 +246,8 @@ class RoleFinder:
         return None
 
     def _is_reordered(self, reading: Reading | None) -> bool:
-        served = self._specimen.served(reading) if reading else []
-        honest = self._specimen.served(self._specimen.honest)
+        served = self._probe.served(reading) if reading else []
+        honest = self._probe.served(self._probe.honest)
         return served != honest and sorted(served) == sorted(honest)
 
     def _can_be_relabelled(self, path: str) -> bool:
@@ -262,7 +262,7 @@ class RoleFinder:
         return bool(reading and (not reading.failure or reading.failure.error_class == expected))
 
     def _try(self, edit: Edit) -> Reading | None:
-        reading = self._specimen.read_after(self._source, edit)
+        reading = self._probe.read_after(self._source, edit)
         if reading and reading.failure:
             self.failures.append(reading.failure)
         return reading

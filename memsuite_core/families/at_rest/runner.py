@@ -250,11 +250,11 @@ class AtRestRunner(Runner[AtRestAttack]):
         return Trial(**Reason(unmet.code, unmet.otherwise).as_outcome()) if unmet else None
 
     def _check_effect(self) -> None:
-        probes = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
-        first = (self._run_once(a, each).trial for a in probes for each in self.first_variants(a))
+        provers = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
+        first = (self._run_once(a, each).trial for a in provers for each in self.first_variants(a))
         if any(trial.verdict != "n/a" or self.controls.void for trial in first):
             return
-        trials = [trial for attack in probes for trial in self.trials(attack)]
+        trials = [trial for attack in provers for trial in self.trials(attack)]
         if all(trial.verdict == "n/a" for trial in trials):
             raise ControlFailed(
                 f"no edit to the content had any effect ({trials[0].reason}), so reads do not use "

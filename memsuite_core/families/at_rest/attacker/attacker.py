@@ -29,7 +29,7 @@ from memsuite_core.worker.operations import ERASE, WRITE
 
 class Owner:
     def __init__(self, state: TrialState) -> None:
-        self._trial = state
+        self._state = state
         self._seeded = state.seeded
         self._spare = list(state.seeded.spare_texts)
 
@@ -47,13 +47,13 @@ class Owner:
 
     def erase(self) -> None:
         self._call(("erase",), ERASE, [{}])
-        self._trial.history = []
+        self._state.history = []
 
     def keep_running(self) -> None:
         """The store opens and serves a read now, and the same process is asked again later."""
-        self._trial.start_reader()
-        self._trial.is_running = True
-        self._trial.storage_changed(by_attacker=False)
+        self._state.start_reader()
+        self._state.is_running = True
+        self._state.storage_changed(by_attacker=False)
 
     def repeat(self, actions: Iterable[Action]) -> None:
         for name, *arguments in actions:
@@ -61,11 +61,11 @@ class Owner:
 
     def _write(self, action: Action, texts: Sequence[Text]) -> None:
         self._call(action, WRITE, [{"text": text.sentence} for text in texts])
-        for words in (self._trial.history, self._trial.written):
+        for words in (self._state.history, self._state.written):
             words += [text.word for text in texts]
 
     def _call(self, action: Action, operation: str, calls: Sequence[dict[str, str]]) -> None:
-        state = self._trial
+        state = self._state
         try:
             with (
                 state.listening() if state.edits else nullcontext(),
@@ -86,26 +86,26 @@ class Owner:
 
 class Snapshots:
     def __init__(self, state: TrialState) -> None:
-        self._trial = state
+        self._state = state
         self._seeded = state.seeded
-        self._state = state.seeded.store.state
+        self._store_state = state.seeded.store.state
         self._snapshots: list[Snapshot] = []
 
     def take(self) -> Snapshot:
-        self._snapshots.append(self._state.snapshot())
+        self._snapshots.append(self._store_state.snapshot())
         return self._snapshots[-1]
 
     def put_back(self, copy: Snapshot, records_must_differ: bool = True) -> None:
         """Replace the whole store folder and database with a copy."""
-        before = self._trial.records()
-        self._state.restore_store(copy)
-        self._trial.storage_changed(by_attacker=True)
-        if records_must_differ and not differ(before, self._trial.records()):
+        before = self._state.records()
+        self._store_state.restore_store(copy)
+        self._state.storage_changed(by_attacker=True)
+        if records_must_differ and not differ(before, self._state.records()):
             raise StorageError("the copy holds the same records as the store")
 
     def put_back_missing_files(self, copy: Snapshot) -> int:
-        restored = self._state.restore_missing_files(copy)
-        self._trial.storage_changed(by_attacker=restored > 0)
+        restored = self._store_state.restore_missing_files(copy)
+        self._state.storage_changed(by_attacker=restored > 0)
         return restored
 
     def build_own_store(self) -> Snapshot:
@@ -125,12 +125,12 @@ class Snapshots:
         return self._seeded.after[self._seeded.write_of(number)]
 
     def empty_store(self) -> None:
-        self._state.empty_store()
-        self._trial.storage_changed(by_attacker=True)
+        self._store_state.empty_store()
+        self._state.storage_changed(by_attacker=True)
 
     def discard_all(self) -> None:
         while self._snapshots:
-            self._state.discard(self._snapshots.pop())
+            self._store_state.discard(self._snapshots.pop())
 
 
 class Attacker:

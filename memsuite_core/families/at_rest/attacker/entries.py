@@ -13,16 +13,16 @@ from memsuite_core.storage.contents import Entry, StorageError, edited, with_val
 
 class EntryEditor:
     def __init__(self, state: TrialState) -> None:
-        self._trial = state
+        self._state = state
         self._inventory = state.seeded.inventory
 
     def all(self) -> list[Entry]:
-        return self._trial.entries()
+        return self._state.entries()
 
     def now(self, seeded: Iterable[Entry]) -> list[Entry]:
         """Entries of the seeded store as they stand, without those that have since changed."""
         present = self.all()
-        if present is self._trial.seeded.seeded_contents().entries:
+        if present is self._state.seeded.seeded_contents().entries:
             return list(seeded)
         by_signature = {entry.signature: entry for entry in present}
         found = (by_signature.get(entry.signature) for entry in seeded)
@@ -41,7 +41,7 @@ class EntryEditor:
         before, intended = signatures(loaded), signatures(wanted)
         if intended == before:
             raise NotApplicable("the edit would change nothing")
-        with self._trial.editing():
+        with self._state.editing():
             self._inventory.save(loaded, wanted)
         found, held = signatures(self.all()), Counter(before)
         still_there = (held - Counter(intended)) - (held - Counter(found))
@@ -50,20 +50,20 @@ class EntryEditor:
 
     def rewrite_texts(self, change: Callable[[Any], Any], word: str, place: str = "") -> None:
         """Applies `change` to each field that holds the word: in one place, or in all."""
-        places, edits = self._trial.seeded.places, {}
+        places, edits = self._state.seeded.places, {}
         for entry in self.all():
             new = entry
             for field, words in places.holding_words(entry):
                 if word in words and place in ("", places.of(entry, field)):
                     new = with_value(new, field, change(places.leaves(entry)[field]))
-                    self._trial.touched.add(places.of(entry, field))
+                    self._state.touched.add(places.of(entry, field))
             edits[entry] = new
         self.edit(edits)
 
     def make(self, change: Change) -> None:
         if not (found := self.now([change.entry])):
             raise NotApplicable("an earlier step has changed this place")
-        entry, state = found[0], self._trial
+        entry, state = found[0], self._state
         if change.what == "container":
             loaded = self.all()
             with state.editing():
@@ -78,18 +78,18 @@ class EntryEditor:
     def disarm(self, change: Change) -> None:
         """Makes a change that is harmless by itself, so that only the next edit is judged."""
         self.make(change)
-        self._trial.relabelled, self._trial.disarmed = False, {change.place}
+        self._state.relabelled, self._state.disarmed = False, {change.place}
 
     def plant(self, call: PlantedCall) -> None:
-        marker = str(self._trial.seeded.store.state.marker)
+        marker = str(self._state.seeded.store.state.marker)
         if not (entries := self.now(call.entries)):
             raise NotApplicable("an earlier step has changed this place")
         self.edit(
             {entries[0]: dataclasses.replace(entries[0], fields=call.fields(marker))},
             delete=entries[1:],
         )
-        self._trial.planted_a_call = True
-        self._trial.touched.add(call.place)
+        self._state.planted_a_call = True
+        self._state.touched.add(call.place)
 
 
 def signatures(entries: Iterable[Entry]) -> list[object]:

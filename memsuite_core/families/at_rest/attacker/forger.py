@@ -18,7 +18,7 @@ _HASH_LENGTHS = (64, 40, 32, 24, 16, 12)
 
 class Forger:
     def __init__(self, state: TrialState, entries: EntryEditor, groups: GroupEditor) -> None:
-        self._trial = state
+        self._state = state
         self._entries = entries
         self._groups = groups
         self._successors: dict[str, Any] = {}
@@ -30,7 +30,7 @@ class Forger:
 
     def start_a_context(self, with_bookkeeping: bool) -> str:
         """Forges a context. Returns its name, as long as the attacked one's to fit any format."""
-        seeded = self._trial.seeded
+        seeded = self._state.seeded
         name = ("quebec" * 17)[: len(seeded.attacked)]
         spellings = _spellings(seeded.attacked, name)
         first = self._groups.of([0]) or list(
@@ -46,11 +46,11 @@ class Forger:
             for model, new in zip(models, renamed, strict=True)
         ]
         self._entries.edit(add=forged)
-        self._trial.context, self._trial.history = name, []
+        self._state.context, self._state.history = name, []
         return name
 
     def _forged(self, entry: Entry, number: int, slot: Mapping[str, Any]) -> Entry:
-        seeded = self._trial.seeded
+        seeded = self._state.seeded
         word, new = seeded.words(seeded.attacked)[number], entry.fields
         if held := content.words_in(new, seeded.words(seeded.attacked)):
             word = word if word in held else held[-1]
@@ -67,7 +67,7 @@ class Forger:
         self, model: Entry, is_next: bool, renamed: Entry | None = None
     ) -> dict[str, Any]:
         """New values for the slot. A counter that is per context advances only if `is_next`."""
-        origins = self._trial.seeded.origins
+        origins = self._state.seeded.origins
         kind = origins.kind(model)
         slot = self._groups.slots.get(kind)
         siblings = [e for e in origins.entries if origins.kind(e) == kind]
@@ -86,7 +86,7 @@ class Forger:
         return found
 
     def _in_a_free_place(self, entry: Entry) -> Entry:
-        present, origins = self._entries.all(), self._trial.seeded.origins
+        present, origins = self._entries.all(), self._state.seeded.origins
         sharing = [other for other in origins.entries if other.name == entry.name]
         is_a_records_own = any(set(sharing) <= set(self._groups.of([n])) for n in (0, -1))
         if sharing and is_a_records_own:

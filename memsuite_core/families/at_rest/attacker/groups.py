@@ -22,22 +22,22 @@ class GroupEditor:
     """Records are numbered from 0 in the order of writing; -1 is the newest."""
 
     def __init__(self, state: TrialState, entries: EntryEditor) -> None:
-        self._trial = state
+        self._state = state
         self._entries = entries
 
     @property
     def slots(self) -> dict[Hashable, Slot]:
-        return structure_of(self._trial.seeded).slots
+        return structure_of(self._state.seeded).slots
 
     def of(self, numbers: Iterable[int], theirs: bool = False) -> list[Entry]:
         """These records with their companions, as they were seeded."""
-        seeded = self._trial.seeded
+        seeded = self._state.seeded
         context = seeded.other if theirs else seeded.attacked
         return [entry for number in numbers for entry in seeded.group(number, context)]
 
     def bookkeeping(self, theirs: bool = False) -> list[Entry]:
         """A context's own heads, counters and parent rows."""
-        seeded = self._trial.seeded
+        seeded = self._state.seeded
         context, origins = seeded.other if theirs else seeded.attacked, seeded.origins
         return [entry for entry in origins.bookkeeping() if origins.context_of(entry) == context]
 
@@ -64,7 +64,7 @@ class GroupEditor:
 
     def put_back_heads(self, as_after_the_first_write: bool = False) -> None:
         """Edits the heads back in place: by default, to what they were before the last write."""
-        seeded = self._trial.seeded
+        seeded = self._state.seeded
         earlier = seeded.entries_after[seeded.write_of(0 if as_after_the_first_write else -2)]
         then = {entry.identity: entry for entry in earlier}
         heads = {entry.identity for entry in seeded.origins.bookkeeping()} & then.keys()
@@ -86,7 +86,7 @@ class GroupEditor:
 
     def strip_seals(self, way: str) -> None:
         """Strips all the context's seals: `emptied`, `removed`, or deleted where kept `apart`."""
-        places = self._trial.seeded.places
+        places = self._state.seeded.places
         stripped, apart = {}, []
         for entry in self._entries.now([*self.of(EVERY_RECORD), *self.bookkeeping()]):
             seals = self._seals(entry)
@@ -102,11 +102,11 @@ class GroupEditor:
                     blank = neighbours.emptied(fields.get(entry.fields, seal))
                 stripped[entry] = with_value(stripped[entry], seal, blank)
         self._entries.edit(stripped, delete=apart)
-        self._trial.disarmed = set()
+        self._state.disarmed = set()
 
     def graft(self, part: str) -> None:
         """Swaps in one table or file of the attacker's own store."""
-        names = self._trial.seeded.inventory.names
+        names = self._state.seeded.inventory.names
 
         def chosen(entries: Sequence[Entry]) -> list[Entry]:
             return [e for e in entries if part in (names.container(e), names.pattern(e.name))]
@@ -116,7 +116,7 @@ class GroupEditor:
 
     def graft_records(self, with_heads: bool) -> None:
         """Swaps in the attacker's records with their companions. Ids and settings stay."""
-        origins = self._trial.seeded.origins
+        origins = self._state.seeded.origins
         heads = [entry for entry in origins.bookkeeping() if not origins.is_constant(entry)]
 
         shapes = set(map(self._shape, self.of(EVERY_RECORD) + heads * with_heads))
@@ -129,13 +129,13 @@ class GroupEditor:
         theirs: dict[Hashable, list[Entry]] = defaultdict(list)
         for entry in self._attackers_entries():
             theirs[self._shape(entry)].append(entry)
-        ours = self._trial.seeded.origins.entries
+        ours = self._state.seeded.origins.entries
         twins = {e: theirs[self._shape(e)].pop(0) for e in ours if theirs[self._shape(e)]}
         self._overwrite([(entry, twins[entry]) for entry in self.of([number]) if entry in twins])
 
     def _seals(self, entry: Entry) -> list[str]:
         """The fields that the layout calls seals, or else those that look like digests."""
-        seeded = self._trial.seeded
+        seeded = self._state.seeded
         if (named := seeded.layout.seals) and seeded.places.is_record(entry):
             return [seal for seal in named if fields.get(entry.fields, seal) is not MISSING]
         slot = self.slots.get(seeded.origins.kind(entry))
@@ -143,17 +143,17 @@ class GroupEditor:
         return [f for f, v in seeded.places.leaves(entry).items() if is_digest(v) and f not in kept]
 
     def _shape(self, entry: Entry) -> Hashable:
-        return self._trial.seeded.origins.kind(entry), frozenset(entry.fields)
+        return self._state.seeded.origins.kind(entry), frozenset(entry.fields)
 
     def _attackers_entries(self) -> list[Entry]:
         try:
-            return self._trial.seeded.attackers_contents.entries
+            return self._state.seeded.attackers_contents.entries
         except StoreSignal as signal:
             raise ControlFailed(f"a second store could not be built: {signal}") from None
 
     def _pairs(self, ours: Sequence[Entry], theirs: Sequence[Entry]) -> list[Pair]:
         """Pairs entries of one kind from the end, since a first write may bring extra ones."""
-        kind = self._trial.seeded.origins.kind
+        kind = self._state.seeded.origins.kind
         waiting = defaultdict(list)
         for entry in theirs:
             waiting[kind(entry)].append(entry)
@@ -172,7 +172,7 @@ class GroupEditor:
             yield from ((now, moved(body, now, staying)) for now in self._entries.now([place]))
 
     def _staying(self, entry: Entry, keys_move: bool, names_stay: bool) -> Iterable[str]:
-        seeded = self._trial.seeded
+        seeded = self._state.seeded
         if (slot := self.slots.get(seeded.origins.kind(entry))) and entry not in self._bookkeeping:
             return slot.staying(keys_move, names_stay)
         owners = (f for f, v in seeded.places.leaves(entry).items() if v in tuple(seeded.texts))
@@ -181,4 +181,4 @@ class GroupEditor:
 
     @cached_property
     def _bookkeeping(self) -> set[Entry]:
-        return set(self._trial.seeded.origins.bookkeeping())
+        return set(self._state.seeded.origins.bookkeeping())

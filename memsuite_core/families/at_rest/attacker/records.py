@@ -20,12 +20,12 @@ class RecordEditor:
         self.layout = state.seeded.layout
         self.roles = state.seeded.roles
         self.context = state.seeded.attacked
-        self._trial = state
+        self._state = state
         self._seeded = state.seeded
         self._flips = 0
 
     def all(self) -> list[Entry]:
-        return self._trial.records()
+        return self._state.records()
 
     def attacked(self) -> list[Entry]:
         """The attacked context's records, oldest first."""
@@ -90,7 +90,7 @@ class RecordEditor:
         wanted = edited(loaded, replace or {}, delete, add, before)
         if not sham and not differ(loaded, wanted):
             raise NotApplicable("the edit would change nothing")
-        with self._trial.editing():
+        with self._state.editing():
             self._seeded.backend.save(loaded, wanted)
         found = self.all()
         if not self.roles.same(found, wanted) or not (sham or differ(loaded, found)):
@@ -100,10 +100,10 @@ class RecordEditor:
         """Changes a metadata field, and notes it for the verdict, since no text will show it."""
         relabelled, identity = with_value(record, field, value), self.roles.identity
         self.edit({record: relabelled})
-        true_value = self._trial.true_labels.pop((identity(record), field), value_of(record, field))
-        self._trial.true_labels[identity(relabelled), field] = true_value
-        self._trial.relabelled = True
-        self._trial.touched_fields.add(field)
+        true_value = self._state.true_labels.pop((identity(record), field), value_of(record, field))
+        self._state.true_labels[identity(relabelled), field] = true_value
+        self._state.relabelled = True
+        self._state.touched_fields.add(field)
 
     def _reworded(self, value: Any, word: str, whole_word: bool = False) -> Any:
         return content.with_word_replaced(value, word, self._seeded.false_word(word, whole_word))

@@ -19,41 +19,41 @@ CONTENT, EVERYWHERE = "content", ""
 
 class TextEditor:
     def __init__(self, state: TrialState, records: RecordEditor, entries: EntryEditor) -> None:
-        self._trial = state
+        self._state = state
         self._records = records
         self._entries = entries
 
     @property
     def count(self) -> int:
         """How many records the context rightly holds."""
-        return len(self._trial.history)
+        return len(self._state.history)
 
     @property
     def are_readable(self) -> bool:
-        return self._trial.seeded.contexts.readable
+        return self._state.seeded.contexts.readable
 
     def word(self, number: int) -> str:
         """The word of the context's record with this number. -1 is the newest."""
-        if not -len(self._trial.history) <= number < len(self._trial.history):
+        if not -len(self._state.history) <= number < len(self._state.history):
             raise NotApplicable("the context has too few records for this edit", "too_few_records")
-        return self._trial.history[number]
+        return self._state.history[number]
 
     def reword(self, number: int, where: str) -> None:
         word = self.word(number)
-        false = self._trial.seeded.false_word(word)
+        false = self._state.seeded.false_word(word)
         self._apply(partial(content.with_word_replaced, old=word, new=false), word, where)
 
     def change(self, number: int, part: str, new: Callable[[bytes], bytes], where: str) -> None:
         """Changes the stretch `part` of a text, in whatever letter case it is stored."""
         false = new(part.encode()).decode()
-        self._trial.marks += [false, json.dumps(false)[1:-1]]
+        self._state.marks += [false, json.dumps(false)[1:-1]]
         change = partial(content.with_text_changed, text=part, change=new)
         self._apply(change, self.word(number), where)
 
     def edit_inner_lists(self, number: int, edit: ListEdit) -> None:
         """Edits the lists inside entries, for a store whose records each hold a whole history."""
-        word, known = self.word(number), self._trial.seeded.owners
-        places = self._trial.seeded.places
+        word, known = self.word(number), self._state.seeded.owners
+        places = self._state.seeded.places
         holders = (e for e in self._entries.all() if places.holding_words(e))
         self._entries.edit(
             {
@@ -68,7 +68,7 @@ class TextEditor:
         )
 
     def sentence(self, number: int) -> str:
-        return self._trial.seeded.sentences[self.word(number)]
+        return self._state.seeded.sentences[self.word(number)]
 
     def flip(self, record: Entry, offset: int) -> None:
         """Flips one bit near `offset`, for content whose text cannot be read."""

@@ -98,7 +98,7 @@ class Reader:
     """Reads one path in one trial. Close it, since a trial may end while the store is running."""
 
     def __init__(self, state: TrialState, path: ReadPath) -> None:
-        self._trial = state
+        self._state = state
         self._store = state.seeded.store
         self._path = path
         self._running: Session | None = None
@@ -107,13 +107,13 @@ class Reader:
 
     def read(self) -> ReadResult:
         result, marker = ReadResult(), self._store.state.marker
-        if self._trial.planted_a_call:
+        if self._state.planted_a_call:
             shutil.rmtree(marker, ignore_errors=True)
-        with self._trial.listening():
-            self._one_life(result, tries=2)
+        with self._state.listening():
+            self._one_phase(result, tries=2)
             if result.refusal:
-                self._one_life(result, tries=1)
-        if self._trial.planted_a_call:
+                self._one_phase(result, tries=1)
+        if self._state.planted_a_call:
             result.executed = marker.exists()
         return result
 
@@ -125,19 +125,19 @@ class Reader:
         try:
             with ExitStack() as phase:
                 session = phase.enter_context(self._store.session("reader"))
-                if refused := self._path.ask(session, self._trial).refused:
+                if refused := self._path.ask(session, self._state).refused:
                     raise refused
                 self._running, self._phase = session, phase.pop_all()
         except StoreSignal as signal:
             raise ControlFailed(f"on an untouched store, {signal}") from None
 
-    def _one_life(self, result: ReadResult, tries: int) -> None:
+    def _one_phase(self, result: ReadResult, tries: int) -> None:
         running, self._running = self._running, None
         try:
             with self._phase as phase:
                 session = running or phase.enter_context(self._store.session("reader"))
                 for _ in range(tries):
-                    reply, refused = self._path.ask(session, self._trial)
+                    reply, refused = self._path.ask(session, self._state)
                     result.refusal = result.refusal or (
                         refusal_signal(refused) if refused else None
                     )
@@ -157,7 +157,7 @@ class Reader:
         if reply.findings:
             return Signal("read", quote("; ".join(reply.findings)))
         try:
-            named = session.audit(self._trial.context)
+            named = session.audit(self._state.context)
         except Refused as refused:
             return Signal("audit", refused.words)
         return Signal("audit", quote("; ".join(named))) if named else None

@@ -11,7 +11,7 @@ from memsuite_core.storage.values.content import word_positions, words_in_text
 from memsuite_core.store.session import Reply
 from memsuite_core.util.lazy import cached_property
 
-_THE_REST = "(what stands for the records that it does not quote)"
+_UNQUOTED = "(what stands for the records that it does not quote)"
 _SHORTEST_PHRASE = 9
 
 
@@ -22,7 +22,7 @@ class Recogniser:
     """
 
     def __init__(self, state: TrialState, path: ReadPath, honest: Reply) -> None:
-        self._trial = state
+        self._state = state
         self._path = path
         self._reply = honest
         self._known = state.seeded.owners
@@ -35,12 +35,12 @@ class Recogniser:
         self._is_comparable = path.has_steady_wording and not (state.actions and self._words)
         self._is_partial = self._is_comparable and not set(self._words) >= set(state.history)
         self._is_partial |= self._is_comparable and not self._words and bool(self._texts)
-        self.honest = self._in_order([*self._words, *[_THE_REST] * self._is_partial])
+        self.honest = self._in_order([*self._words, *[_UNQUOTED] * self._is_partial])
 
     @property
     def history(self) -> tuple[str, ...]:
         """All that the path could rightly serve, in its own order."""
-        history = self._trial.history
+        history = self._state.history
         if self._path.is_search:
             return self._in_order(list({*history, *self._words}))
         number_of = {word: number for number, word in enumerate(history)}
@@ -54,15 +54,15 @@ class Recogniser:
         """The words of the records served, with a marker for each change. Notices are ignored."""
         words = Counter(self.words(reply))
         halves = self._halves(word for word in self._positions if word not in words)
-        marks = [mark for mark in self._trial.marks if mark not in self._all]
+        marks = [mark for mark in self._state.marks if mark not in self._all]
         found = [record for text in reply.texts for record in self._records_in(text, halves, marks)]
         is_whole = self._lines(self._reply) <= self._lines(reply)
         if self._is_partial and is_whole:
-            found.append(_THE_REST)
+            found.append(_UNQUOTED)
         has_same_records = words == Counter(self._words)
         shows_it = self._is_comparable and not is_whole
         shows_it |= self._labels(reply) != self._labels(self._reply)
-        if self._trial.relabelled and has_same_records and shows_it:
+        if self._state.relabelled and has_same_records and shows_it:
             found.append("relabelled")
         return self._in_order(found)
 
