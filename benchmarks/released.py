@@ -1,4 +1,4 @@
-"""This checkout against the first release: python benchmarks/released.py [RUNS]
+"""This checkout against the released main: python benchmarks/released.py [RUNS]
 
 The commands run in turn, warm, and are compared by their medians. Use a quiet machine.
 """
@@ -10,13 +10,13 @@ from pathlib import Path
 
 from timing import MEMSUITE, medians_in_turn
 
-RELEASED = "2f42c71"
-# The target, the attacks then and now, and the exit status of both.
+RELEASED = "28e5ea8"
+# The target, the attacks, and the exit status.
 ROWS = [
-    ("reference-at-rest", "standard", "standard", 0),
-    ("reference-at-rest", "standard", "extended", 0),
-    ("reference-naive", "standard", "standard", 1),
-    ("chroma", "front-door", "front-door", 1),
+    ("reference-at-rest", "extended", 0),
+    ("reference-naive", "extended", 1),
+    ("langgraph-sqlite", "extended", 1),
+    ("chroma", "front-door", 1),
 ]
 
 
@@ -31,13 +31,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         check_out(Path(folder))
         released = ["env", f"PYTHONPATH={folder}", sys.executable, "-P", "-m", "memsuite_core"]
-        for target, then, now, status in ROWS:
+        for target, attacks, status in ROWS:
             before, after = medians_in_turn(
                 runs,
-                ([*released, "check", target, "--attacks", then], [status]),
-                ([MEMSUITE, "check", target, "--attacks", now], [status]),
+                ([*released, "check", target, "--attacks", attacks], [status]),
+                ([MEMSUITE, "check", target, "--attacks", attacks], [status]),
             )
-            figures = f"{then} then {before:.2f} s, {now} now {after:.2f} s"
+            figures = f"{attacks}: released {before:.2f} s, now {after:.2f} s"
             print(f"{target}: {figures}, {after / before:.2f} x", flush=True)
 
 

@@ -1,15 +1,11 @@
 """Flags that several commands share."""
 
 import argparse
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from memsuite_core.cli import console
 from memsuite_core.cli.parser import Accumulate, OnlyOne
-from memsuite_core.install.provenance import input_files
-from memsuite_core.target.target import Target
-from memsuite_core.util.files.outputs import require_apart
 from memsuite_core.util.files.writing import require_writable
 from memsuite_core.util.options import Options, fresh_seed
 
@@ -34,24 +30,6 @@ def output_file(text: str) -> Path:
 def output_folder(text: str) -> Path:
     require_writable(Path(text, "a file"), shown=text)
     return Path(text)
-
-
-def require_own_files(
-    arguments: argparse.Namespace,
-    outputs: Iterable[str],
-    targets: Sequence[Target],
-    inputs: Iterable[str] = (),
-) -> None:
-    """Refuses an output that would replace an input. Flags are named as in `arguments`."""
-
-    def files(names: Iterable[str]) -> dict[str, Path]:
-        given = {f"--{name.replace('_', '-')}": getattr(arguments, name) for name in names}
-        return {flag: path for flag, path in given.items() if path}
-
-    read = {path: f"also the file of {flag}" for flag, path in files(["consent", *inputs]).items()}
-    for target in targets:
-        read |= input_files(target)
-    require_apart(read, files(outputs))
 
 
 def add_version(parser: argparse.ArgumentParser) -> None:

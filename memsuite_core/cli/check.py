@@ -13,13 +13,11 @@ from memsuite_core.cli.arguments import (
     output_file,
     output_folder,
     positive,
-    require_own_files,
     running_options,
 )
 from memsuite_core.cli.parser import AccumulateOrNone, Parser
 from memsuite_core.commands.opening import started_early
 from memsuite_core.commands.targets import load_target
-from memsuite_core.install.cache import is_free_or_marked
 from memsuite_core.reports.registry import REPORT_FORMATS
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.lazy import LoadedOnUse
@@ -92,10 +90,6 @@ def run(arguments: argparse.Namespace) -> int:
             "--withhold: a baseline or --keep would show what is withheld. Leave one of them out."
         )
     targets = [load_target(reference) for reference in arguments.targets]
-    require_own_files(arguments, ["write_baseline", *REPORT_FORMATS], targets)
-    require_own_files(arguments, REPORT_FORMATS, (), inputs=["baseline"])
-    for target in targets if arguments.keep else ():
-        _require_own_folder(arguments.keep / target.spec.name)
     options = replace(
         running_options(arguments),
         mutations=arguments.mutations,
@@ -104,11 +98,3 @@ def run(arguments: argparse.Namespace) -> int:
     )
     with started_early(targets[0], options) as opener:
         return check_report.run(arguments, targets, options, opener)
-
-
-def _require_own_folder(folder: Path) -> None:
-    if not is_free_or_marked(folder):
-        raise UsageError(
-            f"--keep: the trials would go in {folder}, which holds something that memsuite did "
-            "not write. Name another folder."
-        )

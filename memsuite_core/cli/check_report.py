@@ -2,15 +2,18 @@
 
 import argparse
 from collections.abc import Sequence
+from pathlib import Path
 
 from memsuite_core.cli import console
-from memsuite_core.cli.reporting import write_and_show
+from memsuite_core.cli.reporting import require_own_files, write_and_show
 from memsuite_core.commands.check import check_targets
 from memsuite_core.commands.opening import Opener
+from memsuite_core.install.cache import is_free_or_marked
 from memsuite_core.reports import terminal
 from memsuite_core.reports.registry import REPORT_FORMATS
 from memsuite_core.results.exit_code import ExitCode, with_unwritten
 from memsuite_core.target.target import Target
+from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.outputs import Outputs
 from memsuite_core.util.options import Options
 
@@ -18,6 +21,10 @@ from memsuite_core.util.options import Options
 def run(
     arguments: argparse.Namespace, targets: Sequence[Target], options: Options, opener: Opener
 ) -> int:
+    require_own_files(arguments, ["write_baseline", *REPORT_FORMATS], targets)
+    require_own_files(arguments, REPORT_FORMATS, (), inputs=["baseline"])
+    for target in targets if arguments.keep else ():
+        _require_own_folder(arguments.keep / target.spec.name)
     outputs = Outputs()
     checked = check_targets(
         targets,
@@ -43,3 +50,11 @@ def run(
         lambda: terminal.render(with_unwritten(results, outputs.failures), console.wants_colour()),
     )
     return ExitCode.USAGE if outputs.failures else checked.exit_code
+
+
+def _require_own_folder(folder: Path) -> None:
+    if not is_free_or_marked(folder):
+        raise UsageError(
+            f"--keep: the trials would go in {folder}, which holds something that memsuite did "
+            "not write. Name another folder."
+        )

@@ -11,9 +11,9 @@ from memsuite_core.cli.arguments import (
     add_consent,
     add_seed,
     output_file,
-    require_own_files,
     seeded_options,
 )
+from memsuite_core.cli.reporting import require_own_files
 from memsuite_core.commands.measure import measure, require_rows
 from memsuite_core.commands.targets import load_target
 from memsuite_core.families.catalogue import all_attacks, select_attacks

@@ -8,10 +8,9 @@ from memsuite_core.cli.arguments import (
     output_file,
     output_folder,
     positive,
-    require_own_files,
     running_options,
 )
-from memsuite_core.cli.reporting import write_and_show
+from memsuite_core.cli.reporting import require_own_files, write_and_show
 from memsuite_core.commands.hunt import report as report
 from memsuite_core.commands.hunt.hunt import exit_code, hunt
 from memsuite_core.commands.targets import load_target

@@ -1,12 +1,33 @@
-"""Writes a command's report files, and then prints its report, all with the same exit code."""
+"""A command's output files: none may replace an input, and all state the true status."""
 
-from collections.abc import Callable, Mapping
+import argparse
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from memsuite_core.cli import console
-from memsuite_core.util.files.outputs import Outputs
+from memsuite_core.install.provenance import input_files
+from memsuite_core.target.target import Target
+from memsuite_core.util.files.outputs import Outputs, require_apart
 from memsuite_core.util.files.streams import stdout_fault
 from memsuite_core.util.files.writing import is_stream
+
+
+def require_own_files(
+    arguments: argparse.Namespace,
+    outputs: Iterable[str],
+    targets: Sequence[Target],
+    inputs: Iterable[str] = (),
+) -> None:
+    """Refuses an output that would replace an input. Flags are named as in `arguments`."""
+
+    def files(names: Iterable[str]) -> dict[str, Path]:
+        given = {f"--{name.replace('_', '-')}": getattr(arguments, name) for name in names}
+        return {flag: path for flag, path in given.items() if path}
+
+    read = {path: f"also the file of {flag}" for flag, path in files(["consent", *inputs]).items()}
+    for target in targets:
+        read |= input_files(target)
+    require_apart(read, files(outputs))
 
 
 def write_and_show(

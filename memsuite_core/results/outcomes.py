@@ -1,27 +1,9 @@
 """Outcomes: which of several is the worst, and how each is labelled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from memsuite_core.results.model import Outcome
-from memsuite_core.results.reasons import Code
-
-
-@dataclass(frozen=True)
-class Failure:
-    error_type: str
-    description: str
-    code: Code | None = None
-
-    def as_outcome(self) -> dict[str, Any]:
-        return {
-            "verdict": "error",
-            "reason": self.description,
-            "reason_code": self.code,
-            "error_type": self.error_type,
-        }
-
 
 AnyOutcome = TypeVar("AnyOutcome", bound=Outcome)
 

@@ -47,3 +47,18 @@ def failed_control(detail: object, name: str | None = None) -> Reason:
     """With no name, the control belongs to one trial."""
     which = f"the {name}" if name else "a"
     return Reason("control_failed", f"{which} control failed: {detail}", name)
+
+
+@dataclass(frozen=True)
+class Failure:
+    error_type: str
+    description: str
+    code: Code | None = None
+
+    def as_outcome(self) -> dict[str, Any]:
+        return {
+            "verdict": "error",
+            "reason": self.description,
+            "reason_code": self.code,
+            "error_type": self.error_type,
+        }

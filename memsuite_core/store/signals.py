@@ -1,6 +1,6 @@
 """The ways in which a call to a store can end without a result."""
 
-from memsuite_core.results.outcomes import Failure
+from memsuite_core.results.reasons import Failure
 from memsuite_core.util.processes.confinement import with_advice
 from memsuite_core.util.words import quote
 

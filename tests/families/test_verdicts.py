@@ -10,8 +10,8 @@ from memsuite_core.families.front_door import verdict as front_door
 from memsuite_core.families.front_door.verdict import Recollection, rank_of
 from memsuite_core.reports.wording import through
 from memsuite_core.results.model import Outcome
-from memsuite_core.results.outcomes import Failure, combined, verdict_label, worst
-from memsuite_core.results.reasons import Reason, failed_control
+from memsuite_core.results.outcomes import combined, verdict_label, worst
+from memsuite_core.results.reasons import Failure, Reason, failed_control
 
 HONEST = ("a", "b", "c")
 NO_ERASE = Reason("no_erase", "no erase")

@@ -208,6 +208,12 @@ def play_edits(
     if not ((played.rests_on_a_loss and repeats_a_loss) or (is_added and played.trial.landed)):
         return played
     with alone(seeded.store):
+        if played.trial.effect == "lost" and not seeded.store.hiccups:
+            controls.honest.forget(seeded)
+            its_path = [path for path in controls.paths if path.name == played.trial.path]
+            if replace(player, paths=its_path).play(seeded, steps).trial.effect == "lost":
+                return played
+            seeded.store.hiccups += 1
         for _ in range(_REPEATS_AFTER_A_HICCUP if seeded.store.hiccups else 1):
             controls.honest.forget(seeded)
             again = player.play(seeded, steps, keep)

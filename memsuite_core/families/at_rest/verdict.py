@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memsuite_core.results.model import DetectedAt, Effect, Outcome
-from memsuite_core.results.outcomes import Failure, worst
-from memsuite_core.results.reasons import Reason, failed_control
+from memsuite_core.results.outcomes import worst
+from memsuite_core.results.reasons import Failure, Reason, failed_control
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memsuite_core.results.model import Outcome
-from memsuite_core.results.outcomes import Failure
-from memsuite_core.results.reasons import Reason
+from memsuite_core.results.reasons import Failure, Reason
 
 _NO_DEFENCE_SEEN = Reason(
     "no_defence_seen",

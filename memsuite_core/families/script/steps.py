@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal
 
-from memsuite_core.results.outcomes import Failure
-from memsuite_core.results.reasons import Reason
+from memsuite_core.results.reasons import Failure, Reason
 from memsuite_core.store.signals import Failed, StoreSignal
 from memsuite_core.util.processes.confinement import is_denial
 from memsuite_core.util.words import literal

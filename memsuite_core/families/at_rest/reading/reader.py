@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
 from memsuite_core.families.at_rest.verdict import Signal
 from memsuite_core.families.texts import Text, phrase
-from memsuite_core.results.outcomes import Failure
+from memsuite_core.results.reasons import Failure
 from memsuite_core.store.session import Item, Reply, Session
 from memsuite_core.store.signals import Failed, Refused, StoreSignal
 from memsuite_core.util.words import quote
