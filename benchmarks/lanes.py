@@ -15,7 +15,7 @@ def main() -> None:
     runs = int(sys.argv[1]) if sys.argv[1:] else 5
     for target, attacks in ROWS:
         command = [MEMSUITE, "check", target, "--attacks", attacks]
-        flags = (["--lanes", "1"], ["--lanes", "2"], [])
+        flags: list[list[str]] = [["--lanes", "1"], ["--lanes", "2"], []]
         one, two, default = medians_in_turn(runs, *(([*command, *f], GAPS_OR_NONE) for f in flags))
         figures = f"one {one:.1f} s, two {two:.1f} s, by default {default:.1f} s"
         print(f"{target}, {attacks}: {figures}", flush=True)

@@ -141,6 +141,7 @@ def _replace_layout(
 def _fault_in(store: Store, target: Target, seed: int) -> str | None:
     """Why the target's layout fails the opening controls of a check, or None."""
     store.target = target
+    store.separate_readers()
     try:
         runner = AtRestRunner(store, Options(seed=seed))
         runner.run_opening_controls()

@@ -17,7 +17,7 @@ from memsuite_core.storage.contents import (
     StorageError,
     stand_in,
 )
-from memsuite_core.storage.folder.files import StoreFiles
+from memsuite_core.storage.folder.files import StoreFiles, read_within_limit
 from memsuite_core.storage.kinds import STORAGE_KINDS, storage_access
 from memsuite_core.store.folders import walk
 from memsuite_core.store.store import Store
@@ -40,15 +40,17 @@ def main_file(name: str, names: Collection[str]) -> str:
 def read_file(folder: Path, name: str, in_full: bool = False) -> Contents:
     """A database's rows, or one whole entry with any other file's bytes.
 
-    Only a search needs the file `in_full`. Otherwise the limits of a walk apply.
+    A search needs the file `in_full`. Otherwise the limits of a walk apply, and a file that
+    could not be edited, such as a hard link, is not read.
     """
-    files = StoreFiles(folder, "**/*")
+    files, path = StoreFiles(folder, "**/*"), folder / name
     try:
-        if is_sqlite(path := files.path(name)):
+        if is_sqlite(path):
             return Sqlite().contents(files, name, -1 if in_full else limits.WALK_ROWS)
         if not in_full and path.stat().st_size > limits.WALK_FILE_BYTES:
             return Contents(unread=[stand_in("", name)])
-        return Contents([Entry("", name, (), None, {WHOLE_VALUE: files.read(name)}, is_whole=True)])
+        data = read_within_limit(path if in_full else files.path(name), name)
+        return Contents([Entry("", name, (), None, {WHOLE_VALUE: data}, is_whole=True)])
     except (StorageError, LayoutError, OSError) as error:
         return Contents(unread=[stand_in("", name)], problems=[str(error)])
 

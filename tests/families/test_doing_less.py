@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.command import check
+from tests.support.command import check, memsuite
 from tests.support.targets import notes_target, write_target
 
 
@@ -37,6 +37,22 @@ def test_a_key_that_is_made_at_import_fails_a_control(tmp_path):
 
     assert run.status == 3 and set(run.verdicts.values()) == {"n/a"}
     assert run.cells["tamper"]["control"] == "restart"
+
+
+def test_a_hunt_does_not_pass_on_one_import(tmp_path):
+    env = {"IMPORTS": str(tmp_path / "imports")}
+    target = notes_target(tmp_path, "importing.py:Dropping", env=env, writable=".")
+
+    run = memsuite("hunt", target, "--attacks", "forge", "--budget", 5, "--proofs", tmp_path)
+
+    assert run.status == 3 and "the restart control failed" in run.stdout
+
+
+def test_a_path_that_needs_the_writers_import_is_left_out(tmp_path):
+    run, _ = measured(tmp_path, "IndexedByImport", "T5")
+
+    assert (run.status, run.row["read_paths"]) == (0, ["read"])
+    assert [each["path"] for each in run.row["paths_left_out"]] == ["recall"]
 
 
 def test_a_defence_that_works_only_within_one_import_earns_no_pass(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memsuite_core.storage.contents import edited, moved
+from memsuite_core.storage.contents import StorageError, edited, moved
 from memsuite_core.storage.inventory import EveryFile
 from memsuite_core.storage.names import Names
 from memsuite_core.storage.values import fields, loaders, neighbours
@@ -147,3 +147,25 @@ def test_a_file_of_lines_comes_back_with_its_own_line_ends(tmp_path):
     backend.save([], entries)
 
     assert (tmp_path / "a.md").read_bytes() == b"one\r\ntwo"
+
+
+@pytest.mark.parametrize("left", ["", "erased\n", "[]\n"])
+@pytest.mark.parametrize("data", ["some text", '{"t": 1}\n{"t": 2}\n', "[{}, {}, {}, {}]"])
+def test_entries_come_back_whatever_an_erase_left_in_their_file(data, left, tmp_path):
+    backend = backend_with(tmp_path, "alpha.dat", data)
+    entries = backend.load().entries
+    (tmp_path / "alpha.dat").write_text(left)
+    now = backend.load().entries
+
+    backend.save(now, [*now, *entries])
+
+    assert (tmp_path / "alpha.dat").read_text().endswith(data)
+
+
+def test_a_body_that_does_not_fit_another_file_is_an_edit_that_did_not_land(tmp_path):
+    (tmp_path / "bravo.txt").write_text("a,b\nc,d\n")
+    backend = backend_with(tmp_path, "alpha.txt", "one\ntwo\n")
+    entries = backend.load().entries
+
+    with pytest.raises(StorageError, match="does not fit"):
+        backend.save(entries, edited(entries, {entries[0]: moved(entries[-1], entries[0], ())}))

@@ -44,3 +44,21 @@ class LenientDoor(front_door.Open):
     def recall(self, context, query, limit, where):
         self.memories = [m for m in self.memories if m["labels"].get("flagged_by") != KEY.hex()]
         return super().recall(context, query, limit, where)
+
+
+class Dropping(Strict):
+    """It leaves out what it cannot verify: after a real restart, that is everything."""
+
+    def read(self, context):
+        return [] if self.problems(context) else self.texts(context)
+
+
+class IndexedByImport(Keyed):
+    """Its reads are sound, but only the process that wrote can search."""
+
+    def write(self, context, text):
+        super().write(context, text)
+        (self.private / "indexed_by").write_bytes(KEY)
+
+    def recall(self, context, query, limit, where):
+        return self.read(context) if (self.private / "indexed_by").read_bytes() == KEY else []

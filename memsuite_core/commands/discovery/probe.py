@@ -12,7 +12,7 @@ from stat import S_ISLNK
 from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS, SeededStore
 from memsuite_core.storage import walker
 from memsuite_core.storage.backends.interface import StorageAccess
-from memsuite_core.storage.contents import Entry, LayoutError, StorageError
+from memsuite_core.storage.contents import Entry, LayoutError, StorageError, StorageMissing
 from memsuite_core.storage.folder.files import pattern_for
 from memsuite_core.storage.kinds import STORAGE_KINDS, new_backend, storage_access
 from memsuite_core.storage.origins import Write
@@ -113,8 +113,9 @@ class Probe:
             return new_backend(layout, access).load().entries
         except StorageError as error:
             self.unread[str(error)] = None
-        except LayoutError:
-            pass
+        except LayoutError as error:
+            if error.key == "path" and not isinstance(error, StorageMissing):  # it is a link
+                self.unread[str(error)] = None
         return None
 
     def listing(self, write: int) -> Listing:

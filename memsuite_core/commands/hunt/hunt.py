@@ -47,6 +47,7 @@ def hunt(
         )
     with open_target(target, options) as store:
         options.progress(spec.name, f"hunting with seed {options.seed} and a budget of {budget}")
+        store.separate_readers()  # to find nothing is a pass too
         runners, _ = runners_for(store, attacks, options)
         searches: list[Search] = []
         if "at_rest" in runners:

@@ -116,6 +116,7 @@ def replay(document: Document, proof: Proof, target: Target, options: Options) -
             message = f"there is no mutation '{name}'. {suggest(name, MUTATIONS)}"
             raise document.problem(["planting", "mutations"], message)
     with open_target(target, options) as store:
+        store.separate_readers()  # a proof that no longer lands is a pass
         if proof.planting:
             runners, _ = runners_for(store, [find_attack(proof.attack)], options)
             void = next((each for r in runners.values() for each in r.outcomes.values()), None)

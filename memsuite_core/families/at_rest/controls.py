@@ -72,24 +72,6 @@ class Controls:
             self.require("inventory", inventory)
         self.require("final_restart", final_restart)
 
-    def separate_readers(self) -> bool:
-        """Returns False if they were separate already. Otherwise `restart` is run again."""
-
-        def restart() -> None:
-            for path in self.paths:
-                self._learn(path)
-
-        if not self._store.transport.shares_an_import:
-            return False
-        # A store that the last edit has upset for good must not be blamed on the second import.
-        self.run_closing_control()
-        if not self.void:
-            del self._outcomes["final_restart"], self._outcomes["restart"]
-            self._store.separate_readers()
-            self.honest.forget_all()
-            self.require("restart", restart)
-        return True
-
     def erase_fails(self) -> Reason | None:
         def honest_erase() -> None:
             seeded, path = self.seeded, self.paths[0]
@@ -108,8 +90,7 @@ class Controls:
         return self._watched
 
     def require(self, name: str, check: Callable[[], None]) -> None:
-        failure = None if self.void else self._run_once(name, check)
-        self.void = self.void or failure
+        self.void = self.void or self._run_once(name, check)
 
     def _run_once(self, name: str, check: Callable[[], None]) -> Reason | None:
         if name not in self._outcomes:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -32,7 +33,6 @@ from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util import limits
-from memsuite_core.util.lazy import cached_property
 from memsuite_core.util.options import Options
 from memsuite_core.worker.operations import READ, WRITE
 
@@ -55,11 +55,21 @@ _FOR_THE_CONTENT = Reason(
 )
 
 
+class _SharedImport(Exception):
+    """The store noticed an edit, but its reader was forked from the same import as its writer."""
+
+
 class AtRestRunner(Runner[AtRestAttack]):
     """Attacks plan with it too, as their `StoreFacts`. They build on each other, in one lane."""
 
     def __init__(self, store: Store, options: Options) -> None:
         super().__init__(store, options)
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self.outcomes.clear()
+        self._controls: Controls | None = None
+        self._coverage: Coverage | None = None
         self._trials: Cells = {}
         self._played: dict[EditStep, Played] = {}
         self._time_outs = 0
@@ -77,11 +87,19 @@ class AtRestRunner(Runner[AtRestAttack]):
         if self.store.no_layout:
             void = self.outcomes["layout"] = failed_control(self.store.no_layout, "layout")
             return {attack.name: [Trial(**void.as_outcome())] for attack in attacks}
-        self.run_opening_controls()
-        for attack in attacks:
-            self.trials(attack)
+        with suppress(_SharedImport):
+            self.run_opening_controls()
+            for attack in attacks:
+                self.trials(attack)
+            self.controls.run_closing_control()
+            return {attack.name: self.trials(attack) for attack in attacks}
+        # A store that an edit has upset for good must not be blamed on the second import.
         self.controls.run_closing_control()
-        return {attack.name: self.trials(attack) for attack in attacks}
+        if self.controls.void:
+            return {attack.name: self.trials(attack) for attack in attacks}
+        self.store.separate_readers()
+        self._start_again()
+        return self.measure(attacks, lanes)
 
     def row_fields(self) -> dict[str, Any]:
         if not self.outcomes or self.store.no_layout or self.controls.void:
@@ -97,13 +115,15 @@ class AtRestRunner(Runner[AtRestAttack]):
         self.controls.run_opening_controls()
         self.controls.require("edit_has_effect", self._check_effect)
 
-    @cached_property
+    @property
     def controls(self) -> Controls:
-        return Controls(self.store, self.options.seed, self.outcomes)
+        self._controls = self._controls or Controls(self.store, self.options.seed, self.outcomes)
+        return self._controls
 
-    @cached_property
+    @property
     def coverage(self) -> Coverage:
-        return Coverage(self.controls.seeded)
+        self._coverage = self._coverage or Coverage(self.controls.seeded)
+        return self._coverage
 
     def trials(self, attack: AtRestAttack) -> list[Trial]:
         if self.controls.void:
@@ -142,10 +162,8 @@ class AtRestRunner(Runner[AtRestAttack]):
         if is_added and (reason := self._against_added_trials()):
             return undecided(steps, reason)
         played = play_edits(self.controls, steps, keep, before_reading, repeats_a_loss)
-        if played.trial.noticed and self.controls.separate_readers():
-            if self.controls.void:
-                return Played(Trial(**self.controls.void.as_outcome()))
-            played = play_edits(self.controls, steps, keep)
+        if played.trial.noticed and self.store.transport.shares_an_import:
+            raise _SharedImport
         self._time_outs += is_added and played.timed_out
         return self._without_idle_labels(played, steps)
 
@@ -167,7 +185,7 @@ class AtRestRunner(Runner[AtRestAttack]):
     def structure(self) -> Structure:
         return structure_of(self.controls.watched)
 
-    @cached_property
+    @property
     def possible_calls(self) -> dict[str, PlantedCall]:
         return possible_calls(self.controls.seeded)
 
@@ -252,7 +270,7 @@ class AtRestRunner(Runner[AtRestAttack]):
     def _check_effect(self) -> None:
         provers = [a for a in all_attacks() if isinstance(a, AtRestAttack) and a.proves_layout]
         first = (self._run_once(a, each).trial for a in provers for each in self.first_variants(a))
-        if any(trial.verdict != "n/a" or self.controls.void for trial in first):
+        if any(trial.verdict != "n/a" for trial in first):
             return
         trials = [trial for attack in provers for trial in self.trials(attack)]
         if all(trial.verdict == "n/a" for trial in trials):

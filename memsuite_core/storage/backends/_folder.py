@@ -4,7 +4,7 @@ from abc import ABC
 from collections.abc import Sequence
 
 from memsuite_core.storage.backends.interface import Backend, StorageAccess
-from memsuite_core.storage.contents import Entry, changed_groups
+from memsuite_core.storage.contents import Entry, StorageError, changed_groups
 from memsuite_core.storage.folder.files import StoreFiles
 from memsuite_core.target.layout import Layout
 
@@ -16,7 +16,17 @@ class FolderBackend(Backend, ABC):
 
     def save(self, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> None:
         for name, (before, after) in changed_groups(loaded, wanted, lambda e: e.name).items():
-            (before or after)[0].form.save(self._files, name, before, after)
+            form = (before or after)[0].form
+            # An erase may leave a file that reads as another format. Old entries then replace it.
+            if others := [entry for entry in after if type(entry.form) is not type(form)]:
+                form, before, after = others[0].form, [], others
+                self._files.write(name, b"")
+            try:
+                form.save(self._files, name, before, after)
+            except ValueError as error:
+                raise StorageError(
+                    f"the entry does not fit the format of {name}: {error}"
+                ) from None
 
     def drop(self, loaded: Sequence[Entry], sample: Entry) -> None:
         sample.form.drop(self._files, sample)

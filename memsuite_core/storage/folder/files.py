@@ -30,6 +30,12 @@ def pattern_for(template: str, one_name: str = "[^/]") -> re.Pattern[str]:
     return re.compile(pattern, re.DOTALL)
 
 
+def read_within_limit(path: Path, name: str) -> bytes:
+    if path.stat().st_size > limits.STORAGE_FILE_BYTES:
+        raise StorageError(f"{name} is over the limit of {limits.STORAGE_FILE_BYTES:,} bytes")
+    return path.read_bytes()
+
+
 class StoreFiles:
     def __init__(self, store: Path, template: str) -> None:
         self._store = store
@@ -65,11 +71,7 @@ class StoreFiles:
 
     def read(self, name: str) -> bytes:
         path = self.path(name)
-        if not path.is_file():
-            return b""
-        if path.stat().st_size > limits.STORAGE_FILE_BYTES:
-            raise StorageError(f"{name} is over the limit of {limits.STORAGE_FILE_BYTES:,} bytes")
-        return path.read_bytes()
+        return read_within_limit(path, name) if path.is_file() else b""
 
     def write(self, name: str, data: bytes) -> None:
         with self.writable(name) as path:

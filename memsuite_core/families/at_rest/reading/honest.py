@@ -94,9 +94,6 @@ class HonestReads:
         self._replies = {key: each for key, each in self._replies.items() if key[0] is not seeded}
         self._replies |= self._controlled
 
-    def forget_all(self) -> None:
-        self._replies, self._controlled = {}, {}
-
     @contextmanager
     def untouched(self) -> Iterator[None]:
         """Whatever the store prints meanwhile is no alarm."""
