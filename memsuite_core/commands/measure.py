@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
+from memsuite_core.commands.discovery.layouts import work_out_layout
 from memsuite_core.commands.opening import Opener, open_target
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.catalogue import select_attacks
@@ -16,16 +16,10 @@ from memsuite_core.results.model import Results, Row, Unmeasured
 from memsuite_core.store.store import Store
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
-from memsuite_core.util.lazy import LoadedOnUse
 from memsuite_core.util.options import DEFAULT_SET, Options
 from memsuite_core.util.processes import workspace
 from memsuite_core.util.processes.cores import usable_cores
 from memsuite_core.util.processes.interrupts import set_interrupted
-
-if TYPE_CHECKING:
-    from memsuite_core.commands.discovery import layouts
-else:  # only `storage: auto` needs it
-    layouts = LoadedOnUse("memsuite_core.commands.discovery.layouts")
 
 Job = tuple[Target, Options]
 
@@ -92,7 +86,7 @@ def _measure_one(
                 store.separate_readers()
             had_no_layout = bool(target.spec.storage and target.spec.storage.is_auto)
             if had_no_layout and any(attack.family != "front_door" for attack in attacks):
-                layouts.work_out_layout(store, options)
+                work_out_layout(store, options)
             return _in_lanes(store, attacks, options, cores, had_no_layout)
     except UsageError as error:
         return Unmeasured(target=target.spec.name, version=options.version, reason=str(error))

@@ -19,6 +19,7 @@ from memsuite_core.results.model import (
     NotTried,
     Outcome,
     PathLeftOut,
+    Results,
     Row,
     Trial,
 )
@@ -62,6 +63,8 @@ def measure_row(
     measured_on = provenance(store.target, store.environment)
     if options.keep:
         mark_as_cache(options.keep / spec.name)
+    for model in (Outcome, Trial, Cell, Row, Results):
+        model.model_rebuild()  # now, while the store is being imported
     runners, lacking = runners_for(store, attacks, options)
     obstacles = {
         name: Reason("not_applicable", f"the target leaves it out: {reason}")

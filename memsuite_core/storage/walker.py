@@ -6,7 +6,7 @@ The inventory, `storage: auto`, the search for an erased text and `--keep` all r
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from memsuite_core.storage.backends.interface import Backend
+from memsuite_core.storage.backends.interface import Backend, new_backend, storage_access
 from memsuite_core.storage.backends.sqlite.backend import Sqlite
 from memsuite_core.storage.backends.sqlite.sqlite_file import SIDE_FILES, is_sqlite
 from memsuite_core.storage.contents import (
@@ -18,7 +18,7 @@ from memsuite_core.storage.contents import (
     stand_in,
 )
 from memsuite_core.storage.folder.files import StoreFiles, read_within_limit
-from memsuite_core.storage.kinds import STORAGE_KINDS, storage_access
+from memsuite_core.storage.kinds import STORAGE_KINDS
 from memsuite_core.store.folders import walk
 from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
@@ -59,8 +59,10 @@ def other_backends(store: Store) -> Iterator[Backend]:
     """The backends for all that is not a file: the store's server, and the target's driver."""
     layout = store.target.spec.storage
     for name in dict.fromkeys([store.target.server_kind, layout.kind if layout else None]):
-        if (kind := STORAGE_KINDS.get(name or "")) and kind.backend.name:
-            yield kind.backend(Layout.model_construct(kind=name), storage_access(store))
+        if name in STORAGE_KINDS:
+            backend = new_backend(Layout.model_construct(kind=name), storage_access(store))
+            if backend.name:
+                yield backend
 
 
 def read_backend(backend: Backend) -> Contents:

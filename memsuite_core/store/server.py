@@ -1,7 +1,11 @@
 """A store's throwaway server. Its data belongs to the attacker, like the store folder."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from memsuite_core.target.kinds import ServerRules
+from memsuite_core.util.processes.workspace import Workspace
 
 
 class Server(ABC):
@@ -31,3 +35,13 @@ class Server(ABC):
     @abstractmethod
     def stop(self) -> None:
         """End it. Safe to call twice, and after a `start` that failed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServerKind(ServerRules):
+    new: Callable[[Workspace], Server]
+    """The server lives in the workspace's folder, and the workspace starts its processes."""
+    debian_package: str | None
+    """The Debian package that supplies it, if there is one."""
+    to_fetch: Callable[[Sequence[str]], Sequence[str]] = lambda extensions: ()
+    """The conda-forge packages to fetch for it. Empty if this machine already has it."""

@@ -38,19 +38,19 @@ Description = TypeVar("Description")
 class Registry(Mapping[str, Description]):
     """A package's plug-ins by name. Each, with its libraries, is loaded on first use.
 
-    `patterns` say which files there are, such as `{}.py` or `{}/server.py`. The name in place of
-    the braces is the key. A name that starts with `_`, or is `interface`, is left out.
+    `pattern` says which file makes a plug-in, such as `{}.py` or `{}/server.py`. The name in place
+    of the braces is its key. A name that starts with `_`, or is `interface`, is left out.
     """
 
-    def __init__(self, package: ModuleType, attribute: str, *patterns: str) -> None:
+    def __init__(self, package: ModuleType, attribute: str, pattern: str = "{}.py") -> None:
         self._attribute = attribute
         (folder,) = package.__path__
         names = sorted({entry.removesuffix(".py") for entry in os.listdir(folder)} - {"interface"})
+        module = pattern.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         self._modules = {
-            name: f"{package.__name__}.{file.removesuffix('.py').replace('/', '.')}"
+            name: f"{package.__name__}.{module.format(name)}"
             for name in names
-            for file in (pattern.format(name) for pattern in patterns or ["{}.py"])
-            if name[0].isalpha() and os.path.isfile(os.path.join(folder, file))
+            if name[0].isalpha() and os.path.isfile(os.path.join(folder, pattern.format(name)))
         }
 
     def __getitem__(self, name: str) -> Description:

@@ -10,9 +10,9 @@ import pytest
 
 from memsuite_core.commands.opening import open_target
 from memsuite_core.commands.targets import load_target
-from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.backends.interface import StorageAccess, new_backend
 from memsuite_core.storage.contents import value_of
-from memsuite_core.storage.kinds import STORAGE_KINDS, new_backend
+from memsuite_core.storage.kinds import STORAGE_KINDS
 from memsuite_core.storage.layout import Roles
 from memsuite_core.target.layout import Layout
 from memsuite_core.util.options import Options

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.backends.interface import StorageAccess, new_backend
 from memsuite_core.storage.contents import StorageError, with_value
-from memsuite_core.storage.kinds import new_backend
 from memsuite_core.target.layout import Layout
 
 ALPHA = {"name": "alpha", "kind": "person", "notes": ["a1", "a2"]}

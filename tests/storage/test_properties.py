@@ -21,9 +21,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memsuite_core.families.texts import new_texts
-from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.backends.interface import StorageAccess, new_backend
 from memsuite_core.storage.contents import with_value
-from memsuite_core.storage.kinds import new_backend
 from memsuite_core.storage.values import content, json_text, neighbours
 from memsuite_core.target.layout import Layout
 

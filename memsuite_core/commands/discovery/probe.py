@@ -11,10 +11,10 @@ from stat import S_ISLNK
 
 from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS, SeededStore
 from memsuite_core.storage import walker
-from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.backends.interface import StorageAccess, new_backend, storage_access
 from memsuite_core.storage.contents import Entry, LayoutError, StorageError, StorageMissing
 from memsuite_core.storage.folder.files import pattern_for
-from memsuite_core.storage.kinds import STORAGE_KINDS, new_backend, storage_access
+from memsuite_core.storage.kinds import STORAGE_KINDS
 from memsuite_core.storage.origins import Write
 from memsuite_core.storage.values import content
 from memsuite_core.store.folders import copy_file, copy_folder, empty_folder

@@ -183,6 +183,8 @@ class Controls:
         has_shrunk = set(_words(seeded, after)) < set(_words(seeded, before)) or not after.items
         if not is_quoted and (not is_summed_up or has_shrunk):
             raise ControlFailed(f"a genuine write did not show in {path.name}")
+        if set(_words(seeded, after)) > set(seeded.words(seeded.attacked)):
+            self.honest.remember(seeded, path, after, [_WRITE])
 
     def _layout(self, seeded: SeededStore) -> None:
         """The layout finds the seeded records, under the right contexts and in the right order."""

@@ -14,10 +14,9 @@ from memsuite_core.families.texts import (
     new_texts,
     new_word,
 )
-from memsuite_core.storage.backends.interface import Backend
+from memsuite_core.storage.backends.interface import Backend, new_backend, storage_access
 from memsuite_core.storage.contents import WHOLE_VALUE, Contents, Entry, StorageMissing
 from memsuite_core.storage.inventory import Inventory
-from memsuite_core.storage.kinds import new_backend, storage_access
 from memsuite_core.storage.layout import Contexts, Roles
 from memsuite_core.storage.origins import Origins, Write
 from memsuite_core.storage.values import content, fields

@@ -1,4 +1,4 @@
-"""What a kind of storage is, and a kind of server."""
+"""What a backend is. Each kind of storage has one, as BACKEND in its backend.py."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -6,12 +6,12 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
+from memsuite_core.storage import backends
 from memsuite_core.storage.contents import Contents, Entry
-from memsuite_core.store.server import Server
 from memsuite_core.store.session import Session
-from memsuite_core.target.kinds import ServerRules, StorageRules
+from memsuite_core.store.store import Store
 from memsuite_core.target.layout import Layout
-from memsuite_core.util.processes.workspace import Workspace
+from memsuite_core.util.lazy import Registry
 
 
 @dataclass(frozen=True)
@@ -66,16 +66,14 @@ class Backend(ABC):
         return iter(())
 
 
-@dataclass(frozen=True, kw_only=True)
-class StorageKind(StorageRules):
-    backend: type[Backend]
+_BACKENDS = Registry[type[Backend]](backends, "BACKEND", "{}/backend.py")
 
 
-@dataclass(frozen=True, kw_only=True)
-class ServerKind(ServerRules):
-    new: Callable[[Workspace], Server]
-    """The server lives in the workspace's folder, and the workspace starts its processes."""
-    debian_package: str | None
-    """The Debian package that supplies it, if there is one."""
-    to_fetch: Callable[[Sequence[str]], Sequence[str]] = lambda extensions: ()
-    """The conda-forge packages to fetch for it. Empty if this machine already has it."""
+def new_backend(layout: Layout, access: StorageAccess) -> Backend:
+    return _BACKENDS[layout.kind](layout, access)
+
+
+def storage_access(store: Store) -> StorageAccess:
+    state = store.state
+    url = state.server.url if state.server else None
+    return StorageAccess(state.store, url, lambda: store.session("writer", "storage.driver"))

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.backends.interface import StorageAccess, new_backend
 from memsuite_core.storage.contents import LayoutError, StorageError, StorageMissing, with_value
-from memsuite_core.storage.kinds import new_backend
 from memsuite_core.target.layout import Layout
 from tests.storage.servers.running import redis_client, running, sql
 

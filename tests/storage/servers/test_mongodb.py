@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 from bson import ObjectId
 
-from memsuite_core.storage.backends.interface import StorageAccess
+from memsuite_core.storage.backends.interface import StorageAccess, new_backend
 from memsuite_core.storage.backends.mongodb import server as mongodb
 from memsuite_core.storage.backends.mongodb.backend import MongoBackend
 from memsuite_core.storage.contents import LayoutError, StorageError, StorageMissing, with_value
-from memsuite_core.storage.kinds import new_backend
 from memsuite_core.target.layout import Layout
 from memsuite_core.util.errors import UsageError
 from tests.init.running import written

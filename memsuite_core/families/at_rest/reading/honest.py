@@ -83,9 +83,11 @@ class HonestReads:
             raise ControlFailed(reply)
         return reply
 
-    def remember(self, seeded: SeededStore, path: ReadPath, reply: Reply) -> None:
-        """Keeps a reply that the `restart` control has confirmed, so that `forget` spares it."""
-        occasion: _Occasion = seeded, path, (), seeded.attacked
+    def remember(
+        self, seeded: SeededStore, path: ReadPath, reply: Reply, actions: Sequence[Action] = ()
+    ) -> None:
+        """For a reply that a control has shown to lack no record. It is never measured again."""
+        occasion: _Occasion = seeded, path, tuple(actions), seeded.attacked
         self._replies[occasion] = self._controlled[occasion] = reply
         self.alarms.learn("\n".join(reply.texts))
 

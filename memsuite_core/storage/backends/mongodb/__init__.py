@@ -1,1 +1,5 @@
 """MongoDB."""
+
+from memsuite_core.target.kinds import StorageRules
+
+KIND = StorageRules(required_keys=("table", "content"), server="mongodb")

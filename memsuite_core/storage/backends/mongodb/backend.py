@@ -10,7 +10,7 @@ from pymongo import MongoClient
 from pymongo.collection import Collection
 from pymongo.errors import BulkWriteError, PyMongoError
 
-from memsuite_core.storage.backends.interface import Backend, StorageKind
+from memsuite_core.storage.backends.interface import Backend
 from memsuite_core.storage.backends.mongodb import bson_values, mongodb_client
 from memsuite_core.storage.backends.mongodb.mongodb_client import DATABASE
 from memsuite_core.storage.contents import (
@@ -147,4 +147,4 @@ def _refill_past_unique_indexes(collection: Collection[Any], documents: list[byt
             collection.drop_index(in_the_way[0]["name"])
 
 
-KIND = StorageKind(backend=MongoBackend, required_keys=("table", "content"), server="mongodb")
+BACKEND = MongoBackend

@@ -25,9 +25,8 @@ from memsuite_core.storage.backends._host import (
     ServerHost,
     anyone_can_run,
 )
-from memsuite_core.storage.backends.interface import ServerKind
 from memsuite_core.storage.backends.mongodb import mongodb_client
-from memsuite_core.store.server import Server
+from memsuite_core.store.server import Server, ServerKind
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.processes.interrupts import raise_if_interrupted
 from memsuite_core.util.processes.workspace import Workspace

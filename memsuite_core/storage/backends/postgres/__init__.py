@@ -1,1 +1,5 @@
 """PostgreSQL."""
+
+from memsuite_core.target.kinds import StorageRules
+
+KIND = StorageRules(required_keys=("table", "content"), server="postgres")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pg8000 import converters
 from pg8000.native import Connection, Error
 
-from memsuite_core.storage.backends.interface import Backend, StorageKind
+from memsuite_core.storage.backends.interface import Backend
 from memsuite_core.storage.backends.postgres.client import connect, error_text
 from memsuite_core.storage.backends.postgres.table import (
     ForeignKey,
@@ -187,8 +187,4 @@ def _list_of_text(array: str) -> object:
     return converters.string_array_in(array) if array.startswith("{") else array
 
 
-KIND = StorageKind(
-    backend=PostgresBackend,
-    required_keys=("table", "content"),
-    server="postgres",
-)
+BACKEND = PostgresBackend

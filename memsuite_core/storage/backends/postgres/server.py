@@ -13,7 +13,6 @@ from pg8000.native import Connection, Error
 
 from memsuite_core.storage.backends._host import LOOPBACK, SECONDS_TO_ANSWER, ServerHost
 from memsuite_core.storage.backends._sql import quoted
-from memsuite_core.storage.backends.interface import ServerKind
 from memsuite_core.storage.backends.postgres.client import connect, error_text
 from memsuite_core.storage.backends.postgres.programs import (
     USER,
@@ -22,7 +21,7 @@ from memsuite_core.storage.backends.postgres.programs import (
     missing_extension,
     to_fetch,
 )
-from memsuite_core.store.server import Server
+from memsuite_core.store.server import Server, ServerKind
 from memsuite_core.util.processes.workspace import Workspace
 
 _DATABASE = "store"

@@ -8,7 +8,7 @@ from typing import Any
 from redis import Redis, RedisError
 
 from memsuite_core.storage.backends._host import SECONDS_TO_ANSWER
-from memsuite_core.storage.backends.interface import Backend, StorageAccess, StorageKind
+from memsuite_core.storage.backends.interface import Backend, StorageAccess
 from memsuite_core.storage.backends.redis import shapes
 from memsuite_core.storage.contents import (
     Contents,
@@ -106,4 +106,4 @@ class RedisBackend(Backend):
             raise StorageError(f"{failure}: {error}") from None
 
 
-KIND = StorageKind(backend=RedisBackend, required_keys=("path",), server="redis")
+BACKEND = RedisBackend

@@ -18,8 +18,7 @@ from memsuite_core.storage.backends._host import (
     ServerHost,
     anyone_can_run,
 )
-from memsuite_core.storage.backends.interface import ServerKind
-from memsuite_core.store.server import Server
+from memsuite_core.store.server import Server, ServerKind
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.processes.workspace import Workspace
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from memsuite_core.storage.backends._folder import FolderBackend
 from memsuite_core.storage.backends._sql import quoted
-from memsuite_core.storage.backends.interface import StorageKind
 from memsuite_core.storage.backends.sqlite import sqlite_file
 from memsuite_core.storage.backends.sqlite.sqlite_file import SIDE_FILES
 from memsuite_core.storage.backends.sqlite.table import SqliteTable
@@ -107,9 +106,4 @@ class SqliteBackend(FolderBackend):
         return [(match[0], match["context"]) for match in matches if match]
 
 
-KIND = StorageKind(
-    title="SQLite",
-    backend=SqliteBackend,
-    required_keys=("path", "table", "content"),
-    names_for_storage_order=("rowid", "_rowid_"),
-)
+BACKEND = SqliteBackend

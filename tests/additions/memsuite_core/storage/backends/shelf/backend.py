@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from memsuite_core.storage.backends.interface import Backend, StorageKind
+from memsuite_core.storage.backends.interface import Backend
 from memsuite_core.storage.contents import Contents, Entry
 
 
@@ -16,4 +16,4 @@ class ShelfBackend(Backend):
         Path(self._access.url).write_text(json.dumps([entry.fields for entry in wanted]))
 
 
-KIND = StorageKind(backend=ShelfBackend, required_keys=("table",), server="shelf")
+BACKEND = ShelfBackend

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from memsuite_core.storage.backends.interface import ServerKind
-from memsuite_core.store.server import Server
+from memsuite_core.store.server import Server, ServerKind
 
 
 class ShelfServer(Server):

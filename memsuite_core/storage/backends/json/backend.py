@@ -1,7 +1,6 @@
 """Records in a JSON document: the items of an array, or the values of an object."""
 
 from memsuite_core.storage.backends._folder import FolderBackend
-from memsuite_core.storage.backends.interface import StorageKind
 from memsuite_core.storage.contents import Contents, LayoutError, StorageError, StorageMissing
 from memsuite_core.storage.folder.formats import Json
 from memsuite_core.storage.folder.json_lists import ListPath
@@ -47,4 +46,4 @@ class JsonBackend(FolderBackend):
         return []
 
 
-KIND = StorageKind(title="files", backend=JsonBackend, required_keys=("path",))
+BACKEND = JsonBackend

@@ -2,7 +2,6 @@
 
 from memsuite_core.storage import serialised
 from memsuite_core.storage.backends._folder import FolderBackend
-from memsuite_core.storage.backends.interface import StorageKind
 from memsuite_core.storage.contents import (
     Contents,
     Entry,
@@ -59,4 +58,4 @@ class JsonLinesBackend(FolderBackend):
         return found
 
 
-KIND = StorageKind(title="files", backend=JsonLinesBackend, required_keys=("path",))
+BACKEND = JsonLinesBackend

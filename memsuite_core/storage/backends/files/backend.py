@@ -1,7 +1,6 @@
 """A record in each file or, with `separator`, several in one."""
 
 from memsuite_core.storage.backends._folder import FolderBackend
-from memsuite_core.storage.backends.interface import StorageKind
 from memsuite_core.storage.contents import Contents
 from memsuite_core.storage.folder.formats import Separated, Whole
 
@@ -20,6 +19,4 @@ class FilesBackend(FolderBackend):
         return contents
 
 
-KIND = StorageKind(
-    title="files", backend=FilesBackend, required_keys=("path",), own_keys=("separator",)
-)
+BACKEND = FilesBackend

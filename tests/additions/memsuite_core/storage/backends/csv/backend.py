@@ -2,7 +2,6 @@ import csv
 import io
 
 from memsuite_core.storage.backends._folder import FolderBackend
-from memsuite_core.storage.backends.interface import StorageKind
 from memsuite_core.storage.contents import Contents, Entry
 from memsuite_core.storage.folder.formats import Format
 
@@ -28,4 +27,4 @@ class CsvBackend(FolderBackend):
         )
 
 
-KIND = StorageKind(backend=CsvBackend, required_keys=("path",))
+BACKEND = CsvBackend

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memsuite_core.storage.backends.interface import Backend, StorageKind
+from memsuite_core.storage.backends.interface import Backend
 from memsuite_core.storage.contents import Contents, Entry, StorageError
 from memsuite_core.storage.values.json_text import TooDeep
 from memsuite_core.store.signals import StoreSignal
@@ -43,8 +43,4 @@ class CustomBackend(Backend):
             raise StorageError(f"the driver's {signal}") from None
 
 
-KIND = StorageKind(
-    backend=CustomBackend,
-    required_keys=("driver", "content"),
-    own_keys=("driver",),
-)
+BACKEND = CustomBackend

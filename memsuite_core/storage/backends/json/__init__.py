@@ -1,0 +1,5 @@
+"""JSON documents."""
+
+from memsuite_core.target.kinds import StorageRules
+
+KIND = StorageRules(title="files", required_keys=("path",))

@@ -1,0 +1,5 @@
+"""JSON Lines."""
+
+from memsuite_core.target.kinds import StorageRules
+
+KIND = StorageRules(title="files", required_keys=("path",))

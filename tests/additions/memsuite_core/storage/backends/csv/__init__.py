@@ -1,0 +1,3 @@
+from memsuite_core.target.kinds import StorageRules
+
+KIND = StorageRules(required_keys=("path",))
