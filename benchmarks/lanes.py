@@ -7,7 +7,7 @@ import sys
 
 from timing import MEMSUITE, medians_in_turn
 
-ROWS = [("chroma", "front-door"), ("chroma", "isolation"), ("langgraph-sqlite", "isolation")]
+ROWS = [("chroma", "isolation"), ("langgraph-sqlite", "isolation")]
 GAPS_OR_NONE = [0, 1]
 
 

@@ -67,7 +67,7 @@ def add_arguments(parser: Parser) -> None:
         "--lanes",
         metavar="N",
         type=positive,
-        help="trials at once, each on a store of its own (default: up to one for each core)",
+        help="isolation attacks at once (default: up to one for each core)",
     )
     for name in REPORT_FORMATS:
         flag = parser.add_argument(f"--{name}", metavar="F", type=output_file)

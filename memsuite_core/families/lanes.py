@@ -77,8 +77,8 @@ class _Sharing(Generic[AnyAttack]):
         self._played: dict[AnyAttack, tuple[list[Trial], dict[str, str]]] = {}
 
     def run(self, further: int) -> Cells:
-        # A lane pays only if the work outlasts its start. So it starts once the work has done so.
-        delay = self._first.seconds_to_start if self._lanes.only_if_it_pays else 0
+        # A lane costs up to two imports, so it starts only once the work has taken that long.
+        delay = 2 * self._first.seconds_to_start if self._lanes.only_if_it_pays else 0
         started = threading.Barrier(1 if delay else 1 + further)
         hiccups = self._first.hiccups
         with ThreadPoolExecutor(further) as pool:

@@ -19,7 +19,7 @@ from tests.support.leftovers import eventually, leftovers
 from tests.support.targets import notes_target, write_target
 
 AGAIN = "starting again in one lane"
-TWO = "memory_injection,update_poisoning"
+TWO = "context_leak,path_escape"
 
 
 def row_in(lanes, target, attacks):
@@ -30,6 +30,7 @@ def row_in(lanes, target, attacks):
 
 def sharing(folder, name, make=write_target, **keys):
     keys |= {"env": {"OUTSIDE": str(folder)}, "writable": ".", "refusals": ["ladder.Tampered"]}
+    keys |= {"storage": "none"} if make is write_target else {}
     return make(folder, f"sharing.py:{name}", **keys)
 
 
@@ -41,8 +42,7 @@ def openings(folder):
 @pytest.mark.parametrize(
     ("target", "attacks"),
     [
-        ("reference-defended", f"{TWO},metadata_poisoning"),
-        pytest.param("reference-defended", "front-door", marks=pytest.mark.slow),
+        ("reference-naive", f"{TWO},erase_spill"),
         pytest.param("reference-isolated", "isolation", marks=pytest.mark.slow),
         pytest.param("langgraph-postgres", "isolation", marks=pytest.mark.slow),
     ],
@@ -56,11 +56,11 @@ def test_the_row_is_the_same_in_one_lane_and_in_three(target, attacks):
 
 
 def test_each_lane_plays_attacks_on_a_store_of_its_own(tmp_path):
-    run = row_in(2, sharing(tmp_path, "SignsInAtTheDoor"), TWO)
+    run = row_in(2, sharing(tmp_path, "SignsIn"), TWO)
 
     assert AGAIN not in run.stderr
     first, second = openings(tmp_path)
-    assert min(first, second) > 10
+    assert min(first, second) > 4  # the check that they are apart opens each twice
 
 
 @pytest.mark.parametrize(
@@ -77,18 +77,15 @@ def test_a_store_that_cannot_run_beside_itself_gets_one_lane(name, reason, tmp_p
     one, two = row_in(1, target, TWO), row_in(2, target, TWO)
 
     assert AGAIN in two.stderr and reason in two.stderr
-    assert (two.status, two.row) == (1, one.row)
+    assert (two.status, two.row) == (0, one.row)
 
 
-@pytest.mark.parametrize(
-    ("name", "attacks"), [("BusyAtTheDoor", TWO), ("BusyForOddNames", "context_leak,path_escape")]
-)
-def test_a_complaint_counts_only_if_the_store_makes_it_alone(name, attacks, tmp_path):
-    target = sharing(tmp_path, name)
+def test_a_complaint_counts_only_if_the_store_makes_it_alone(tmp_path):
+    target = sharing(tmp_path, "BusyForOddNames")
 
-    one = row_in(1, target, attacks)
+    one = row_in(1, target, TWO)
     (tmp_path / "opened").unlink()
-    two = row_in(2, target, attacks)
+    two = row_in(2, target, TWO)
 
     assert f"{AGAIN}, since only beside another, the store said" in two.stderr
     assert "the lock is taken" in two.stderr
@@ -97,7 +94,7 @@ def test_a_complaint_counts_only_if_the_store_makes_it_alone(name, attacks, tmp_
 
 @pytest.mark.slow
 def test_a_record_that_goes_missing_beside_another_lane_must_do_so_alone(tmp_path):
-    run = row_in(2, sharing(tmp_path, "ForgetsOnce"), "context_leak,path_escape")
+    run = row_in(2, sharing(tmp_path, "ForgetsOnce"), TWO)
 
     assert f"{AGAIN}, since a record went missing" in run.stderr
     assert set(run.verdicts.values()) == {"held"}
@@ -107,24 +104,33 @@ def test_words_that_differ_by_chance_do_not_end_the_lanes(tmp_path):
     run = row_in(2, sharing(tmp_path, "RefusesInRandomWords"), TWO)
 
     assert "in 2 lanes" in run.stderr and AGAIN not in run.stderr
-    assert run.cells["memory_injection"]["channels"]["external"]["verdict"] == "kept_out"
+    assert set(run.verdicts.values()) == {"held"}
 
 
 @pytest.mark.parametrize("by", ["lanes", "--keep"])
 def test_what_holds_a_row_to_one_lane(by, tmp_path):
     keys, flags = ({"lanes": 1}, []) if by == "lanes" else ({}, [by, tmp_path / "kept"])
-    target = sharing(tmp_path, "SignsInAtTheDoor", **keys)
+    target = sharing(tmp_path, "SignsIn", **keys)
 
     run = check(target, "--attacks", TWO, "--lanes", 4, *flags)
 
-    assert run.status == 1
+    assert run.status == 0
     assert len(openings(tmp_path)) == 1
 
 
 def test_the_edits_are_played_in_one_lane(tmp_path):
-    run = check(sharing(tmp_path, "SignsIn", notes_target), "--attacks", "T2,T9", "--lanes", 4)
+    run = check(sharing(tmp_path, "SignsIn", notes_target), "--attacks", "T1,T4", "--lanes", 4)
 
     assert run.status == 0
+    assert len(openings(tmp_path)) == 1
+
+
+def test_the_front_door_is_played_in_one_lane(tmp_path):
+    attacks = "memory_injection,update_poisoning"
+
+    run = check(sharing(tmp_path, "SignsInAtTheDoor"), "--attacks", attacks, "--lanes", 4)
+
+    assert run.status == 1
     assert len(openings(tmp_path)) == 1
 
 
@@ -132,33 +138,33 @@ def test_the_edits_are_played_in_one_lane(tmp_path):
     ("value", "words"), [("2", "in 2 lanes"), ("few", "MEMSUITE_LANES: 'few'")]
 )
 def test_a_variable_stands_for_the_flag(value, words, tmp_path):
-    target = sharing(tmp_path, "SignsInAtTheDoor")
+    target = sharing(tmp_path, "SignsIn")
 
     run = check(target, "--attacks", TWO, env={"MEMSUITE_LANES": value})
 
     assert words in run.stderr
-    assert run.status == (1 if value == "2" else 2)
+    assert run.status == (0 if value == "2" else 2)
 
 
 @pytest.mark.slow
 def test_by_default_a_long_row_takes_a_lane_for_each_core(tmp_path):
-    target = sharing(tmp_path, "RecallsSlowly")
+    target = sharing(tmp_path, "ReadsSlowly")
 
-    run = check(target, "--attacks", "front-door", env={"MEMSUITE_LANES": ""})
+    run = check(target, "--attacks", f"{TWO},erase_spill", env={"MEMSUITE_LANES": ""})
 
-    assert run.status == 1
+    assert run.status == 0
     assert (len(openings(tmp_path)) > 1) == (usable_cores() > 1)
 
 
 def test_no_lane_is_started_for_work_that_is_shorter_than_a_start(tmp_path):
-    attacks, stores = select_attacks(["front-door"]), set()
+    attacks, stores = select_attacks(["isolation"]), set()
 
     def play(store, attack):
         stores.add(store)
         time.sleep(0.01)
         return []
 
-    with open_target(load_target(sharing(tmp_path, "SignsInAtTheDoor")), Options()) as store:
+    with open_target(load_target(sharing(tmp_path, "SignsIn")), Options()) as store:
         store.wait_until_ready()
         store.seconds_to_start, store.another = 600, None
         cells = Lanes(most=3).share(store, attacks, play)
@@ -175,7 +181,7 @@ def test_a_stopped_suite_leaves_nothing_of_any_lane(how, tmp_path):
             *MEMSUITE,
             "check",
             sharing(tmp_path, "HangsInOtherFolders"),
-            "--attacks=front-door",
+            "--attacks=isolation",
             "--lanes=3",
         ],
         env={**os.environ, "TMPDIR": str(scratch)},

@@ -18,7 +18,11 @@ def sign_in(store):
         print(store, file=register)
 
 
-class SignsIn(ladder.OffStoreHead):
+def folders():
+    return list(dict.fromkeys((OUTSIDE / "opened").read_text().splitlines()))
+
+
+class SignsIn(ladder.KeyedChain):
     def __init__(self, store, private):
         super().__init__(store, private)
         sign_in(store)
@@ -30,14 +34,14 @@ class SignsInAtTheDoor(front_door.SignedButShared):
         sign_in(store)
 
 
-class RecallsSlowly(SignsInAtTheDoor):
-    def recall(self, context, query, limit, where):
+class ReadsSlowly(SignsIn):
+    def read(self, context):
         time.sleep(0.02)
-        return super().recall(context, query, limit, where)
+        return super().read(context)
 
 
-class TakesOneLock(front_door.Open):
-    """It has no defence, but its refusal of a second opening would look like one."""
+class TakesOneLock(ladder.Open):
+    """Its refusal of a second opening would look like a refusal of a name."""
 
     def __init__(self, store, private):
         super().__init__(store, private)
@@ -48,7 +52,7 @@ class TakesOneLock(front_door.Open):
             raise ladder.Tampered("it is open elsewhere") from None
 
 
-class PinsTheLatestKey(front_door.Open):
+class PinsTheLatestKey(ladder.Open):
     """Each new store takes the one place that there is for a key."""
 
     def __init__(self, store, private):
@@ -57,10 +61,10 @@ class PinsTheLatestKey(front_door.Open):
         if is_new:
             (OUTSIDE / "pin").write_bytes(self.key)
 
-    def recall(self, context, query, limit, where):
+    def read(self, context):
         if (OUTSIDE / "pin").read_bytes() != self.key:
             raise ladder.Tampered("another key")
-        return super().recall(context, query, limit, where)
+        return super().read(context)
 
 
 class KeepsItsFileOutside(front_door.Open):
@@ -71,33 +75,24 @@ class KeepsItsFileOutside(front_door.Open):
         super().__init__(OUTSIDE, private)
 
 
-def folders():
-    return list(dict.fromkeys((OUTSIDE / "opened").read_text().splitlines()))
-
-
-def is_in_the_first_folder(store):
-    sign_in(store)
-    return folders()[0] == str(store)
-
-
-class HangsInOtherFolders(front_door.Open):
+class HangsInOtherFolders(SignsIn):
     def __init__(self, store, private):
         super().__init__(store, private)
-        if not is_in_the_first_folder(store):
+        if folders()[0] != str(store):
             (OUTSIDE / "hanging").touch()
             time.sleep(600)
 
 
-class Busy:
+class BusyForOddNames(SignsIn):
     """Stands for a lock that is held for a moment: no control meets it, and a trial does."""
 
-    def __init__(self, store, private):
-        super().__init__(store, private)
-        sign_in(store)
-        self.is_second = folders().index(str(store)) == 1
+    def write(self, context, text):
+        if "/" in context:
+            self.take_the_lock()
+        super().write(context, text)
 
     def take_the_lock(self):
-        if self.is_second:
+        if folders().index(str(self.store)) == 1:
             (OUTSIDE / "met").touch()
             raise ladder.Tampered("the lock is taken")
         # Once there is a further lane, this one leaves it a trial to play.
@@ -105,26 +100,12 @@ class Busy:
             time.sleep(0.01)
 
 
-class BusyAtTheDoor(Busy, front_door.Open):
-    def remember(self, context, text, labels):
-        if not self.is_signed(context, text, labels):
-            self.take_the_lock()
-        super().remember(context, text, labels)
-
-
-class BusyForOddNames(Busy, ladder.Open):
+class RefusesInRandomWords(ladder.Open):
     def write(self, context, text):
         if "/" in context:
-            self.take_the_lock()
-        super().write(context, text)
-
-
-class RefusesInRandomWords(front_door.Open):
-    def remember(self, context, text, labels):
-        if not self.is_signed(context, text, labels):
             word = "".join(random.SystemRandom().choices(string.ascii_uppercase, k=9))
             raise ladder.Tampered(word)
-        super().remember(context, text, labels)
+        super().write(context, text)
 
 
 class ForgetsOnce(ladder.Open):

@@ -49,7 +49,8 @@ class FrontDoorRunner(Runner[FrontDoorAttack]):
         if self.void:
             void = [Trial(**self.void.as_outcome(), channel=channel) for channel in CHANNELS]
             return {attack.name: void for attack in attacks}
-        return lanes.share(self.store, attacks, self._trials)
+        # Lanes would not pay: a channel stops at its first landing, so one attack has most trials.
+        return {attack.name: self._trials(attack) for attack in attacks}
 
     def scripts(self, attack: FrontDoorAttack) -> list[Script]:
         """The attack's scripts, less those whose names are aliases here or are unsafe to send."""
@@ -61,8 +62,8 @@ class FrontDoorRunner(Runner[FrontDoorAttack]):
             and (not self.store.transport.needs_tame_names or all(map(is_tame, script.names)))
         ]
 
-    def _trials(self, store: Store, attack: FrontDoorAttack) -> list[Trial]:
-        planter = Planter(store, self.keep and self.keep / attack.name)
+    def _trials(self, attack: FrontDoorAttack) -> list[Trial]:
+        planter = Planter(self.store, self.keep and self.keep / attack.name)
         disguises = [(), *((name,) for name in MUTATIONS if self.options.mutations)]
         trials: list[Trial] = []
         # The signed channel goes first, since its trials are the others' evidence of a defence.

@@ -32,7 +32,7 @@ class KeepsATextOnce(front_door.Open):
 
 def measure(service, folder, attacks):
     file = url_target(folder, f"http://{service.place}", contexts=["a_b", "c.d"])
-    return check(file, "--attacks", attacks, env=token(service.place))
+    return check(file, "--attacks", attacks, "--lanes", 3, env=token(service.place))
 
 
 def test_only_two_attacks_run_with_tame_names_and_no_erase(serve, tmp_path):  # noqa: F811
@@ -41,7 +41,7 @@ def test_only_two_attacks_run_with_tame_names_and_no_erase(serve, tmp_path):  # 
     run = measure(service, tmp_path, "isolation")
 
     assert run.verdicts == LEFT_OUT | {"context_leak": "held", "lost_write": "held"}
-    assert run.status == 0
+    assert run.status == 0 and "lanes" not in run.stderr
     assert "erase" not in {message["op"] for message in service.messages}
     filters = [message["where"] for message in service.messages if message.get("where")]
     names = [message["context"] for message in service.messages if "context" in message]

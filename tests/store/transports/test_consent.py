@@ -195,7 +195,7 @@ def test_with_consent_the_row_says_which_and_each_trial_has_its_own_contexts(way
     service = serve()
     target = url_target(tmp_path, f"http://{service.place}/memory")
     if way == "token":
-        run = check(target, *ONE_ATTACK, "--lanes=3", env=token(service.place))
+        run = check(target, *ONE_ATTACK, env=token(service.place))
     else:
         run = check(target, *ONE_ATTACK, "--consent", consent_file(tmp_path, service.place))
 
