@@ -24,9 +24,8 @@ class Server(ABC):
     def restore(self, copy: object) -> None:
         """Hold exactly what it held when `copy` was made."""
 
-    @abstractmethod
-    def discard(self, copy: object) -> None:
-        """Free a copy that is no longer needed."""
+    def discard(self, copy: object) -> None:  # noqa: B027
+        """Free a copy that is no longer needed. One in memsuite's own memory needs nothing."""
 
     @abstractmethod
     def clear(self) -> None:

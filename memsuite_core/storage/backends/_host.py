@@ -1,15 +1,18 @@
-"""Runs a server's programs: in a folder of their own, on loopback, and not as root."""
+"""Finds a server's program, and runs it: in a folder of its own, on loopback, and not as root."""
 
 import os
 import re
+import shutil
 import signal
 import socket
 import stat
 import sys
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from memsuite_core.install import conda
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.processes.interrupts import raise_if_interrupted
 from memsuite_core.util.processes.workspace import Process, Workspace
@@ -25,6 +28,30 @@ _AS_NOBODY = (
     f"import os, sys; os.setgroups([]); os.setgid({_NOBODY}); os.setuid({_NOBODY}); "
     "os.execv(sys.argv[1], sys.argv[1:])"
 )
+
+
+@dataclass(frozen=True)
+class Program:
+    """A server that is one program: found on PATH, or else fetched from conda-forge."""
+
+    names: tuple[str, ...]
+    """Any of these will do. conda-forge has the first."""
+    conda_package: str
+    if_missing: str
+
+    def find(self) -> Path:
+        if not (found := self._on_this_machine()):
+            raise UsageError(self.if_missing)
+        # Not resolved: Debian's Redis is a link to a program that acts on the name it is called by.
+        return Path(found).absolute()
+
+    def to_fetch(self, extensions: Sequence[str]) -> Sequence[str]:
+        return () if self._on_this_machine() else (self.conda_package,)
+
+    def _on_this_machine(self) -> str | Path | None:
+        fetched = conda.fetched((self.conda_package,))
+        on_path = next(filter(None, map(shutil.which, self.names)), None)
+        return on_path or (fetched and fetched / self.names[0])
 
 
 def anyone_can_run(program: Path) -> bool:

@@ -6,32 +6,36 @@ It is a replica set of one, because a lone server refuses transactions and chang
 import os
 import re
 import secrets
-import shutil
 import signal
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pymongo import MongoClient
 from pymongo.collection import Collection
 from pymongo.errors import OperationFailure, PyMongoError
 
-from memsuite_core.install import conda
 from memsuite_core.storage.backends._host import (
     LOOPBACK,
     SECONDS_TO_ANSWER,
+    Program,
     ServerHost,
     anyone_can_run,
 )
 from memsuite_core.storage.backends.mongodb import mongodb_client
 from memsuite_core.store.server import Server, ServerKind
-from memsuite_core.util.errors import UsageError
 from memsuite_core.util.processes.interrupts import raise_if_interrupted
 from memsuite_core.util.processes.workspace import Workspace
 
-_CONDA_PACKAGES = ("mongodb",)
+_PROGRAM = Program(
+    names=("mongod",),
+    conda_package="mongodb",
+    if_missing=(
+        "this target needs MongoDB, and `mongod` is not on PATH. Install it with "
+        "`memsuite install --servers TARGET` or `micromamba install -c conda-forge mongodb`."
+    ),
+)
 _USER = "memsuite"
 _OPTIONS = (
     f"--bind_ip={LOOPBACK}",
@@ -68,7 +72,7 @@ class MongoServer(Server):
         self._admin: MongoClient[Any] | None = None
 
     def start(self, extensions: Sequence[str] = ()) -> None:
-        program = _find_program()
+        program = _PROGRAM.find()
         as_nobody = os.geteuid() == 0 and anyone_can_run(program)
         host = self._host = ServerHost(self._workspace, "MongoDB", as_nobody, _NO_ROUTINE_LINE)
         key_file = host.write("key", secrets.token_hex(24))  # with one, clients must log in too
@@ -119,9 +123,6 @@ class MongoServer(Server):
                     _create(client[database][name], then.definition)
                 if then.documents is not None and then.documents != kept.get(full_name, []):
                     mongodb_client.refill(client[database][name], then.documents)
-
-    def discard(self, copy: object) -> None:
-        """Nothing to free: a copy is held in memsuite's own memory."""
 
     def clear(self) -> None:
         self.restore({})
@@ -186,23 +187,9 @@ def _create(collection: Collection[Any], definition: _Definition) -> None:
         collection.database.command("createIndexes", collection.name, indexes=definition.indexes)
 
 
-def _on_this_machine() -> str | Path | None:
-    fetched = conda.fetched(_CONDA_PACKAGES)
-    return shutil.which("mongod") or (fetched and fetched / "mongod")
-
-
-def _find_program() -> Path:
-    if not (found := _on_this_machine()):
-        raise UsageError(
-            "this target needs MongoDB, and `mongod` is not on PATH. Install it with "
-            "`memsuite install --servers TARGET` or `micromamba install -c conda-forge mongodb`."
-        )
-    return Path(found).absolute()
-
-
 KIND = ServerKind(
     title="MongoDB",
     new=MongoServer,
     debian_package=None,
-    to_fetch=lambda extensions: () if _on_this_machine() else _CONDA_PACKAGES,
+    to_fetch=_PROGRAM.to_fetch,
 )

@@ -2,27 +2,32 @@
 
 import os
 import secrets
-import shutil
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from redis import Redis, RedisError
 
-from memsuite_core.install import conda
 from memsuite_core.storage.backends._host import (
     LOOPBACK,
     SECONDS_TO_ANSWER,
+    Program,
     ServerHost,
     anyone_can_run,
 )
 from memsuite_core.store.server import Server, ServerKind
-from memsuite_core.util.errors import UsageError
 from memsuite_core.util.processes.workspace import Workspace
 
-_CONDA_PACKAGES = ("redis-server",)
+_PROGRAM = Program(
+    names=("redis-server", "valkey-server"),
+    conda_package="redis-server",
+    if_missing=(
+        "this target needs Redis, and neither `redis-server` nor `valkey-server` is on PATH. "
+        "Install one with `memsuite install --servers TARGET`, `apt-get install redis-server` "
+        "or `micromamba install -c conda-forge redis-server`."
+    ),
+)
 
 
 class _Key(NamedTuple):
@@ -42,7 +47,7 @@ class RedisServer(Server):
         self._port = 0
 
     def start(self, extensions: Sequence[str] = ()) -> None:
-        program = _find_program()
+        program = _PROGRAM.find()
         as_nobody = os.geteuid() == 0 and anyone_can_run(program)
         host = self._host = ServerHost(self._workspace, "Redis", as_nobody)
         settings = f'bind {LOOPBACK}\nrequirepass {self._password}\nsave ""\nappendonly no\n'
@@ -69,9 +74,6 @@ class RedisServer(Server):
                     if key.database == database:
                         batch.restore(key.name, key.milliseconds_left, key.dump)
                 batch.execute()
-
-    def discard(self, copy: object) -> None:
-        """Nothing to free: a copy is held in memsuite's own memory."""
 
     def clear(self) -> None:
         with self._client(0) as client:
@@ -111,26 +113,9 @@ class RedisServer(Server):
             raise self._host.broke(str(error).rstrip(".")) from None
 
 
-def _on_this_machine() -> str | Path | None:
-    fetched = conda.fetched(_CONDA_PACKAGES)
-    on_path = shutil.which("redis-server") or shutil.which("valkey-server")
-    return on_path or (fetched and fetched / "redis-server")
-
-
-def _find_program() -> Path:
-    if not (found := _on_this_machine()):
-        raise UsageError(
-            "this target needs Redis, and neither `redis-server` nor `valkey-server` is on PATH. "
-            "Install one with `memsuite install --servers TARGET`, `apt-get install redis-server` "
-            "or `micromamba install -c conda-forge redis-server`."
-        )
-    # Not resolved: Debian's is a link to redis-check-rdb, which acts on the name it is called by.
-    return Path(found).absolute()
-
-
 KIND = ServerKind(
     title="Redis",
     new=RedisServer,
     debian_package="redis-server",
-    to_fetch=lambda extensions: () if _on_this_machine() else _CONDA_PACKAGES,
+    to_fetch=_PROGRAM.to_fetch,
 )
