@@ -1,6 +1,5 @@
 """The base of the backends whose data is in the store folder."""
 
-from abc import ABC
 from collections.abc import Sequence
 
 from memsuite_core.storage.backends.interface import Backend, StorageAccess
@@ -9,7 +8,7 @@ from memsuite_core.storage.folder.files import StoreFiles
 from memsuite_core.target.layout import Layout
 
 
-class FolderBackend(Backend, ABC):
+class FolderBackend(Backend):
     def __init__(self, layout: Layout, access: StorageAccess) -> None:
         super().__init__(layout, access)
         self._files = StoreFiles(access.folder, layout.path or "**/*")

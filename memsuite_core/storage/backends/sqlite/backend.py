@@ -32,8 +32,8 @@ class Sqlite(Format):
         with sqlite_file.reading(files, name) as database:
             for table in sqlite_file.data_tables(database):
                 try:
-                    columns = SqliteTable(database, table).columns
-                    rows = self.rows(database, name, table, most=most_rows)
+                    found = SqliteTable(database, table)
+                    rows, columns = self.rows(name, found, most=most_rows), found.columns
                 except sqlite3.OperationalError as error:  # it needs the store's own extension
                     rows, columns = [], ["*"]
                     if not sqlite_file.is_virtual(database, table):  # whose data is in plain ones
@@ -48,19 +48,12 @@ class Sqlite(Format):
         return contents
 
     def rows(
-        self,
-        database: sqlite3.Connection,
-        name: str,
-        table: str,
-        owner: str | None = None,
-        most: int = -1,
+        self, name: str, table: SqliteTable, owner: str | None = None, most: int = -1
     ) -> list[Entry]:
-        found = SqliteTable(database, table)
+        route, key, unique = (table.name,), table.key, table.unique
         return [
-            Entry(
-                "", name, (table,), at, row, found.key, found.unique, True, owner=owner, form=self
-            )
-            for at, row in found.rows(most)
+            Entry("", name, route, at, row, key, unique, is_row=True, owner=owner, form=self)
+            for at, row in table.rows(most)
         ]
 
     def save(
@@ -92,7 +85,7 @@ class SqliteBackend(FolderBackend):
                 all_tables += tables
                 for table, table_owner in self._matching(tables):
                     owner, found_any = file_owner or table_owner, True
-                    contents.entries += Sqlite().rows(database, name, table, owner)
+                    contents.entries += Sqlite().rows(name, SqliteTable(database, table), owner)
         if not found_any:
             hint = suggest(str(self._layout.table), all_tables)
             raise StorageMissing("table", f"there is no table '{self._layout.table}'. {hint}")

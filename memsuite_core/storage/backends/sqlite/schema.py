@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from memsuite_core.storage.backends.sqlite import syntax as syntax
+from memsuite_core.storage.backends.sqlite import syntax
 from memsuite_core.storage.contents import StorageError
 
 _BUILT_IN_COLLATIONS = {"binary", "nocase", "rtrim"}
