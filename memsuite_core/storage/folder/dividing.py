@@ -72,7 +72,7 @@ class ParsedFile:
             return
         text = entry.source or ""
         for member in json_text.members(text, json_text.first_token(text)):
-            body = serialised.from_json(text[member.value_start : member.end])
+            body = serialised.from_json(member.source)
             inner = Entry("", self._name, route, member.key, **body, form=form)
             yield from self._divide(inner, member.value, (*route, member.key), divided, form)
 

@@ -79,14 +79,11 @@ class Json(Format):
 
     def members(self, name: str, text: str, found: Container, owner: str | None) -> list[Entry]:
         form, owner = replace(self, sources=found.sources), found.owner or owner
-        bodies = (
-            (member.key, serialised.from_json(text[member.value_start : member.end]))
-            for member in json_text.members(text, found.start)
-        )
-        return [
-            Entry("", name, found.route, key, **body, owner=owner, form=form)
-            for key, body in bodies
-        ]
+        entries = []
+        for member in json_text.members(text, found.start):
+            body = serialised.from_json(member.source)
+            entries.append(Entry("", name, found.route, member.key, **body, owner=owner, form=form))
+        return entries
 
     def save(
         self, files: StoreFiles, name: str, loaded: Sequence[Entry], wanted: Sequence[Entry]
@@ -174,7 +171,7 @@ def _edited_inside(
     if list(loaded) == list(wanted):
         return lines
     array = _edited_json(as_array(lines), loaded, wanted)
-    values = [array[item.start : item.end] for item in json_text.members(array, 0)]
+    values = [item.source for item in json_text.members(array, 0)]
     kept = (
         line if value == "null" else Line(line.text.replace(_bare(line), value, 1), line.ending)
         for line, value in zip(lines, values, strict=False)

@@ -56,7 +56,7 @@ class ListPath:
                 break
             label = f"{json.dumps(step)}: " if isinstance(step, str) else ""
             members = json_text.members(text, nearest.start)
-            kept = [text[member.start : member.end] for member in members if member.key != step]
+            kept = [member.text for member in members if member.key != step]
             made = label + self._without_entries(sources[depth], depth)
             text = json_text.with_members(text, nearest.start, [*kept, made])
         raise StorageError("the list that held the records has gone, and cannot be made again")
@@ -75,19 +75,18 @@ class ListPath:
         for member in json_text.members(text, here.start):
             if wanted not in ("*", CONTEXT, str(member.key)):
                 continue
-            source = text[member.value_start : member.end]
             step: str | int | ArrayItem = member.key
             if isinstance(step, int) and wanted == "*":
                 is_list = depth + 1 == len(self.steps)
                 label = None if is_list else self._owner(member.value)
-                label = label or self._without_entries(source, depth)
+                label = label or self._without_entries(member.source, depth)
                 step = ArrayItem(label, seen[label])
                 seen[label] += 1
             inner = Container(
                 (*here.route, step),
-                member.value_start,
+                member.start + len(member.label),
                 str(member.key) if wanted == CONTEXT else owner,
-                (*here.sources, source),
+                (*here.sources, member.source),
             )
             yield from self._walk(text, inner, member.value)
 
@@ -105,11 +104,11 @@ class ListPath:
 def with_entries(text: str, start: int, loaded: Sequence[Entry], wanted: Sequence[Entry]) -> str:
     """The text with `wanted` in place of `loaded` in the container at `start`."""
     members = json_text.members(text, start)
-    old = [text[member.start : member.end] for member in members]
+    old = [member.text for member in members]
     if text[start] == "[":
         new = arranged(old, loaded, wanted, lambda entry, _: serialised.as_text(entry))
         return json_text.with_members(text, start, new)
-    labels = {member.key: text[member.start : member.value_start] for member in members}
+    labels = {member.key: member.label for member in members}
 
     def piece(entry: Entry, _: str | None) -> str:
         name = str(entry.key)

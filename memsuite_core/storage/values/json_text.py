@@ -20,9 +20,16 @@ class Member:
 
     key: str | int
     value: Any
+    label: str
+    """The text of its key, up to the value. Empty for an item of an array."""
+    source: str
+    """The text of its value."""
     start: int
-    value_start: int
     end: int
+
+    @property
+    def text(self) -> str:
+        return self.label + self.source
 
 
 class TooDeep(ValueError):
@@ -70,7 +77,8 @@ def members(text: str, start: int) -> list[Member]:
             key, after_key = _DECODER.raw_decode(text, position)
             value_start = first_token(text, after_key)
         value, end = _DECODER.raw_decode(text, value_start)
-        found.append(Member(key, value, position, value_start, end))
+        label, source = text[position:value_start], text[value_start:end]
+        found.append(Member(key, value, label, source, position, end))
         position = first_token(text, end)
     return found
 
@@ -103,8 +111,7 @@ def patch(text: str, value: Any) -> str:
     texts = []
     for key, item in items:
         if member := existing.get(key):
-            label = text[member.start : member.value_start]
-            texts.append(label + patch(text[member.value_start : member.end], item))
+            texts.append(member.label + patch(member.source, item))
         else:
             texts.append(dump({key: item} if isinstance(old, dict) else [item], like=text)[1:-1])
     return with_members(text, start, texts)
