@@ -20,6 +20,13 @@ def to_bytes(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
+def text_or_bytes(data: bytes) -> str | bytes:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data
+
+
 def from_json(text: str) -> dict[str, Any]:
     """An entry's `fields` and `source`. Any value but an object is the one field `value`."""
     value = json_text.parse(text)
@@ -30,10 +37,7 @@ def from_bytes(data: bytes) -> dict[str, Any]:
     """As `from_json` for a JSON object; anything else is the field `value`, as text if it is."""
     if isinstance(json_text.parse_container(data.removeprefix(codecs.BOM_UTF8)), dict):
         return from_json(data.decode())
-    try:
-        return {"fields": {WHOLE_VALUE: data.decode()}}
-    except UnicodeDecodeError:
-        return {"fields": {WHOLE_VALUE: data}}
+    return {"fields": {WHOLE_VALUE: text_or_bytes(data)}}
 
 
 def as_text(entry: Entry) -> str:

@@ -16,14 +16,14 @@ from memsuite_core.util.limits import nests_deeper
 WORD_LENGTH = 12
 """A record is known by one random word of this many lower-case letters."""
 
-_LETTERS = re.compile(rb"[a-z]{%d,}" % WORD_LENGTH)
-_TEXT_LETTERS = re.compile(rf"[A-Za-z]{{{WORD_LENGTH},}}")
+_LETTERS = re.compile(rf"[A-Za-z]{{{WORD_LENGTH},}}")
 _BASE64_SYMBOLS = b"+/-_"
 
 
 def words_in(value: Any, known: Container[str]) -> list[str]:
     """The known words that `value` holds, in order, each once."""
-    return list(dict.fromkeys(word for view in views(value) for word in _words(view.data, known)))
+    texts = (view.data.decode("latin-1") for view in views(value))  # any bytes are valid Latin-1
+    return list(dict.fromkeys(word for text in texts for word in word_positions(text, known)))
 
 
 def words_in_text(text: str, known: Container[str]) -> list[str]:
@@ -33,7 +33,7 @@ def words_in_text(text: str, known: Container[str]) -> list[str]:
 def word_positions(text: str, known: Container[str]) -> dict[str, list[int]]:
     """Each known word in the text, in order, with every offset at which it starts."""
     found: dict[str, list[int]] = {}
-    for run in _TEXT_LETTERS.finditer(text):
+    for run in _LETTERS.finditer(text):
         letters = run[0].lower()
         for n in range(len(letters) - WORD_LENGTH + 1):
             if (window := letters[n : n + WORD_LENGTH]) in known:
@@ -123,13 +123,6 @@ def _symbols(value: Any) -> set[int]:
     """Base64 has two alphabets, and a short sample may not show which one is in use."""
     text = value if isinstance(value, bytes) and value.isascii() else str(value).encode()
     return set(text) & set(_BASE64_SYMBOLS)
-
-
-def _words(data: bytes, known: Container[str]) -> Iterator[str]:
-    for run in _LETTERS.findall(data.lower()):
-        letters = run.decode()
-        windows = (letters[n : n + WORD_LENGTH] for n in range(len(letters) - WORD_LENGTH + 1))
-        yield from (window for window in windows if window in known)
 
 
 ListEdit = Callable[[list[Any], int], list[Any]]

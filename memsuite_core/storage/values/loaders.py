@@ -6,6 +6,7 @@ import pickletools
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import msgpack
@@ -74,7 +75,7 @@ def _yaml(marker: str) -> str:
 
 def _pickle_in(data: bytes) -> tuple[int, int] | None:
     """The span of a pickle, perhaps after a MAC. Its opcodes are only listed, never run."""
-    for _, start in zip(range(_MOST_STARTS), _PICKLE_START.finditer(data), strict=False):
+    for start in islice(_PICKLE_START.finditer(data), _MOST_STARTS):
         stream = io.BytesIO(data[start.start() :])
         with suppress(Exception):
             if len(list(pickletools.genops(stream))) > 2:

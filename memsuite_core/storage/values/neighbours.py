@@ -27,43 +27,32 @@ _SHORTEST_DIGEST = 24
 
 def successor(value: Any) -> Any:
     """A value of the same form that sorts after this one. An unknown type comes back as it is."""
-    match value:
-        case bool():
-            return not value
-        case int() | float() | Decimal():
-            return value + 1
-        case datetime():
-            return value + timedelta(seconds=1)
-        case date():
-            return value + timedelta(days=1)
-        case UUID():
-            return UUID(int=(value.int + 1) % 2**128)
-        case bytes() if value.strip(b"\xff"):
-            return (int.from_bytes(value) + 1).to_bytes(len(value))
-        case bytes():
-            return value + b"\0"
-        case str():
-            return _next_text(value)
-    return value
+    if isinstance(value, bytes) and not value.strip(b"\xff"):
+        return value + b"\0"
+    return _next_text(value) if isinstance(value, str) else _shifted(value, 1)
 
 
 def predecessor(value: Any) -> Any:
     """A value of the same form that sorts before this one. An unknown type comes back as it is."""
+    if isinstance(value, bytes) and not value.strip(b"\0"):
+        return value
+    return _earlier_text(value) if isinstance(value, str) else _shifted(value, -1)
+
+
+def _shifted(value: Any, steps: int) -> Any:
     match value:
         case bool():
             return not value
         case int() | float() | Decimal():
-            return value - 1
+            return value + steps
         case datetime():
-            return value - timedelta(seconds=1)
+            return value + timedelta(seconds=steps)
         case date():
-            return value - timedelta(days=1)
+            return value + timedelta(days=steps)
         case UUID():
-            return UUID(int=(value.int - 1) % 2**128)
-        case bytes() if value.strip(b"\0"):
-            return (int.from_bytes(value) - 1).to_bytes(len(value))
-        case str():
-            return _earlier_text(value)
+            return UUID(int=(value.int + steps) % 2**128)
+        case bytes():
+            return (int.from_bytes(value) + steps).to_bytes(len(value))
     return value
 
 

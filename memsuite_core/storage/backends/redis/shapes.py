@@ -151,13 +151,7 @@ def _serialise(record: Entry) -> bytes:
 
 
 def _decoded(fields: Mapping[bytes, bytes]) -> dict[str, str | bytes]:
-    decoded: dict[str, str | bytes] = {}
-    for name, value in fields.items():
-        try:
-            decoded[to_text(name)] = value.decode()
-        except UnicodeDecodeError:
-            decoded[to_text(name)] = value
-    return decoded
+    return {to_text(name): serialised.text_or_bytes(value) for name, value in fields.items()}
 
 
 def _encoded(fields: Mapping[str, Any]) -> dict[bytes, bytes]:
