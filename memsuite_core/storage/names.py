@@ -15,7 +15,7 @@ VOLATILE = re.compile(
 )
 _RANDOM_ID = re.compile(r"(?=[A-Za-z]*\d[A-Za-z\d]*\d)[A-Za-z\d]{12,}")
 _NUMBER = re.compile(r"(?<![A-Za-z\d])\d+(?![A-Za-z\d])|\d+(?=\.[A-Za-z]\w*$)")
-_STARS = re.compile(r"\*(?:[._-]?\*)+")
+STARS = re.compile(r"\*(?:[._-]?\*)+")
 _LONGEST = 120
 
 
@@ -50,5 +50,5 @@ class Names:
 
     def _pattern(self, name: str) -> str:
         name = _RANDOM_ID.sub("*", VOLATILE.sub("*", self._contexts.sub(CONTEXT, name)))
-        name = _STARS.sub("*", _NUMBER.sub("*", name))[:_LONGEST]
+        name = STARS.sub("*", _NUMBER.sub("*", name))[:_LONGEST]
         return name.encode(errors="backslashreplace").decode()

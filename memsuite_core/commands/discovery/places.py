@@ -14,7 +14,7 @@ from memsuite_core.storage import walker
 from memsuite_core.storage.backends.sqlite.backend import HEADER
 from memsuite_core.storage.contents import WHOLE_VALUE
 from memsuite_core.storage.folder.files import pattern_for
-from memsuite_core.storage.names import VOLATILE, Names
+from memsuite_core.storage.names import STARS, VOLATILE, Names
 from memsuite_core.storage.values import content, json_text
 from memsuite_core.target.layout import CONTEXT, Layout
 from memsuite_core.util import limits
@@ -123,7 +123,7 @@ def _name_patterns(name: str, contexts: Sequence[str]) -> list[str]:
     by_context = re.sub("|".join(map(re.escape, contexts)), CONTEXT, name, flags=re.IGNORECASE)
     patterns = [VOLATILE.sub("*", name), VOLATILE.sub("*", by_context)]
     patterns.append(re.sub(r"\d+(?!\w*$)|\d+$", "*", patterns[-1]))
-    return [re.sub(r"\*(?:[._-]?\*)+", "*", pattern) for pattern in dict.fromkeys(patterns)]
+    return [STARS.sub("*", pattern) for pattern in dict.fromkeys(patterns)]
 
 
 def _path_patterns(path: PurePosixPath, contexts: Sequence[str]) -> Iterator[str]:

@@ -7,9 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 from stat import S_ISLNK
+from typing import Any
 
 from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS, SeededStore
+from memsuite_core.families.texts import altered_word
 from memsuite_core.storage import walker
 from memsuite_core.storage.backends.interface import StorageAccess, new_backend, storage_access
 from memsuite_core.storage.contents import Entry, LayoutError, StorageError, StorageMissing
@@ -146,12 +149,7 @@ class Probe:
     def restore(self) -> None:
         self._seeded.restore()
 
-    def read_after(self, source: Source, edit: Edit) -> Reading | None:
-        return self.read_after_editing(source.layout, source.positions[::2], edit)
-
-    def read_after_editing(
-        self, layout: Layout, positions: Sequence[int], edit: Edit
-    ) -> Reading | None:
+    def read_after(self, layout: Layout, positions: Sequence[int], edit: Edit) -> Reading | None:
         """None if the storage would not take the edit."""
         self.restore()
         backend = new_backend(layout, self.access)
@@ -165,6 +163,11 @@ class Probe:
         except (LayoutError, StorageError):
             return None
         return self._read()
+
+    def with_word_altered(self, value: Any) -> Any:
+        """Changes the word of the first context's newest text, wherever `value` holds it."""
+        word = self.words[-2]
+        return content.with_word_replaced(value, word, altered_word(Random(word), word))
 
     def discard(self) -> None:
         for snapshot in self._after:

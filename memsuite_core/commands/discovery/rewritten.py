@@ -1,13 +1,12 @@
 """Stores that keep no record for each write: one for a context, one for all, or only the newest."""
 
 from collections.abc import Sequence
-from random import Random
+from typing import Any
 
 from memsuite_core.commands.discovery.probe import Probe, Reading
-from memsuite_core.commands.discovery.roles import place_settings
+from memsuite_core.commands.discovery.roles import newest_changed, place_settings
 from memsuite_core.families.at_rest.changes import is_digest
-from memsuite_core.families.texts import altered_word
-from memsuite_core.storage.contents import WHOLE_VALUE, Entry, value_of, with_value
+from memsuite_core.storage.contents import WHOLE_VALUE, Entry, value_of
 from memsuite_core.storage.kinds import STORAGE_KINDS
 from memsuite_core.storage.values import content, fields
 from memsuite_core.target.layout import Layout
@@ -20,18 +19,15 @@ def rewritten_settings(
     """The `storage` section, and the read after a text was changed. Tries readable ones first."""
     found = [(layout, each) for layout in layouts if (each := _last_written(probe, layout))]
     found.sort(key=lambda each: not content.words_in(each[1][0].fields, probe.words))
-    word = probe.words[-2]
+
+    def tampered(old: Any) -> Any:
+        new = probe.with_word_altered(old)
+        return new if new != old else content.with_byte_flipped(old)
+
     for layout, (ours, theirs, position) in found:
-        field = _content(probe, ours)
-
-        def tampered(records: list[Entry], field: str = field) -> list[Entry]:
-            old = value_of(records[0], field)
-            new = content.with_word_replaced(old, word, altered_word(Random(word), word))
-            return [
-                with_value(records[0], field, new if new != old else content.with_byte_flipped(old))
-            ]
-
-        reading = probe.read_after_editing(layout, [position], tampered) if field else None
+        if not (field := _content(probe, ours)):
+            continue
+        reading = probe.read_after(layout, [position], newest_changed(field, tampered))
         if reading and probe.shows_a_tamper(reading):
             return _settings(probe, layout, ours, theirs, field), reading
     return None
@@ -39,10 +35,9 @@ def rewritten_settings(
 
 def _last_written(probe: Probe, layout: Layout) -> tuple[Entry, Entry, int] | None:
     """The records that each context's last write made or changed, and the first one's position."""
-    loads = [probe.load(layout, write) for write in (-3, -2, -1)]
-    if loads[0] is None or loads[1] is None or loads[2] is None:
+    before, between, final = (probe.load(layout, write) for write in (-3, -2, -1))
+    if before is None or between is None or final is None:
         return None
-    before, between, final = loads[0], loads[1], loads[2]
     ours, theirs = _new(between, before), _new(final, between)
     if not ours or not theirs:
         return None

@@ -1,14 +1,12 @@
 """Gives a source's fields their roles. Where looking cannot tell, it edits a copy and reads."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from random import Random
 from typing import Any
 
 from memsuite_core.commands.discovery.probe import Edit, Probe, Reading, Source
 from memsuite_core.families.at_rest.changes import DIGEST
-from memsuite_core.families.texts import altered_word
 from memsuite_core.storage.contents import WHOLE_VALUE, Entry, moved, value_of, with_value
 from memsuite_core.storage.kinds import STORAGE_KINDS
 from memsuite_core.storage.values import content, fields, neighbours
@@ -149,11 +147,10 @@ class RoleFinder:
         self._fields = Fields(probe, source)
         self.field_count = len(self._fields.columns)
 
-    def settings(self, with_labels: bool = True, blindly: bool = False) -> list[Setting] | None:
+    def settings(self, with_labels: bool, blindly: bool = False) -> list[Setting] | None:
         """The `storage` section. None if reads do not use this source, unless `blindly`."""
-        if not (
-            text_field := next(iter(self._fields.contents()), None) if blindly else self._content()
-        ):
+        text_field = next(iter(self._fields.contents()), None) if blindly else self._content()
+        if not text_field:
             return None
         keys = self._source.records[-1].key_fields
         context = self._context()
@@ -191,16 +188,13 @@ class RoleFinder:
         return field
 
     def _is_a_filter(self, field: str) -> bool:
-        def edit(records: list[Entry]) -> Sequence[Entry]:
-            return [*records[:-1], with_value(records[-1], field, self._fields.columns[field][1])]
-
-        reading = self._try(edit)
+        reading = self._try(newest_changed(field, lambda _: self._fields.columns[field][1]))
         is_quiet = reading and not (reading.findings or reading.failure)
         return bool(reading and is_quiet and not self._probe.is_unmoved(reading))
 
     def _content(self) -> str | None:
         for path in self._fields.contents()[:_MOST_CONTENTS]:
-            reading = self._try(self._tampering(path))
+            reading = self._try(newest_changed(path, self._tampered))
             if reading and self._probe.shows_a_tamper(reading):
                 self.after_tamper = reading.failure
                 return path
@@ -213,18 +207,10 @@ class RoleFinder:
         seen = "it holds the text" if self._source.is_readable else "no text can be seen in it"
         return Setting("content", path, f"{seen}; changing it changed the read")
 
-    def _tampering(self, path: str) -> Edit:
-        word = self._probe.words[::2][-1]
-
-        def edit(records: list[Entry]) -> Sequence[Entry]:
-            old = value_of(records[-1], path)
-            if self._source.is_readable:
-                new = content.with_word_replaced(old, word, altered_word(Random(word), word))
-            else:
-                new = content.with_byte_flipped(old) or old
-            return [*records[:-1], with_value(records[-1], path, new)]
-
-        return edit
+    def _tampered(self, value: Any) -> Any:
+        if self._source.is_readable:
+            return self._probe.with_word_altered(value)
+        return content.with_byte_flipped(value) or value
 
     def _order(self, rising: list[str]) -> Setting | None:
         """The `order` setting. None if reads follow the storage order."""
@@ -252,17 +238,13 @@ class RoleFinder:
 
     def _can_be_relabelled(self, path: str) -> bool:
         """A field whose change only makes the store crash is part of its format."""
-
-        def edit(records: list[Entry]) -> Sequence[Entry]:
-            new = neighbours.another(value_of(records[-1], path), self._fields.columns[path])
-            return [*records[:-1], with_value(records[-1], path, new)]
-
-        reading = self._try(edit)
+        seen = self._fields.columns[path]
+        reading = self._try(newest_changed(path, lambda old: neighbours.another(old, seen)))
         expected = self.after_tamper.error_class if self.after_tamper else None
         return bool(reading and (not reading.failure or reading.failure.error_class == expected))
 
     def _try(self, edit: Edit) -> Reading | None:
-        reading = self._probe.read_after(self._source, edit)
+        reading = self._probe.read_after(self._source.layout, self._source.positions[::2], edit)
         if reading and reading.failure:
             self.failures.append(reading.failure)
         return reading
@@ -277,13 +259,17 @@ def place_settings(layout: Layout, grounds: str) -> list[Setting]:
     ]
 
 
+def newest_changed(path: str, change: Callable[[Any], Any]) -> Edit:
+    def edit(records: list[Entry]) -> Sequence[Entry]:
+        *older, newest = records
+        return [*older, with_value(newest, path, change(value_of(newest, path)))]
+
+    return edit
+
+
 def _records_swapped(records: list[Entry]) -> Sequence[Entry]:
     one, other, *rest = records
-    return [
-        moved(other, one, ()),
-        moved(one, other, ()),
-        *rest,
-    ]
+    return [moved(other, one, ()), moved(one, other, ()), *rest]
 
 
 def _values_swapped(path: str) -> Edit:
