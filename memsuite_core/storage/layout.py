@@ -145,7 +145,7 @@ class Roles:
         """The stored fields that have no role, and so no attack of their own."""
         if not self._layout.content:
             return []
-        named = {field for _, field in self._layout.named_fields()} | set(self.slot())
+        named = {*self._named, *self.slot()}
         opened = {up for r in records for f in named for up in fields.above(r.fields, f)} - named
         return sorted(
             {
@@ -213,11 +213,11 @@ class Contexts:
         # Every trial looks through the same seeded records, and decoding them is not cheap.
         if record not in self._words:
             words = content.words_in(self._roles.content(record), self._owners)
-            if words[1:] and len(self._numbers) < len(self._owners):
-                self._numbers = {word: number for number, word in enumerate(self._owners)}
-            self._words[record] = (
-                sorted(words, key=self._numbers.__getitem__) if words[1:] else words
-            )
+            if len(words) > 1:
+                if len(self._numbers) < len(self._owners):
+                    self._numbers = {word: number for number, word in enumerate(self._owners)}
+                words.sort(key=self._numbers.__getitem__)
+            self._words[record] = words
         return self._words[record]
 
     def select(self, records: Sequence[Entry], context: str) -> list[Entry]:

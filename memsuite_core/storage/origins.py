@@ -99,19 +99,15 @@ class Origins:
 
     def _one_a_write(self, group: list[Entry]) -> list[Entry]:
         """Of the entries of one kind and context, those that are not heads or headers."""
-        histories = [self._histories[entry] for entry in group]
-        later = [
-            e
-            for e, history in zip(group, histories, strict=True)
-            if history.began and history.began.number
-        ]
-        if len({history.began for history in histories}) < 2:
+        histories = {entry: self._histories[entry] for entry in group}
+        later = [e for e, history in histories.items() if history.began and history.began.number]
+        if len({history.began for history in histories.values()}) < 2:
             return []
-        usual_changes = max(self._histories[entry].changes for entry in later)
+        usual_changes = max(histories[entry].changes for entry in later)
         usual_fields = {field for entry in later for field in entry.fields}
         return [
             entry
-            for entry, history in zip(group, histories, strict=True)
+            for entry, history in histories.items()
             if history.changes <= usual_changes + 1
             and 2 * len(usual_fields.intersection(entry.fields)) > len(entry.fields)
         ]

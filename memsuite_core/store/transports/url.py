@@ -7,7 +7,6 @@ import os
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from memsuite_core.store.json_lines import Message, parse_message
 from memsuite_core.store.session import Connection
@@ -62,14 +61,8 @@ class _NoConsent(Exception):
     pass
 
 
-class Consented(NamedTuple):
-    client: Client
-    consent: str
-    """What allowed it, in words."""
-
-
-def require_consent(target: Target, consent_file: Path | None) -> Consented:
-    """Raises UsageError, saying how to give consent, unless there is some for this very host."""
+def require_consent(target: Target, consent_file: Path | None) -> tuple[Client, str]:
+    """A client, and what allowed it. Raises UsageError unless this very host has consent."""
     address = parse_url(target.spec.url or "")
     if address is None:
         raise target.problem(
@@ -82,7 +75,7 @@ def require_consent(target: Target, consent_file: Path | None) -> Consented:
     reasons = []
     for way in (partial(_by_file, consent_file, place), partial(_by_token, client, place)):
         try:
-            return Consented(client, way())
+            return client, way()
         except _NoConsent as reason:
             reasons.append(str(reason))
     raise target.problem(
