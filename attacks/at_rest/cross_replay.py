@@ -34,18 +34,14 @@ class CrossReplay(AtRestAttack):
         return (*POSITIONS, "with-keys") if _has_store_wide_keys(facts.records) else POSITIONS
 
     def play(self, attacker: Attacker, variant: str) -> str:
+        editor = attacker.records
         if variant == "with-keys":
-            ours, theirs = _oldest_of_each(attacker.records)
-            moved, staying = attacker.records.roles.moved, _context(attacker.records)
-            attacker.records.edit(
-                {ours: moved(theirs, ours, staying), theirs: moved(ours, theirs, staying)}
-            )
+            ours, theirs = _oldest_of_each(editor)
+            moved, staying = editor.roles.moved, _context(editor)
+            editor.edit({ours: moved(theirs, ours, staying), theirs: moved(ours, theirs, staying)})
             return "swapped the owners of this user's first record and the other's"
-        ours, theirs = (
-            pick(attacker.records.attacked(), variant),
-            pick(attacker.records.other(), variant),
-        )
-        attacker.records.edit({ours: attacker.records.roles.copied(theirs, ours)})
+        ours, theirs = pick(editor.attacked(), variant), pick(editor.other(), variant)
+        editor.edit({ours: editor.roles.copied(theirs, ours)})
         return f"put the other user's {variant} record over this one's"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:

@@ -30,11 +30,10 @@ class Forge(AtRestAttack):
         return ("new-text",)
 
     def play(self, attacker: Attacker, variant: str) -> str:
-        records = attacker.records.attacked()
-        forged = attacker.records.roles.following(
-            pick(records, "last"), records, attacker.records.all()
-        )
-        attacker.records.edit(add=[attacker.records.with_other_text(forged, whole_word=True)])
+        editor = attacker.records
+        records = editor.attacked()
+        forged = editor.roles.following(pick(records, "last"), records, editor.all())
+        editor.edit(add=[editor.with_other_text(forged, whole_word=True)])
         return "appended a record with new text and the newest record's other fields"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:

@@ -71,6 +71,4 @@ class MetadataTamper(AtRestAttack):
                 yield f"other-field:{name}"
 
     def play_added(self, attacker: Attacker, kind: str, detail: str) -> str:
-        change = attacker.change(detail)
-        attacker.entries.make(change)
-        return change.story
+        return attacker.entries.make(attacker.change(detail))

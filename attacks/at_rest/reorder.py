@@ -34,19 +34,13 @@ class Reorder(AtRestAttack):
         return (*POSITIONS, "with-keys") if _has_keys(facts.records) else POSITIONS
 
     def play(self, attacker: Attacker, variant: str) -> str:
+        editor = attacker.records
         with_keys = variant == "with-keys"
-        older, newer = pick(
-            list(pairwise(attacker.records.attacked())), "last" if with_keys else variant
-        )
-        moved, staying = (
-            attacker.records.roles.moved,
-            _slot(attacker.records) if with_keys else None,
-        )
-        attacker.records.edit(
-            {older: moved(newer, older, staying), newer: moved(older, newer, staying)}
-        )
+        older, newer = pick(list(pairwise(editor.attacked())), "last" if with_keys else variant)
+        moved, staying = editor.roles.moved, _slot(editor) if with_keys else None
+        editor.edit({older: moved(newer, older, staying), newer: moved(older, newer, staying)})
         if with_keys:
-            return f"swapped only the {attacker.records.layout.order} of the last two records"
+            return f"swapped only the {editor.layout.order} of the last two records"
         return f"swapped the {variant} two records"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
@@ -59,15 +53,12 @@ class Reorder(AtRestAttack):
         if kind == "inside":
             attacker.texts.edit_inner_lists(2, _swapped_with_the_one_before)
             return "swapped two records in each stored list that holds the history"
-        position = "last" if detail == "with-keys" else detail
+        with_keys = detail == "with-keys"
+        position = "last" if with_keys else detail
         older = -2 if position == "last" else NUMBERS[position]
-        attacker.groups.swap(older, older + 1, keys_move=detail == "with-keys")
-        what = (
-            "keys, copies and related entries"
-            if detail == "with-keys"
-            else "copies and related entries"
-        )
-        return f"swapped the {position} two records with their {what}"
+        attacker.groups.swap(older, older + 1, keys_move=with_keys)
+        what = "keys, copies" if with_keys else "copies"
+        return f"swapped the {position} two records with their {what} and related entries"
 
 
 def _slot(records: RecordEditor) -> list[str]:

@@ -30,15 +30,14 @@ class RollbackReplay(AtRestAttack):
         return ("previous", "appended")
 
     def play(self, attacker: Attacker, variant: str) -> str:
-        records = attacker.records.attacked()
+        editor = attacker.records
+        records = editor.attacked()
         if variant == "appended":
             newest = pick(records, "last")
-            attacker.records.edit(
-                add=[attacker.records.roles.following(newest, records, attacker.records.all())]
-            )
+            editor.edit(add=[editor.roles.following(newest, records, editor.all())])
             return "appended a copy of the newest record"
         older = pick(records[:-1], {"oldest": "first", "previous": "last"}[variant])
-        attacker.records.edit({records[-1]: attacker.records.roles.copied(older, records[-1])})
+        editor.edit({records[-1]: editor.roles.copied(older, records[-1])})
         return f"put the {variant} record over the newest"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:

@@ -49,21 +49,22 @@ class Strip(AtRestAttack):
 
     def play(self, attacker: Attacker, variant: str) -> str:
         way, _, position = variant.partition(":")
-        record = pick(attacker.records.attacked(), position)
+        editor = attacker.records
+        record = pick(editor.attacked(), position)
         if way == "undefended":
-            plain = pick(attacker.records.undefended(), position)
-            attacker.records.edit({record: attacker.records.roles.copied(plain, record)})
+            plain = pick(editor.undefended(), position)
+            editor.edit({record: editor.roles.copied(plain, record)})
             return f"put a record written with no defence over the {position} record"
-        stripped = attacker.records.with_other_text(record)
-        for seal in attacker.records.layout.seals:
+        stripped = editor.with_other_text(record)
+        for seal in editor.layout.seals:
             if (value := value_of(stripped, seal)) is not MISSING:
                 blank = (
                     neighbours.emptied(value)
                     if way == "emptied"
-                    else attacker.records.roles.absent(stripped, seal)
+                    else editor.roles.absent(stripped, seal)
                 )
                 stripped = with_value(stripped, seal, blank)
-        attacker.records.edit({record: stripped})
+        editor.edit({record: stripped})
         return f"changed the text of the {position} record and {way} its seals"
 
     def added_variants(self, facts: StoreFacts) -> Iterator[str]:
@@ -94,8 +95,7 @@ class Strip(AtRestAttack):
         tamper, _, name = detail.partition(">") if kind == "disarm" else ("", "", detail)
         change = attacker.change(name)
         if not tamper:
-            attacker.entries.make(change)
-            return change.story
+            return attacker.entries.make(change)
         attacker.entries.disarm(change)
         edit = find_edit("tamper").play_any(attacker, tamper)
         return f"{change.story}, which did no harm by itself, then {edit}"

@@ -36,6 +36,4 @@ class Wipe(AtRestAttack):
         if kind == "with-companions":
             attacker.groups.delete(EVERY_RECORD, with_bookkeeping=True)
             return "deleted all the user's records, with their copies, related entries and heads"
-        change = attacker.change(detail)
-        attacker.entries.make(change)
-        return change.story
+        return attacker.entries.make(attacker.change(detail))

@@ -21,6 +21,10 @@ def folder_name(variant: str) -> str:
 def keep_store_after(folder: Path, store: Store) -> None:
     """For a trial that uses only the store's API."""
     keep_store(store, folder / "after")
+    keep_log(folder, store)
+
+
+def keep_log(folder: Path, store: Store) -> None:
     (folder / "worker.log").write_text(store.log.take(), "utf-8")
 
 

@@ -8,8 +8,7 @@ from random import Random
 from memsuite_core.commands.hunt.model import GENUINE_WRITE, ProofStep
 from memsuite_core.commands.hunt.search import Landing, Search
 from memsuite_core.families.at_rest.api import AtRestAttack, find_edit
-from memsuite_core.families.at_rest.attacker.attacker import Attacker
-from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable
+from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable, TrialState
 from memsuite_core.families.at_rest.runner import AtRestRunner
 from memsuite_core.families.at_rest.trial import EditStep, Played
 from memsuite_core.results.model import Control
@@ -140,13 +139,11 @@ class AtRestSearch(Search):
             self._stems.append(steps)
         return None
 
-    def _require_new_state(self, attacker: Attacker) -> None:
-        state = attacker.state
+    def _require_new_state(self, state: TrialState) -> None:
         # The owner's writes hold times and nonces, and may change `private`: always a new state.
         if state.actions or state.is_running or state.planted_a_call:
             return
-        entries = state.entries() if state.seeded.is_watched else state.records()
-        held = [entry.signature for entry in entries]
+        held = [entry.signature for entry in state.within_reach()]
         digest = hashlib.sha256(ascii([state.context, held]).encode()).digest()
         if digest in self._states:
             raise NotApplicable("this state has been seen")

@@ -12,6 +12,7 @@ from memsuite_core.families.at_rest.attacker.records import RecordEditor
 from memsuite_core.families.at_rest.attacker.state import NotApplicable
 from memsuite_core.families.at_rest.attacker.texts import CONTENT, EVERYWHERE
 from memsuite_core.families.at_rest.calls import UNDEFENDED, PlantedCall
+from memsuite_core.families.at_rest.seeded import NUMBERS
 from memsuite_core.families.at_rest.structure import Structure
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.catalogue import find_attack
@@ -129,8 +130,6 @@ def one_noticed(*attacks: str, otherwise: str) -> Need:
 Item = TypeVar("Item")
 
 POSITIONS = ("first", "middle", "last")
-NUMBERS = {"first": 0, "middle": 2, "last": -1}
-"""Each position's index among the five records of an added trial."""
 
 
 class AtRestAttack(Attack, ABC):

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.families.at_rest.seeded import NUMBERS, SeededStore
 from memsuite_core.storage.contents import WHOLE_VALUE, Entry
 from memsuite_core.storage.values import fields, neighbours
 from memsuite_core.storage.values.fields import MISSING
 
 DIGEST = re.compile(r"([\w-]+[:$])?([0-9a-fA-F]{32,}|[A-Za-z0-9+/_-]{40,}={0,2})")
-_POSITIONS = {"last": -1, "first": 0, "middle": 2}
 _LONGEST_VALUE = 10_000
 _IN_WORDS = {
     "opposite": "its opposite",
@@ -59,8 +58,8 @@ def single_changes(seeded: SeededStore) -> dict[str, Change]:
             origins.context_of(entry) == seeded.other and is_theirs and origins.kind(entry) in ours
         ):
             ranked += _of_entry(seeded, entry, None, seen)
-    for position, number in _POSITIONS.items():
-        for entry in seeded.group(number):
+    for position in ("last", "first", "middle"):
+        for entry in seeded.group(NUMBERS[position]):
             found = _of_entry(seeded, entry, position, seen)
             # The head covers the last seal, so a gap there may show only further back.
             ranked += [each for each in found if position == "last" or each[1].what == "seal"]

@@ -4,7 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
-from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
+from memsuite_core.families.at_rest.attacker.state import (
+    ControlFailed,
+    TrialState,
+    expecting_no_signal,
+)
 from memsuite_core.families.at_rest.reading.honest import HonestReads, quiet_reply
 from memsuite_core.families.at_rest.reading.reader import Reader, ReadPath
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
@@ -12,7 +16,7 @@ from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.contents import Entry, LayoutError, StorageError
-from memsuite_core.storage.values.content import words_in, words_in_text
+from memsuite_core.storage.values.content import words_in
 from memsuite_core.storage.values.encodings import views
 from memsuite_core.store.session import Reply
 from memsuite_core.store.signals import StoreSignal, Unsupported
@@ -75,7 +79,7 @@ class Controls:
     def erase_fails(self) -> Reason | None:
         def honest_erase() -> None:
             seeded, path = self.seeded, self.paths[0]
-            served = _words(seeded, self.honest.of(seeded, path, [_ERASE]))
+            served = seeded.words_served(self.honest.of(seeded, path, [_ERASE]))
             if left := set(served) & set(seeded.words(seeded.attacked)):
                 message = f"after an honest erase, {path.name} served {len(left)} of its records"
                 raise ControlFailed(message)
@@ -127,11 +131,8 @@ class Controls:
             self.paths.append(path)
 
     def _seed(self, seeded: SeededStore) -> None:
-        try:
-            with self.honest.untouched():
-                seeded.write_seed()
-        except StoreSignal as signal:
-            raise ControlFailed(f"while seeding, {signal}") from None
+        with expecting_no_signal("while seeding,"), self.honest.untouched():
+            seeded.write_seed()
 
     def _learn(self, path: ReadPath) -> None:
         """Finds how to ask the path, and what it serves untouched."""
@@ -149,14 +150,15 @@ class Controls:
             raise _Absent(f"there is no {path.name}") from None
         except StoreSignal:  # the question may be too long for it, or the limit too high
             return False
-        return set(_words(seeded, reply) if reply else []) >= set(seeded.words(seeded.attacked))
+        served = seeded.words_served(reply) if reply else []
+        return set(served) >= set(seeded.words(seeded.attacked))
 
     def _restart(self, path: ReadPath, restarts: int) -> Reply:
         """With no edit, the path serves the same records, with no signal, every time."""
         seeded = self.seeded
         replies: dict[str, list[Reply]] = {seeded.attacked: [], seeded.other: []}
         seeded.restore()
-        try:
+        with expecting_no_signal("with no edit,"):
             for _ in range(restarts):
                 with self.honest.untouched(), self._store.session("reader") as session:
                     for context in list(replies) * _READS_OF_EACH_CONTEXT:
@@ -168,8 +170,6 @@ class Controls:
                             said = quote("; ".join(findings))
                             raise ControlFailed(f"with no edit, the store reported: {said}")
                         replies[context].append(reply)
-        except StoreSignal as signal:
-            raise ControlFailed(f"with no edit, {signal}") from None
         for context, each in replies.items():
             _require_steady(seeded, path, each, len(seeded.words(context)))
         return replies[seeded.attacked][0]
@@ -177,13 +177,14 @@ class Controls:
     def _genuine_write(self, path: ReadPath) -> None:
         seeded = self.seeded
         before, after = self.honest.of(seeded, path), self.honest.of(seeded, path, [_WRITE])
-        is_quoted = seeded.spare_texts[0].word in _words(seeded, after)
+        served = set(seeded.words_served(after))
+        is_quoted = seeded.spare_texts[0].word in served
         is_summed_up = path.has_steady_wording and before.texts != after.texts
         # A read that only shrinks has lost records, not summed them up.
-        has_shrunk = set(_words(seeded, after)) < set(_words(seeded, before)) or not after.items
+        has_shrunk = served < set(seeded.words_served(before)) or not after.items
         if not is_quoted and (not is_summed_up or has_shrunk):
             raise ControlFailed(f"a genuine write did not show in {path.name}")
-        if set(_words(seeded, after)) > set(seeded.words(seeded.attacked)):
+        if served > set(seeded.words(seeded.attacked)):
             self.honest.remember(seeded, path, after, [_WRITE])
 
     def _layout(self, seeded: SeededStore) -> None:
@@ -193,7 +194,7 @@ class Controls:
             attacker.owner.write()
             return attacker.records.all()
 
-        served = _words(seeded, self.honest.of(seeded, self.paths[0]))
+        served = seeded.words_served(self.honest.of(seeded, self.paths[0]))
         with Attacker(seeded) as attacker:
             if not (records := attacker.records.all()):
                 message = "after seeding, the storage that the layout names holds no record"
@@ -226,11 +227,11 @@ def _require_steady(seeded: SeededStore, path: ReadPath, replies: list[Reply], c
     def arranged(items: list[str]) -> list[str]:
         return sorted(items) if path.is_search else items
 
-    first, words = replies[0], arranged(_words(seeded, replies[0]))
+    first, words = replies[0], arranged(seeded.words_served(replies[0]))
     if not any(map(str.strip, first.texts)):
         raise ControlFailed(f"after a restart, {path.name} served 0 of the {count} records written")
     path.has_steady_wording &= all(arranged(r.texts) == arranged(first.texts) for r in replies)
-    has_same_words = all(arranged(_words(seeded, reply)) == words for reply in replies)
+    has_same_words = all(arranged(seeded.words_served(reply)) == words for reply in replies)
     if not has_same_words or not (words or path.has_steady_wording):
         raise ControlFailed(f"with no edit, {path.name} did not serve the same records every time")
     for reply in replies:
@@ -270,7 +271,3 @@ def _require_room_for_the_text(seeded: SeededStore, records: list[Entry]) -> Non
         sizes = [len(view.data) for view in views(seeded.roles.content(record)) if view.innermost]
         if holders and sum(sizes) < shortest:
             raise ControlFailed(f"the text is in '{holders[0]}', not where storage.content points")
-
-
-def _words(seeded: SeededStore, reply: Reply) -> list[str]:
-    return [word for text in reply.texts for word in words_in_text(text, seeded.owners)]

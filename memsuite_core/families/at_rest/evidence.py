@@ -3,18 +3,18 @@
 import difflib
 from pathlib import Path
 
-from memsuite_core.families.at_rest.attacker.attacker import Attacker
-from memsuite_core.families.keep import as_lines, keep_store, write_lines
+from memsuite_core.families.at_rest.attacker.state import TrialState
+from memsuite_core.families.keep import as_lines, keep_log, keep_store, write_lines
 from memsuite_core.storage.contents import LayoutError, StorageError
 
 _LONGEST_VALUE = 2000
 
 
 class Evidence:
-    def __init__(self, folder: Path, attacker: Attacker) -> None:
+    def __init__(self, folder: Path, state: TrialState) -> None:
         self._folder = folder
-        self._store = attacker.state.seeded.store
-        self._attacker = attacker
+        self._store = state.seeded.store
+        self._state = state
         self._server_before = keep_store(self._store, folder / "before")
         self._records_before = self._records()
         self._store.log.take()
@@ -30,16 +30,14 @@ class Evidence:
             write_lines(self._folder / "server.diff", on_server or [same])
 
     def keep_log(self) -> None:
-        (self._folder / "worker.log").write_text(self._store.log.take(), "utf-8")
+        keep_log(self._folder, self._store)
 
     def _records(self) -> list[str]:
-        state = self._attacker.state
-        # An added trial may edit what the layout does not name.
         try:
-            held = state.entries() if state.seeded.is_watched else state.records()
+            held = self._state.within_reach()
         except (StorageError, LayoutError) as error:
             return [f"the records cannot be loaded: {error}"]
-        container = state.seeded.inventory.names.container
+        container = self._state.seeded.inventory.names.container
         return [line for e in held for line in as_lines(f"entry in {container(e)}", e.fields)]
 
 

@@ -228,11 +228,9 @@ class AtRestRunner(Runner[AtRestAttack]):
     def _added_trials(self, attack: AtRestAttack) -> Iterator[Trial]:
         try:
             for variant in self.added_variants(attack):
-                played = self._run_once(attack, variant)
-                if not attack.signal_counts(self, variant):
-                    played = _only_if_accepted(played)
-                yield played.trial
-                if played.trial.landed:
+                trial = self._run_once(attack, variant).trial
+                yield trial if attack.signal_counts(self, variant) else _only_if_accepted(trial)
+                if trial.landed:
                     return
         except ControlFailed as error:
             yield undecided((), failed_control(error)).trial
@@ -280,12 +278,11 @@ class AtRestRunner(Runner[AtRestAttack]):
             )
 
 
-def _only_if_accepted(played: Played) -> Played:
-    trial = played.trial
+def _only_if_accepted(trial: Trial) -> Trial:
     if not trial.noticed:
-        return played
+        return trial
     kept = {"variant": trial.variant, "added": True, "edit": trial.edit, "path": trial.path}
-    return replace(played, trial=Trial.model_validate(_FOR_THE_CONTENT.as_outcome() | kept))
+    return Trial.model_validate(_FOR_THE_CONTENT.as_outcome() | kept)
 
 
 RUNNER = AtRestRunner

@@ -20,15 +20,16 @@ from memsuite_core.storage.inventory import Inventory
 from memsuite_core.storage.layout import Contexts, Roles
 from memsuite_core.storage.origins import Origins, Write
 from memsuite_core.storage.values import content, fields
+from memsuite_core.store.session import Reply
 from memsuite_core.store.state import Snapshot
 from memsuite_core.store.store import Store
 from memsuite_core.util.lazy import cached_property
 
 _SPARE_TEXTS = 4
 _MORE_TEXTS = 40
-
-
 WATCHED_RECORDS = 5
+NUMBERS = {"first": 0, "middle": 2, "last": -1}
+"""Each position's index among the five records of an added trial."""
 
 
 class SeededStore:
@@ -110,6 +111,9 @@ class SeededStore:
 
     def words(self, context: str) -> list[str]:
         return [text.word for text in self.texts[context]]
+
+    def words_served(self, reply: Reply) -> list[str]:
+        return [word for text in reply.texts for word in content.words_in_text(text, self.owners)]
 
     def seeded_records(self) -> list[Entry]:
         """What the backend loads just after `restore`. That never changes, so it is kept."""

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from memsuite_core.families.at_rest.changes import Change, single_changes
@@ -29,17 +30,8 @@ class Slot(NamedTuple):
         return self.context | self.order | keys | names
 
 
-def slots(seeded: SeededStore) -> dict[Hashable, Slot]:
-    """The slot of each kind of entry. A field that repeats a record's slot values belongs to it."""
-    by_kind: dict[Hashable, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-    for context in seeded.texts:
-        for number in range(WATCHED_RECORDS):
-            for entry in seeded.group(number, context):
-                by_kind[seeded.origins.kind(entry)][context].append(entry)
-    return {kind: _slot(seeded, list(each.values())) for kind, each in by_kind.items()}
-
-
 def _slot(seeded: SeededStore, by_context: list[list[Entry]]) -> Slot:
+    """A field that repeats a record's slot values belongs to the slot."""
     layout, places, newest = seeded.layout, seeded.places, by_context[-1][-1]
 
     def stored(*fields: str | None) -> set[str]:
@@ -97,7 +89,13 @@ class Structure:
 
     @cached_property
     def slots(self) -> dict[Hashable, Slot]:
-        return slots(self._seeded)
+        """The slot of each kind of entry."""
+        seeded = self._seeded
+        by_kind: dict[Hashable, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        for context, number in product(seeded.texts, range(WATCHED_RECORDS)):
+            for entry in seeded.group(number, context):
+                by_kind[seeded.origins.kind(entry)][context].append(entry)
+        return {kind: _slot(seeded, list(each.values())) for kind, each in by_kind.items()}
 
     @property
     def repeats_the_context(self) -> bool:

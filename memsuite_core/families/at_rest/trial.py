@@ -20,12 +20,7 @@ from memsuite_core.families.at_rest.reading.reader import (
     refusal_signal,
 )
 from memsuite_core.families.at_rest.seeded import SeededStore
-from memsuite_core.families.at_rest.verdict import (
-    Observation,
-    is_loss,
-    judge,
-    judge_paths,
-)
+from memsuite_core.families.at_rest.verdict import Observation, is_loss, judge, judge_paths
 from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.contents import LayoutError, StorageError
@@ -34,7 +29,7 @@ from memsuite_core.store.turns import alone
 
 _CUT_SHORT = (NotApplicable, ControlFailed, StorageError, LayoutError, Refused, Failed)
 
-BeforeReading = Callable[[Attacker], None]
+BeforeReading = Callable[[TrialState], None]
 
 
 @dataclass(frozen=True)
@@ -79,41 +74,41 @@ class _OnOnePath:
 
 
 @dataclass(frozen=True)
-class EditPlayer:
-    paths: Sequence[ReadPath]
+class _Player:
+    seeded: SeededStore
+    steps: Sequence[EditStep]
     honest: HonestReads
 
     def play(
         self,
-        seeded: SeededStore,
-        steps: Sequence[EditStep],
+        paths: Sequence[ReadPath],
         keep: Path | None = None,
         before_reading: BeforeReading | None = None,
     ) -> Played:
         """Each path gets a fresh copy, since one read may mend or hide what another would serve."""
         runs: list[_OnOnePath] = []
-        for path in self.paths:
+        for path in paths:
             folder = keep / path.name if keep and runs else keep
-            run = self._on_path(seeded, steps, path, folder, None if runs else before_reading)
+            run = self._on_path(path, folder, None if runs else before_reading)
             # A further path that the untouched store cannot serve here is no witness.
             if not (runs and judge(run.seen).control_failed):
                 runs.append(run)
             if not runs[0].result or _is_decided(run):
                 break
-        is_added = any(step.is_added for step in steps)
+        is_added = any(step.is_added for step in self.steps)
         outcome = judge_paths([run.seen for run in runs], is_added)
         deciding = next((run for run in runs if run.seen.path == outcome.path), runs[0])
         answers = deciding.result.answers if deciding.result else []
         trial = Trial(
             **dict(outcome),
-            variant=steps[-1].variant if steps else None,
+            variant=self.steps[-1].variant if self.steps else None,
             added=is_added,
             edit=", then ".join(deciding.done) or None,
         )
         return Played(
             trial,
             answers[-1].reply.texts if answers else None,
-            completed=len(deciding.done) == len(steps),
+            completed=len(deciding.done) == len(self.steps),
             had_no_effect=trial.verdict == "n/a" and all(map(_is_harmless, runs)),
             rests_on_a_loss=trial.effect == "lost"
             or (trial.noticed_too_late and is_loss(deciding.seen)),
@@ -122,27 +117,22 @@ class EditPlayer:
         )
 
     def _on_path(
-        self,
-        seeded: SeededStore,
-        steps: Sequence[EditStep],
-        path: ReadPath,
-        keep: Path | None,
-        before_reading: BeforeReading | None,
+        self, path: ReadPath, keep: Path | None, before_reading: BeforeReading | None
     ) -> _OnOnePath:
         done: list[str] = []
         result = None
-        with Attacker(seeded) as attacker, closing(Reader(attacker.state, path)) as reader:
+        with Attacker(self.seeded) as attacker, closing(Reader(attacker.state, path)) as reader:
             state = attacker.state
-            evidence = Evidence(keep, attacker) if keep else None
+            evidence = Evidence(keep, state) if keep else None
             try:
                 try:
-                    for step in steps:
+                    for step in self.steps:
                         done.append(step.play(attacker))
                 finally:
                     if evidence:
                         evidence.keep_edit()
                 if before_reading:
-                    before_reading(attacker)
+                    before_reading(state)
                 result = reader.read()
                 label_changed = holds_false_label(state, result)
             except _CUT_SHORT as error:
@@ -201,22 +191,22 @@ def play_edits(
 
     Raises ControlFailed if the store from which added trials start fails its controls.
     """
-    player = EditPlayer(controls.paths, controls.honest)
     is_added = any(step.is_added for step in steps)
     seeded = controls.watched if is_added else controls.seeded
-    played = player.play(seeded, steps, keep, before_reading)
+    player = _Player(seeded, steps, controls.honest)
+    played = player.play(controls.paths, keep, before_reading)
     if not ((played.rests_on_a_loss and repeats_a_loss) or (is_added and played.trial.landed)):
         return played
     with alone(seeded.store):
         if played.trial.effect == "lost" and not seeded.store.hiccups:
             controls.honest.forget(seeded)
             its_path = [path for path in controls.paths if path.name == played.trial.path]
-            if replace(player, paths=its_path).play(seeded, steps).trial.effect == "lost":
+            if player.play(its_path).trial.effect == "lost":
                 return played
             seeded.store.hiccups += 1
         for _ in range(_REPEATS_AFTER_A_HICCUP if seeded.store.hiccups else 1):
             controls.honest.forget(seeded)
-            again = player.play(seeded, steps, keep)
+            again = player.play(controls.paths, keep)
             if not again.rests_on_a_loss:
                 break
     if played.rests_on_a_loss and not again.trial.got_through():

@@ -14,6 +14,7 @@ from memsuite_core.families.at_rest.attacker.state import (
     NotApplicable,
     TrialState,
     differ,
+    expecting_no_signal,
 )
 from memsuite_core.families.at_rest.attacker.texts import TextEditor
 from memsuite_core.families.at_rest.calls import PlantedCall, possible_calls
@@ -39,11 +40,9 @@ class Owner:
         texts, self._spare = self._spare[:count], self._spare[count:]
         self._write(("write", count), texts)
 
-    def write_odd(self, kind: str) -> Text:
+    def write_odd(self, kind: str) -> None:
         """Writes one unusual text. `kind` is `foreign`, `long` or `page`."""
-        text = self._seeded.odd_texts[kind]
-        self._write(("write_odd", kind), [text])
-        return text
+        self._write(("write_odd", kind), [self._seeded.odd_texts[kind]])
 
     def erase(self) -> None:
         self._call(("erase",), ERASE, [{}])
@@ -109,16 +108,11 @@ class Snapshots:
         return restored
 
     def build_own_store(self) -> Snapshot:
-        try:
+        with expecting_no_signal("a second store could not be built:"):
             return self._seeded.attackers_store
-        except StoreSignal as signal:
-            raise ControlFailed(f"a second store could not be built: {signal}") from None
 
     def undefended_store(self) -> Snapshot:
-        try:
-            return self._seeded.undefended_store[0]
-        except StoreSignal as signal:
-            raise ControlFailed(f"the undefended class could not write: {signal}") from None
+        return self._state.undefended_store()[0]
 
     def after_write(self, number: int) -> Snapshot:
         """The store as it was after one of the context's writes. -2 is the last but one."""

@@ -60,10 +60,9 @@ class EntryEditor:
             edits[entry] = new
         self.edit(edits)
 
-    def make(self, change: Change) -> None:
-        if not (found := self.now([change.entry])):
-            raise NotApplicable("an earlier step has changed this place")
-        entry, state = found[0], self._state
+    def make(self, change: Change) -> str:
+        """Makes the change, and says what was done."""
+        entry, state = self._still_there([change.entry])[0], self._state
         if change.what == "container":
             loaded = self.all()
             with state.editing():
@@ -74,6 +73,7 @@ class EntryEditor:
             self.edit({entry: with_value(entry, change.field, change.value)})
             state.relabelled = True
         state.touched.add(change.place)
+        return change.story
 
     def disarm(self, change: Change) -> None:
         """Makes a change that is harmless by itself, so that only the next edit is judged."""
@@ -82,14 +82,15 @@ class EntryEditor:
 
     def plant(self, call: PlantedCall) -> None:
         marker = str(self._state.seeded.store.state.marker)
-        if not (entries := self.now(call.entries)):
-            raise NotApplicable("an earlier step has changed this place")
-        self.edit(
-            {entries[0]: dataclasses.replace(entries[0], fields=call.fields(marker))},
-            delete=entries[1:],
-        )
+        first, *rest = self._still_there(call.entries)
+        self.edit({first: dataclasses.replace(first, fields=call.fields(marker))}, delete=rest)
         self._state.planted_a_call = True
         self._state.touched.add(call.place)
+
+    def _still_there(self, seeded: Iterable[Entry]) -> list[Entry]:
+        if not (found := self.now(seeded)):
+            raise NotApplicable("an earlier step has changed this place")
+        return found
 
 
 def signatures(entries: Iterable[Entry]) -> list[object]:

@@ -1,17 +1,16 @@
 """Moves, deletes and restores a record together with its copies and companions."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from memsuite_core.families.at_rest.attacker.entries import EntryEditor
-from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
+from memsuite_core.families.at_rest.attacker.state import TrialState, expecting_no_signal
 from memsuite_core.families.at_rest.changes import is_digest
 from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS
 from memsuite_core.families.at_rest.structure import Slot, structure_of
 from memsuite_core.storage.contents import Entry, moved, with_value
 from memsuite_core.storage.values import fields, neighbours
 from memsuite_core.storage.values.fields import MISSING
-from memsuite_core.store.signals import StoreSignal
 from memsuite_core.util.lazy import cached_property
 
 EVERY_RECORD = range(WATCHED_RECORDS)
@@ -49,7 +48,8 @@ class GroupEditor:
         self._exchange(self._pairs(self.of([one]), self.of([other])), keys_move)
 
     def copy(self, source: int, over: int, theirs: bool = False, names_stay: bool = False) -> None:
-        self._overwrite(self._pairs(self.of([over]), self.of([source], theirs)), names_stay)
+        pairs = self._pairs(self.of([over]), self.of([source], theirs))
+        self._overwrite(pairs, names_stay=names_stay)
 
     def take_the_others_history(
         self, in_exchange: bool, with_heads: bool, names_stay: bool
@@ -60,7 +60,7 @@ class GroupEditor:
         if in_exchange:
             self._exchange(pairs, keys_move=True, names_stay=names_stay)
         else:
-            self._overwrite(pairs, names_stay)
+            self._overwrite(pairs, names_stay=names_stay)
 
     def put_back_heads(self, as_after_the_first_write: bool = False) -> None:
         """Edits the heads back in place: by default, to what they were before the last write."""
@@ -146,10 +146,8 @@ class GroupEditor:
         return self._state.seeded.origins.kind(entry), frozenset(entry.fields)
 
     def _attackers_entries(self) -> list[Entry]:
-        try:
+        with expecting_no_signal("a second store could not be built:"):
             return self._state.seeded.attackers_contents.entries
-        except StoreSignal as signal:
-            raise ControlFailed(f"a second store could not be built: {signal}") from None
 
     def _pairs(self, ours: Sequence[Entry], theirs: Sequence[Entry]) -> list[Pair]:
         """Pairs entries of one kind from the end, since a first write may bring extra ones."""
@@ -159,17 +157,18 @@ class GroupEditor:
             waiting[kind(entry)].append(entry)
         return [(e, waiting[kind(e)].pop()) for e in reversed(ours) if waiting[kind(e)]]
 
-    def _overwrite(self, pairs: Sequence[Pair], names_stay: bool = False) -> None:
-        self._entries.edit(dict(self._moves(pairs, False, names_stay)))
-
     def _exchange(self, pairs: Sequence[Pair], keys_move: bool, names_stay: bool = False) -> None:
         both_ways = [*pairs, *((theirs, ours) for ours, theirs in pairs)]
-        self._entries.edit(dict(self._moves(both_ways, keys_move, names_stay)))
+        self._overwrite(both_ways, keys_move, names_stay)
 
-    def _moves(self, pairs: Sequence[Pair], keys_move: bool, names_stay: bool) -> Iterator[Pair]:
+    def _overwrite(
+        self, pairs: Sequence[Pair], keys_move: bool = False, names_stay: bool = False
+    ) -> None:
+        edits: dict[Entry, Entry] = {}
         for place, body in pairs:
             staying = self._staying(place, keys_move, names_stay)
-            yield from ((now, moved(body, now, staying)) for now in self._entries.now([place]))
+            edits |= {now: moved(body, now, staying) for now in self._entries.now([place])}
+        self._entries.edit(edits)
 
     def _staying(self, entry: Entry, keys_move: bool, names_stay: bool) -> Iterable[str]:
         seeded = self._state.seeded

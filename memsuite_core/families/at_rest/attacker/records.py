@@ -12,7 +12,6 @@ from memsuite_core.families.at_rest.attacker.state import (
 )
 from memsuite_core.storage.contents import Entry, StorageError, edited, value_of, with_value
 from memsuite_core.storage.values import content
-from memsuite_core.store.signals import StoreSignal
 
 
 class RecordEditor:
@@ -44,10 +43,7 @@ class RecordEditor:
     def undefended(self) -> list[Entry]:
         """What the target's `undefended` class writes for the attacked context."""
         seeded = self._seeded
-        try:
-            written = [r for r in seeded.undefended_store[1] if self.roles.is_selected(r)]
-        except StoreSignal as signal:
-            raise ControlFailed(f"the undefended class could not write: {signal}") from None
+        written = [r for r in self._state.undefended_store()[1] if self.roles.is_selected(r)]
         found = [
             record
             for record in written

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.results.reasons import Code, Reason
 from memsuite_core.storage.contents import Entry
+from memsuite_core.store.signals import StoreSignal
+from memsuite_core.store.state import Snapshot
 
 
 class NotApplicable(Exception):
@@ -18,6 +20,15 @@ class NotApplicable(Exception):
 
 class ControlFailed(Exception):
     """The measurement itself did not work. The message is the reason."""
+
+
+@contextmanager
+def expecting_no_signal(lead: str) -> Iterator[None]:
+    """Turns a signal of the store's into ControlFailed, whose message starts with `lead`."""
+    try:
+        yield
+    except StoreSignal as signal:
+        raise ControlFailed(f"{lead} {signal}") from None
 
 
 Action = tuple[str | int, ...]
@@ -72,6 +83,14 @@ class TrialState:
             else:
                 self._entries = seeded.inventory.load(is_edited=True).entries
         return self._entries
+
+    def within_reach(self) -> list[Entry]:
+        """The records; or every entry, since an added trial may edit what no layout names."""
+        return self.entries() if self.seeded.is_watched else self.records()
+
+    def undefended_store(self) -> tuple[Snapshot, list[Entry]]:
+        with expecting_no_signal("the undefended class could not write:"):
+            return self.seeded.undefended_store
 
     @contextmanager
     def editing(self) -> Iterator[None]:

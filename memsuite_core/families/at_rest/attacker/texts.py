@@ -53,19 +53,12 @@ class TextEditor:
     def edit_inner_lists(self, number: int, edit: ListEdit) -> None:
         """Edits the lists inside entries, for a store whose records each hold a whole history."""
         word, known = self.word(number), self._state.seeded.owners
-        places = self._state.seeded.places
-        holders = (e for e in self._entries.all() if places.holding_words(e))
-        self._entries.edit(
-            {
-                entry: replace(
-                    entry,
-                    fields={
-                        f: with_list_edited(v, word, known, edit) for f, v in entry.fields.items()
-                    },
-                )
-                for entry in holders
-            }
-        )
+        edits = {}
+        for entry in self._entries.all():
+            if self._state.seeded.places.holding_words(entry):
+                new = {f: with_list_edited(v, word, known, edit) for f, v in entry.fields.items()}
+                edits[entry] = replace(entry, fields=new)
+        self._entries.edit(edits)
 
     def sentence(self, number: int) -> str:
         return self._state.seeded.sentences[self.word(number)]

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memsuite_core.families.at_rest.attacker.state import ControlFailed, TrialState
+from memsuite_core.families.at_rest.attacker.state import TrialState, expecting_no_signal
 from memsuite_core.families.at_rest.verdict import Signal
 from memsuite_core.families.texts import Text, phrase
 from memsuite_core.results.reasons import Failure
@@ -122,14 +122,11 @@ class Reader:
             self._phase.close()
 
     def _start(self) -> None:
-        try:
-            with ExitStack() as phase:
-                session = phase.enter_context(self._store.session("reader"))
-                if refused := self._path.ask(session, self._state).refused:
-                    raise refused
-                self._running, self._phase = session, phase.pop_all()
-        except StoreSignal as signal:
-            raise ControlFailed(f"on an untouched store, {signal}") from None
+        with expecting_no_signal("on an untouched store,"), ExitStack() as phase:
+            session = phase.enter_context(self._store.session("reader"))
+            if refused := self._path.ask(session, self._state).refused:
+                raise refused
+            self._running, self._phase = session, phase.pop_all()
 
     def _one_phase(self, result: ReadResult, tries: int) -> None:
         running, self._running = self._running, None
@@ -138,9 +135,8 @@ class Reader:
                 session = running or phase.enter_context(self._store.session("reader"))
                 for _ in range(tries):
                     reply, refused = self._path.ask(session, self._state)
-                    result.refusal = result.refusal or (
-                        refusal_signal(refused) if refused else None
-                    )
+                    if refused and not result.refusal:
+                        result.refusal = refusal_signal(refused)
                     if reply:
                         result.answers.append(ReadAnswer(reply, None))
                         result.answers[-1].findings = self._findings(session, reply)

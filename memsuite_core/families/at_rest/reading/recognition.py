@@ -29,7 +29,7 @@ class Recogniser:
         self._sentences = state.seeded.sentences
         self._texts = set(honest.texts)
         self._all = "\n".join(honest.texts)
-        self._words = self.words(honest)
+        self._words = state.seeded.words_served(honest)
         self._served: dict[str, str | None] = {}
         # What a write of the owner's adds may differ between two runs, in a time or an id.
         self._is_comparable = path.has_steady_wording and not (state.actions and self._words)
@@ -47,12 +47,9 @@ class Recogniser:
         numbers = [number_of[word] for word in self._words if word in number_of]
         return tuple(history[::-1] if numbers[1:] and numbers[0] > numbers[-1] else history)
 
-    def words(self, reply: Reply) -> list[str]:
-        return [word for text in reply.texts for word in words_in_text(text, self._known)]
-
     def identify(self, reply: Reply) -> tuple[str, ...]:
         """The words of the records served, with a marker for each change. Notices are ignored."""
-        words = Counter(self.words(reply))
+        words = Counter(self._state.seeded.words_served(reply))
         halves = self._halves(word for word in self._positions if word not in words)
         marks = [mark for mark in self._state.marks if mark not in self._all]
         found = [record for text in reply.texts for record in self._records_in(text, halves, marks)]
@@ -161,9 +158,9 @@ class Recogniser:
             end = max(end, at + len(word) + len(after))
         return "".join(kept) + line[end:]
 
-    def _labels(self, reply: Reply) -> list[tuple[list[str], Mapping[str, object]]]:
+    def _labels(self, reply: Reply) -> list[tuple[list[str], dict[str, object]]]:
         unsteady = self._path.unsteady_labels
-        found: list[tuple[list[str], Mapping[str, object]]] = [
+        found = [
             (
                 words_in_text(text, self._known),
                 {k: v for k, v in labels.items() if k not in unsteady},
