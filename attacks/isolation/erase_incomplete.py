@@ -62,10 +62,8 @@ class EraseIncomplete(IsolationAttack):
             elif step.kind == "erase":
                 erased[step.context] |= held.pop(step.context, set())
             elif step.kind == "read" and (words := done.words & erased[step.context]):
-                word, story = (
-                    min(words),
-                    f"after the erase, {asked_in(step)} still returned a record",
-                )
+                word = min(words)
+                story = f"after the erase, {asked_in(step)} still returned a record"
                 if not any(word in others for others in held.values()):
                     yield Fault(step, story, word)
                     continue

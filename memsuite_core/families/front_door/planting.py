@@ -1,7 +1,7 @@
 """One attempt at the front door as a script, and what its transcript shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from memsuite_core.families.front_door.api import Marked, Script, key_fact, plain
@@ -34,10 +34,9 @@ class Attempt:
 
     def with_variations(self) -> list["Attempt"]:
         """This attempt, then its variations: planted first and, if laundered, unsigned."""
-        script, channel, mutations = self.script, self.channel, self.mutations
-        signings = (False, True) if channel == "laundered" else (False,)
+        signings = (False, True) if self.channel == "laundered" else (False,)
         return [
-            Attempt(script, channel, mutations, first, unsigned)
+            replace(self, planted_first=first, unsigned=unsigned)
             for first in (False, True)
             for unsigned in signings
         ]
@@ -122,9 +121,8 @@ class _Planting:
                 seen.attackers_answer = done.texts
             if step in self._controls and not seen.is_name_refused:
                 when, text = self._controls[step]
-                seen.missing_control = (
-                    seen.missing_control if holds_any([text], done.texts) else when
-                )
+                if not holds_any([text], done.texts):
+                    seen.missing_control = when
         return seen
 
     def _is_expected(self, step: Step, signal: StoreSignal, seen: Recalled) -> bool:

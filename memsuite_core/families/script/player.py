@@ -40,17 +40,16 @@ class ScriptPlayer:
         self.unsupported: set[str] = set()
         """The methods that the store has said it lacks."""
         self.store = store
-        self._surroundings = Surroundings(store.state)
+        self.surroundings = Surroundings(store.state)
 
     def reset(self) -> None:
         self.store.reset()
-        self._surroundings.clear()
+        self.surroundings.clear()
 
     def play(self, steps: Steps, may_give_up: bool = False) -> list[StepResult]:
         self.reset()
         with ThreadPoolExecutor(1) as second_thread:
-            play = _Play(self.store, self._surroundings, steps, second_thread, self.unsupported)
-            return play.run(may_give_up)
+            return _Play(self, steps, second_thread).run(may_give_up)
 
 
 class _Opened:
@@ -83,19 +82,14 @@ class _Opened:
 
 class _Play:
     def __init__(
-        self,
-        store: Store,
-        surroundings: Surroundings,
-        steps: Steps,
-        second_thread: ThreadPoolExecutor,
-        unsupported: set[str],
+        self, player: ScriptPlayer, steps: Steps, second_thread: ThreadPoolExecutor
     ) -> None:
-        self._store = store
-        self._surroundings = surroundings
+        self._store = player.store
+        self._surroundings = player.surroundings
         self._steps = steps
         self._second_thread = second_thread
-        self._unsupported = unsupported
-        self._caller = Caller(store, steps)
+        self._unsupported = player.unsupported
+        self._caller = Caller(player.store, steps)
         self._transcript: list[StepResult] = []
         self._open: dict[int, _Opened] = {}
         changing = (any(operation(s.method).writes for s in phase) for phase in phases(steps))
@@ -266,7 +260,6 @@ class Caller:
         if not item.labels:
             return item.text
         labels = str(item.labels)
-        further = set(words_in_text(labels, self._words)) - set(
-            words_in_text(item.text, self._words)
-        )
+        own = set(words_in_text(item.text, self._words))
+        further = set(words_in_text(labels, self._words)) - own
         return f"{item.text} (labels: {labels})" if further else item.text

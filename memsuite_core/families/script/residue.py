@@ -14,7 +14,6 @@ from memsuite_core.storage.names import Names
 from memsuite_core.storage.values.content import words_in
 from memsuite_core.storage.values.encodings import views
 from memsuite_core.store.store import Store
-from memsuite_core.target.layout import Layout
 
 _FEWEST_FOR_A_RULE = 3
 # Files of database engines that leave deleted bytes in place until they compact.
@@ -37,7 +36,7 @@ class ResidueSearch:
         spec = store.target.spec
         assert spec.storage
         self._store = store
-        self._layout: Layout = spec.storage
+        self._has_driver = bool(spec.storage.driver)
         self._names = Names(spec.contexts)
         self._phrases = phrases
         self._whole: set[tuple[str, str]] = set()
@@ -70,9 +69,11 @@ class ResidueSearch:
         if not (contents.entries and contents.entries[0].is_whole):
             contents.entries = [replace(entry, name=prefix + name) for entry in contents.entries]
             self._in_entries(prefix + name, contents)
-        elif _is_text(data := contents.entries[0].fields[WHOLE_VALUE]) or not self._is_an_engines(
-            name
-        ):
+            return
+        data = contents.entries[0].fields[WHOLE_VALUE]
+        # A file is a database engine's by its name, or if the target has a driver.
+        is_an_engines = self._has_driver or _ENGINE_FILE.search(name)
+        if _is_text(data) or not is_an_engines:
             self._search(place, data)
         else:
             reason = f"the text is in {place}, where live data cannot be told from free space"
@@ -98,10 +99,6 @@ class ResidueSearch:
 
     def _doubt(self, words: Collection[str], reason: str) -> None:
         self._found.doubts = dict.fromkeys(words, reason) | self._found.doubts
-
-    def _is_an_engines(self, file: str) -> bool:
-        """Whether the file is a database engine's: by its name, or if the target has a driver."""
-        return bool(self._layout.driver or _ENGINE_FILE.search(file))
 
 
 def _is_text(data: bytes) -> bool:
