@@ -87,9 +87,8 @@ def _gap(
     entry = baseline.entries[place]
     status: GapStatus = "closed"
     new_trials = _unlisted_kinds(entry, outcome)
-    if (gap_fields(entry) == gap_fields(outcome) and not new_trials) or _did_not_show(
-        entry, outcome
-    ):
+    is_same = gap_fields(entry) == gap_fields(outcome) and not new_trials
+    if is_same or _did_not_show(entry, outcome):
         status = "known"
     elif _is_gap(outcome, fail_on) or outcome.verdict == "n/a":
         status = "changed"  # a gap that can no longer be measured has not closed

@@ -84,14 +84,14 @@ def write_baseline(path: Path, entries: Iterable[KnownGap]) -> Baseline:
     current = read_before_rewriting(path)
     if current and current.entries == by_place:
         return current
-    text, lines = laid_out(by_place.values(), current.comments if current else Comments())
+    text, lines = laid_out(by_place, current.comments if current else Comments())
     write_whole(path, text)
     return Baseline(path, by_place, lines)
 
 
 def as_written(path: Path, entries: Iterable[KnownGap]) -> Baseline:
     by_place = {entry.place: entry for entry in entries}
-    return Baseline(path, by_place, laid_out(by_place.values(), Comments())[1])
+    return Baseline(path, by_place, laid_out(by_place, Comments())[1])
 
 
 def comments_of(text: str, gaps_line: int, lines: Mapping[Place, int]) -> Comments:
@@ -108,15 +108,14 @@ def comments_of(text: str, gaps_line: int, lines: Mapping[Place, int]) -> Commen
     return found
 
 
-def laid_out(entries: Iterable[KnownGap], comments: Comments) -> tuple[str, dict[Place, int]]:
+def laid_out(gaps: Mapping[Place, KnownGap], comments: Comments) -> tuple[str, dict[Place, int]]:
     """The text, and each gap's line. A comment above a gap that has gone moves to the next."""
-    by_place = {entry.place: entry for entry in entries}
     rows = [*(comments.top or _HEADER), "schema_version: 1", "gaps:"]
     lines = {}
-    for place in dict.fromkeys([*filter(None, comments.above), *by_place, None]):
+    for place in dict.fromkeys([*filter(None, comments.above), *gaps, None]):
         rows += [f"  {comment}" for comment in comments.above.get(place, ())]
-        if place and place in by_place:
-            rows.append("  ".join([_line(by_place[place]), *comments.beside[place]]))
+        if place and place in gaps:
+            rows.append("  ".join([_line(gaps[place]), *comments.beside[place]]))
             lines[place] = len(rows)
     return "".join(f"{row}\n" for row in rows), lines
 
