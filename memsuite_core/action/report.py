@@ -1,7 +1,6 @@
 """The Action's report, which the last step sends as JSON, and how the runner is given it."""
 
 import os
-import re
 import secrets
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
@@ -9,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memsuite_core.action.inputs import PROOFS_FOLDER, RESULTS_FILE, Inputs, input_problem
+from memsuite_core.reports.markdown import fenced
 from memsuite_core.reports.workflow_command import annotation
-from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.outputs import Outputs
-from memsuite_core.util.files.writing import require_writable
+from memsuite_core.util.files.writing import require_writable, writing_to
 from memsuite_core.util.words import count
 
 _MOST_MESSAGE_CHARACTERS = 20_000
@@ -38,12 +37,11 @@ def verdict_outputs(worst: str, verdicts: Sequence[str]) -> dict[str, str]:
 
 
 def failure_report(message: str, exit_code: int) -> Report:
-    """The message may quote an input or a store. Inside a longer fence, it stays text."""
+    """The message may quote an input or a store, so the summary fences it."""
     message = message[-_MOST_MESSAGE_CHARACTERS:]
-    fence = "```" + max(re.findall("`+", message), key=len, default="")
     return Report(
         exit_code=exit_code,
-        summary=f"## memsuite: nothing was measured\n\n{fence}text\n{message}\n{fence}\n",
+        summary=f"## memsuite: nothing was measured\n\n{fenced(message)}\n",
         annotations=[annotation("error", "memsuite: nothing was measured", message)],
         outputs=verdict_outputs("error", []),
     )
@@ -99,8 +97,8 @@ def publish(report: Report, file_outputs: Mapping[str, str], outputs: Outputs) -
 
 def _append(variable: str, text: str) -> None:
     if path := os.environ.get(variable):
-        try:
-            with open(path, "a", encoding="utf-8", errors="backslashreplace") as file:
-                file.write(text)
-        except OSError as error:
-            raise UsageError(f"{variable}: cannot write it: {error.strerror}.") from None
+        with (
+            writing_to(variable),
+            open(path, "a", encoding="utf-8", errors="backslashreplace") as file,
+        ):
+            file.write(text)

@@ -1,4 +1,4 @@
-"""Escaping for GitHub's Markdown."""
+"""Escaping for GitHub's Markdown. Needs only the standard library."""
 
 import re
 from collections.abc import Sequence
@@ -26,8 +26,12 @@ def escape(text: object) -> str:
 
 
 def block(lines: Sequence[str]) -> str:
-    """Lines to copy. Inside a fence longer than any of theirs, they stay text."""
-    text = "\n".join(map(printable, lines))
+    """Lines to copy."""
+    return fenced("\n".join(map(printable, lines)))
+
+
+def fenced(text: str) -> str:
+    """Inside a fence longer than any of its own, the text can never become markup."""
     fence = "```" + max(re.findall("`+", text), key=len, default="")
     return f"{fence}text\n{text}\n{fence}"
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from memsuite_core.util.words import shortened
+
 Level = Literal["error", "warning", "notice"]
 
 _MESSAGE_CHARACTERS = 4096
@@ -10,14 +12,10 @@ _TITLE_CHARACTERS = 255
 
 def annotation(level: Level, title: str, message: str) -> str:
     """One line, whatever the title and the message hold."""
-    title = _escape(_shortened(title, _TITLE_CHARACTERS)).replace(":", "%3A").replace(",", "%2C")
-    return f"::{level} title={title}::{_escape(_shortened(message, _MESSAGE_CHARACTERS))}"
+    title = _escape(title, _TITLE_CHARACTERS).replace(":", "%3A").replace(",", "%2C")
+    return f"::{level} title={title}::{_escape(message, _MESSAGE_CHARACTERS)}"
 
 
-def _shortened(text: str, limit: int) -> str:
-    text = text.replace("##[", "## [")
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
-
-
-def _escape(text: str) -> str:
+def _escape(text: str, limit: int) -> str:
+    text = shortened(text.replace("##[", "## ["), limit)
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

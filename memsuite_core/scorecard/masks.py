@@ -11,6 +11,7 @@ from memsuite_core.install.cache import cache_root, home
 from memsuite_core.results.model import Row, Unmeasured
 from memsuite_core.util import bundled, limits
 from memsuite_core.util.processes.workspace import MEMORY_FOLDER
+from memsuite_core.util.words import shortened
 
 Masked = TypeVar("Masked", Row, Unmeasured)
 
@@ -106,8 +107,7 @@ def _walk(value: Any) -> Any:
 def _words(words: Any) -> Any:
     if not isinstance(words, str):
         return words and list(map(_words, words))
-    text = mask(words)
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+    return shortened(mask(words), _LONGEST)
 
 
 def _folder_rules() -> list[tuple[str, str]]:

@@ -40,9 +40,10 @@ def natural_key(text: str) -> list[Any]:
     return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"([0-9]+)", text))]
 
 
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
 def quote(words: object) -> str:
     """A store's words, cut to a size that any report can hold."""
-    text = str(words).encode(errors="backslashreplace").decode()
-    if len(text) <= limits.QUOTE_CHARACTERS:
-        return text
-    return text[: limits.QUOTE_CHARACTERS - 1] + "…"
+    return shortened(str(words).encode(errors="backslashreplace").decode(), limits.QUOTE_CHARACTERS)

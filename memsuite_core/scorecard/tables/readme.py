@@ -9,7 +9,7 @@ from memsuite_core.results.outcomes import verdict_label
 from memsuite_core.scorecard.tables.board import Board
 from memsuite_core.scorecard.tables.findings import findings
 from memsuite_core.scorecard.tables.templating import render_markdown
-from memsuite_core.util.words import printable
+from memsuite_core.util.words import printable, shortened
 
 _MARKER = re.compile(r"<!-- *(scorecard|example):(start|end)(?: +([\w.-]+))? *-->")
 _EMPTY_SCORECARD = "<!-- scorecard:start -->\n<!-- scorecard:end -->\n"
@@ -64,7 +64,7 @@ def _example(board: Board, target: str) -> str:
     for name, cell in shown.items():
         detail = printable(cell.tool_said or cell.reason or cell.edit or "")
         line = f"  {printable(name):{left}}  {verdict_label(cell):{middle}}  {detail}".rstrip()
-        lines.append(line if len(line) <= _EXAMPLE_WIDTH else f"{line[: _EXAMPLE_WIDTH - 1]}…")
+        lines.append(shortened(line, _EXAMPLE_WIDTH))
     # A store's words must neither close the fence nor pass for a marker.
     text = "\n".join(lines).replace("```", "'''").replace("<!--", "< !--")
     return f"```text\n{text}\n```"

@@ -11,7 +11,6 @@ from memsuite_core.util import limits
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.document import Document, brief
 from memsuite_core.util.files.text import read_text
-from memsuite_core.util.limits import nests_deeper
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _PIECE = re.compile(rf'(?:[^"]{{1,1000}}+|{_STRING.pattern}){{1,10000}}+', re.DOTALL)
@@ -62,6 +61,6 @@ def read_json(path: Path) -> Document:
         raise UsageError(f"{path}: this is not valid JSON: a number is too long.") from None
     except RecursionError:
         raise too_deep from None
-    if nests_deeper(data, limits.NESTING):
+    if limits.nests_deeper(data, limits.NESTING):
         raise too_deep
     return Document(path, data)

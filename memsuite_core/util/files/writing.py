@@ -10,10 +10,19 @@ from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.streams import descriptor_of, write_to
 
 
+@contextmanager
+def writing_to(name: Path | str) -> Iterator[None]:
+    """Turns a failed write into a UsageError that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(f"{name}: cannot write it: {error.strerror}.") from None
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step. On any failure the old file stays as it was."""
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-    try:
+    with writing_to(path):
         if (descriptor := descriptor_of(path)) is not None:
             write_to(descriptor, data)
         elif is_stream(path):
@@ -21,8 +30,6 @@ def write_whole(path: Path, content: str | bytes) -> None:
                 write_to(stream.fileno(), data)
         else:
             _replace(Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise UsageError(f"{path}: cannot write it: {error.strerror}.") from None
 
 
 def is_stream(path: Path) -> bool:
@@ -62,10 +69,8 @@ def locked_for_update(path: Path) -> Iterator[None]:
     with ExitStack() as held:
         if not is_stream(path):
             folder = Path(os.path.realpath(path)).parent
-            try:
+            with writing_to(path):
                 folder.mkdir(parents=True, exist_ok=True)
                 held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
-            except OSError as error:
-                raise UsageError(f"{path}: cannot write it: {error.strerror}.") from None
         yield
