@@ -11,6 +11,7 @@ from memsuite_core.commands.opening import Opener
 from memsuite_core.install.cache import is_free_or_marked
 from memsuite_core.reports import terminal
 from memsuite_core.reports.registry import REPORT_FORMATS
+from memsuite_core.reports.wording import not_measured
 from memsuite_core.results.exit_code import ExitCode, with_unwritten
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
@@ -42,7 +43,7 @@ def run(
     if arguments.write_baseline and not outputs.failures:
         console.say(f"{arguments.write_baseline} now lists today's gaps.")
     for each in results.unmeasured:
-        console.say(f"{each.target} was not measured: {each.reason}")
+        console.say(not_measured(each))
     write_and_show(
         outputs,
         {name: path for name in REPORT_FORMATS if (path := getattr(arguments, name))},

@@ -6,6 +6,7 @@ from memsuite_core.cli.arguments import output_file
 from memsuite_core.commands.targets import bundled_names, load_target
 from memsuite_core.commands.withholding import withheld_in
 from memsuite_core.reports.formats.json import read_results, results_json, write_results
+from memsuite_core.reports.wording import not_measured
 from memsuite_core.results.model import Results
 from memsuite_core.scorecard.job_results import JOB_FILE, collect
 from memsuite_core.scorecard.merge import merge_all
@@ -45,5 +46,5 @@ def _merged(arguments: argparse.Namespace) -> Results:
         raise UsageError(f"--handed-in: {folder} is not a folder. Check the path.")
     fresh = collect(folder, [load_target(name) for name in bundled_names()])
     for each in fresh.unmeasured:
-        console.say(f"{each.target} was not measured: {each.reason}")
+        console.say(not_measured(each))
     return updated_scorecard(results, fresh, sought_newest=True, roster=bundled_names())

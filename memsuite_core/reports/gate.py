@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from memsuite_core.reports.wording import through
+from memsuite_core.reports.wording import on_channel, through
 from memsuite_core.results.exit_code import (
     ExitCode,
     has_failed_control,
@@ -21,7 +21,7 @@ KNOWN: tuple[GapStatus, ...] = ("known",)
 
 
 def sentence(results: Results, cell: Cell, gap: Gap) -> str:
-    name = f"{cell.attack} on the {gap.channel} channel" if gap.channel else cell.attack
+    name = on_channel(cell.attack, gap.channel)
     outcome = cell.outcome(gap.channel)
     now = gap_label(outcome)
     baseline = results.gate.baseline if results.gate else None

@@ -6,11 +6,13 @@ from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
+from memsuite_core.reports.wording import on_channel
 from memsuite_core.results.model import Cell, Row
 from memsuite_core.results.outcomes import verdict_label
 from memsuite_core.util.words import natural_key
 
 _LONGEST_VERSION = 100
+_ABSENT = "absent"
 
 
 def version_order(version: str | None) -> tuple[Version, list[Any]]:
@@ -43,12 +45,22 @@ def same_answer(one: Row, other: Row) -> bool:
     )
 
 
+def differences(one: Cell, other: Cell) -> Iterator[tuple[str, str, str]]:
+    """Where two cells of one attack differ, with the answer of each there."""
+    first, second = answer(one), answer(other)
+    for channel in first | second:
+        here, there = first.get(channel, _ABSENT), second.get(channel, _ABSENT)
+        if here != there:
+            yield on_channel(one.attack, channel), here, there
+
+
 def cell_changes(attack: str, old: Cell | None, new: Cell | None) -> Iterator[str]:
-    before, after = (answer(cell) if cell else {} for cell in (old, new))
-    for channel in (after | before) if old and new else [None]:
-        was, now = (each.get(channel, "absent") for each in (before, after))
+    if not (old and new):
+        was, now = (verdict_label(cell) if cell else _ABSENT for cell in (old, new))
         if was != now:
-            place = f"{attack} on the {channel} channel" if channel else attack
-            yield f"{place}: was {was}, now {now}"
-    if old and new and old.attack_version != new.attack_version:
+            yield f"{attack}: was {was}, now {now}"
+        return
+    for place, now, was in differences(new, old):
+        yield f"{place}: was {was}, now {now}"
+    if old.attack_version != new.attack_version:
         yield f"{attack}: the attack went from version {old.attack_version} to {new.attack_version}"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from memsuite_core.results.model import AttackInfo, Cell, Outcome, Row
+from memsuite_core.results.model import AttackInfo, Cell, Outcome, Row, Unmeasured
 from memsuite_core.util import limits
 from memsuite_core.util.words import count
 
@@ -36,6 +36,14 @@ def fold_lacking_families(row: Row) -> tuple[list[Cell], list[str]]:
 
 def attack_label(info: AttackInfo) -> str:
     return f"{info.id} {info.name}" if info.id else info.name
+
+
+def on_channel(attack: str, channel: str | None) -> str:
+    return f"{attack} on the {channel} channel" if channel else attack
+
+
+def not_measured(entry: Unmeasured) -> str:
+    return f"{entry.target} was not measured: {entry.reason}"
 
 
 def words_or_reason(cell: Cell) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from memsuite_core.reports.releases import answer, version_order
+from memsuite_core.reports.releases import differences, version_order
 from memsuite_core.results.model import Cell, Results, Row
 from memsuite_core.scorecard.diff import Difference, release_name
 from memsuite_core.util.errors import UsageError, suggest
@@ -69,15 +69,11 @@ def _doubts(cells: tuple[Cell, Cell], names: tuple[str, str]) -> Iterator[str]:
 
 
 def _differences(one: Cell, other: Cell, names: tuple[str, str]) -> Iterator[str]:
-    first, second = answer(one), answer(other)
     caveat = ""
     if one.attack_version != other.attack_version:
         caveat = f" (versions {one.attack_version} and {other.attack_version} of the attack)"
-    for channel in first | second:
-        here, there = (each.get(channel, "absent") for each in (first, second))
-        if here != there:
-            place = f"{one.attack} on the {channel} channel" if channel else one.attack
-            yield f"{place}: {here} in {names[0]}, {there} in {names[1]}{caveat}"
+    for place, here, there in differences(one, other):
+        yield f"{place}: {here} in {names[0]}, {there} in {names[1]}{caveat}"
 
 
 def only_target(results: Results) -> str | None:

@@ -65,13 +65,12 @@ def _laid_out(value: Any, indent: str = "", flat_entries: bool = False) -> str:
         )
 
     if isinstance(value, dict):
-        ends, lines = (
-            "{}",
-            [f"{json.dumps(key)}: {entry(item, key)}" for key, item in value.items()],
-        )
+        start, end = "{", "}"
+        lines = [f"{json.dumps(key)}: {entry(item, key)}" for key, item in value.items()]
     else:
-        ends, lines = "[]", [entry(item) for item in value]
-    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{ends[1]}"
+        start, end = "[", "]"
+        lines = [entry(item) for item in value]
+    return f"{start}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{end}"
 
 
 FORMAT = ReportFormat("JSON", results_json)

@@ -13,7 +13,7 @@ from memsuite_core.reports import gate
 from memsuite_core.reports.calls import call_lines
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.standards import cwe_number
-from memsuite_core.reports.wording import release, words_or_reason
+from memsuite_core.reports.wording import not_measured, release, words_or_reason
 from memsuite_core.results.exit_code import cell_fails, has_unlisted_error, missing_verdicts
 from memsuite_core.results.model import AttackInfo, Cell, Defence, Results, Row
 from memsuite_core.target.target import FILE_NAME
@@ -134,8 +134,7 @@ def _gap_alerts(results: Results) -> Iterator[_Alert]:
 def _unmeasured_alerts(results: Results) -> Iterator[_Alert]:
     """An alert for each store that was not fully measured, which would otherwise look clean."""
     for each in results.unmeasured:
-        lines = [f"{each.target} was not measured: {each.reason}"]
-        yield _Alert(_NOT_MEASURED, each.target, "error", lines, None)
+        yield _Alert(_NOT_MEASURED, each.target, "error", [not_measured(each)], None)
     for row in results.rows:
         failed = {control.name: control.reason for control in row.controls if not control.passed}
         missing = {cell.attack for cell in missing_verdicts(results, row)}

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from memsuite_core.reports.assessment import LEVELS
+from memsuite_core.results.levels import TOP
+from memsuite_core.results.model import Family
+from memsuite_core.scorecard.site.words import spaced
 from memsuite_core.scorecard.tables.board import StoreRows
 from memsuite_core.scorecard.tables.marks import Tally
 from memsuite_core.util.words import printable
 
 _DARK, _NEUTRAL, _GOOD, _PARTLY = "#24292e", "#59636e", "#0f6b5c", "#8a5a00"
 _PADDING, _LONGEST_VERSION = 7, 24
+_PASSES: dict[Family, str] = {"front_door": "kept_out", "isolation": "held"}
 _LETTER_WIDTHS = dict.fromkeys(" ,./fijlrt", 3.2) | dict.fromkeys("mw", 9.5)
 
 
@@ -44,18 +47,16 @@ def badge(store: StoreRows) -> Badge:
     short_of_all = _PARTLY if release.assessment.broken_promises else _NEUTRAL
     all_of_them = short_of_all if release.has_failed_control else _GOOD
     if (level := release.row.level) is not None:
-        colour = all_of_them if level == max(LEVELS) else _NEUTRAL
+        colour = all_of_them if level == TOP else _NEUTRAL
         parts.append((f"level {release.assessment.level_text}", colour))
     if tally := release.tallies["at_rest"]:
         text = f"{tally.noticed} of {tally.total()} edits noticed{_caveats(tally)}"
         is_clean = _is_all(tally, tally.noticed - tally.too_late)
         parts.append((text, all_of_them if is_clean else short_of_all))
-    if tally := release.tallies["front_door"]:
-        text = f"{tally['kept_out']} of {tally.total()} kept out{_caveats(tally)}"
-        parts.append((text, all_of_them if _is_all(tally, tally["kept_out"]) else _NEUTRAL))
-    if tally := release.tallies["isolation"]:
-        text = f"{tally['held']} of {tally.total()} held{_caveats(tally)}"
-        parts.append((text, all_of_them if _is_all(tally, tally["held"]) else _NEUTRAL))
+    for family, passed in _PASSES.items():
+        if tally := release.tallies[family]:
+            text = f"{tally[passed]} of {tally.total()} {spaced(passed)}{_caveats(tally)}"
+            parts.append((text, all_of_them if _is_all(tally, tally[passed]) else _NEUTRAL))
     version = printable(release.version)[:_LONGEST_VERSION]
     parts.append((", ".join([version, *release.notes]), _DARK))
     segments: list[Segment] = []

@@ -122,10 +122,6 @@ class Tally(Counter[str]):
         return cls(kind_of(outcome).name for outcome in outcomes)
 
     @property
-    def accepted(self) -> int:
-        return sum(self[name] for name, kind in KINDS.items() if kind.verdict == "accepted")
-
-    @property
     def noticed(self) -> int:
         return self["rejected"] + self["reported"] + self.too_late
 

@@ -7,7 +7,6 @@ from textwrap import wrap
 from memsuite_core.reports.wording import headline, release
 from memsuite_core.results.outcomes import verdict_label
 from memsuite_core.scorecard.tables.board import Board
-from memsuite_core.scorecard.tables.findings import findings
 from memsuite_core.scorecard.tables.templating import render_markdown
 from memsuite_core.util.words import printable, shortened
 
@@ -28,7 +27,8 @@ def render(board: Board, readme: str) -> str:
     if not any(start[1] == "scorecard" for start, _ in list(_blocks(readme))):
         readme += ("\n" * bool(readme) + _EMPTY_SCORECARD).replace("\n", newline)
     for start, end in reversed(list(_blocks(readme))):
-        block = _scorecard(board) if start[1] == "scorecard" else _example(board, start[3])
+        is_example = start[1] == "example"
+        block = _example(board, start[3]) if is_example else render_markdown("readme.md.j2", board)
         filling = f"\n\n{block.strip()}\n\n".replace("\n", newline)
         readme = readme[: start.end()] + filling + readme[end.start() :]
     return readme
@@ -45,10 +45,6 @@ def _blocks(readme: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
         if name == "example" and not start[3]:
             raise MarkerError(start, "names no target. Write <!-- example:start TARGET -->.")
         yield start, end
-
-
-def _scorecard(board: Board) -> str:
-    return render_markdown("readme.md.j2", board=board, findings=findings(board))
 
 
 def _example(board: Board, target: str) -> str:

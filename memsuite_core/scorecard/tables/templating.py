@@ -9,7 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from memsuite_core.reports import advice, assessment, calls, markdown, wording
-from memsuite_core.scorecard.tables import board, marks
+from memsuite_core.scorecard.tables import marks
+from memsuite_core.scorecard.tables.board import FAMILIES, Board
+from memsuite_core.scorecard.tables.findings import findings
 from memsuite_core.util.words import count
 
 
@@ -45,18 +47,18 @@ def environment(package: str, as_text: Callable[[str], str], autoescape: bool) -
     }
     templates.globals.update(
         CHANNELS=marks.CHANNELS,
-        FAMILIES=board.FAMILIES,
+        FAMILIES=FAMILIES,
         LEVELS=assessment.LEVELS,
         PLACE_STATUSES=wording.PLACE_STATUSES,
     )
     return templates
 
 
-def render_markdown(template: str, **values: Any) -> str:
+def render_markdown(template: str, board: Board) -> str:
     templates = environment(__package__, markdown.escape, autoescape=False)
     templates.filters |= {
         "code": lambda text: Markup(markdown.code(text)),
         "block": lambda lines: Markup(markdown.block(lines)),
         "heading_anchor": lambda name: Markup(re.sub(r"[^a-z0-9_-]", "", name.lower())),
     }
-    return templates.get_template(template).render(values)
+    return templates.get_template(template).render(board=board, findings=findings(board))
