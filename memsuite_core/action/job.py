@@ -10,28 +10,20 @@ import signal
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from memsuite_core.action import proxies
 from memsuite_core.action.inputs import Inputs, Plan, read_inputs
 from memsuite_core.action.log import Finished, JobLog, group
-from memsuite_core.action.report import (
-    USAGE_EXIT,
-    Report,
-    failure_report,
-    publish,
-    report_paths,
-    write_files,
-)
+from memsuite_core.action.report import Report, failure_report, publish, report_paths, write_files
 from memsuite_core.action.runtimes.docker import Docker
 from memsuite_core.action.runtimes.host import Host
 from memsuite_core.action.runtimes.interface import INSTALL, MEASURE, PLAN, REPORT, Runtime
-from memsuite_core.util.errors import UsageError
+from memsuite_core.util.errors import NO_VERDICT_EXIT, USAGE_EXIT, UsageError
 from memsuite_core.util.files.outputs import Outputs
 from memsuite_core.util.files.streams import make_forgiving
 
-_NO_VERDICT_EXIT = 3
 _EXITS_WITH_RESULTS = (0, 1, 3)
 
 
@@ -40,7 +32,7 @@ class ActionStepFailed(Exception):
 
     def __init__(self, finished: Finished) -> None:
         super().__init__(finished.complaint or f"A step ended with status {finished.status}.")
-        self.exit_code = USAGE_EXIT if finished.status == USAGE_EXIT else _NO_VERDICT_EXIT
+        self.exit_code = USAGE_EXIT if finished.status == USAGE_EXIT else NO_VERDICT_EXIT
 
 
 def run_job() -> int:
@@ -66,13 +58,8 @@ def run_job() -> int:
 
 def _up_to_date(first: Report, runtime: Runtime, outputs: Outputs) -> Callable[[], Report]:
     """Returns a function for the report. It reruns the last step if a file was not written."""
-
-    @cache
-    def reporting(*failures: str) -> Report:
-        arguments = ["report", str(runtime.out), str(USAGE_EXIT), *failures]
-        return Report(**json.loads(_passed(runtime.run(REPORT, arguments)).reply))
-
-    return lambda: reporting(*outputs.failures) if outputs.failures else first
+    again = cache(partial(_report, runtime, USAGE_EXIT))
+    return lambda: again(*outputs.failures) if outputs.failures else first
 
 
 @contextmanager
@@ -101,7 +88,11 @@ def _run_steps(inputs: Inputs, runtime: Runtime) -> Report:
     measured = runtime.run(MEASURE, inputs.measure_command(runtime.out))
     if measured.status not in _EXITS_WITH_RESULTS:
         raise ActionStepFailed(measured)
-    reported = runtime.run(REPORT, ["report", str(runtime.out), str(measured.status)])
+    return _report(runtime, measured.status)
+
+
+def _report(runtime: Runtime, status: int, *unwritten: str) -> Report:
+    reported = runtime.run(REPORT, ["report", str(runtime.out), str(status), *unwritten])
     return Report(**json.loads(_passed(reported).reply))
 
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from memsuite_core.action.inputs import PROOFS_FOLDER, RESULTS_FILE, Inputs, input_problem
 from memsuite_core.reports.markdown import fenced
 from memsuite_core.reports.workflow_command import annotation
+from memsuite_core.util.errors import USAGE_EXIT
 from memsuite_core.util.files.outputs import Outputs
 from memsuite_core.util.files.writing import require_writable, writing_to
 from memsuite_core.util.words import count
 
 _MOST_MESSAGE_CHARACTERS = 20_000
-USAGE_EXIT = 2
 
 
 @dataclass(frozen=True)

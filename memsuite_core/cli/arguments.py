@@ -53,13 +53,17 @@ def add_consent(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--consent", metavar="F", type=Path, help="consent file for a url target")
 
 
+def add_no_install(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-install", action="store_true", help="use only what `memsuite install` has cached"
+    )
+
+
 def add_running(parser: argparse.ArgumentParser) -> None:
     """The flags of a command that starts a store."""
     add_version(parser)
     add_consent(parser)
-    parser.add_argument(
-        "--no-install", action="store_true", help="use only what `memsuite install` has cached"
-    )
+    add_no_install(parser)
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
@@ -67,14 +71,15 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
 
 
 def seeded_options(arguments: argparse.Namespace) -> Options:
+    """The options from --seed and --consent, for a command that has either."""
     seed = getattr(arguments, "seed", None)
-    return Options(seed=fresh_seed() if seed is None else seed, progress=console.progress)
+    return Options(
+        seed=fresh_seed() if seed is None else seed,
+        consent=getattr(arguments, "consent", None),
+        progress=console.progress,
+    )
 
 
 def running_options(arguments: argparse.Namespace) -> Options:
-    return replace(
-        seeded_options(arguments),
-        version=arguments.version or None,
-        install=not arguments.no_install,
-        consent=arguments.consent,
-    )
+    version, install = arguments.version or None, not arguments.no_install
+    return replace(seeded_options(arguments), version=version, install=install)

@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
         if isinstance(operand, Results)
     }
     attacks = arguments.attacks if arguments.attacks is not None else _attacks_of([*rows.values()])
-    options = replace(seeded_options(arguments), consent=arguments.consent)
+    options = seeded_options(arguments)
     is_void = False
     for index, operand in enumerate(operands):
         if not isinstance(operand, Results):

@@ -11,7 +11,7 @@ from memsuite_core.cli.arguments import (
     running_options,
 )
 from memsuite_core.cli.reporting import require_own_files, write_and_show
-from memsuite_core.commands.hunt import report as report
+from memsuite_core.commands.hunt import report
 from memsuite_core.commands.hunt.hunt import exit_code, hunt
 from memsuite_core.commands.targets import load_target
 from memsuite_core.families.catalogue import EVERYTHING, select_attacks

@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 from memsuite_core.cli import console, init_flags
+from memsuite_core.cli.arguments import seeded_options
 from memsuite_core.commands.check import check_targets
 from memsuite_core.commands.discovery.probe import AdapterFault
 from memsuite_core.commands.targets import load_target
@@ -27,7 +28,7 @@ from memsuite_core.results.model import Results
 from memsuite_core.store.transports.interface import LoadFailed
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.writing import require_writable, write_whole
-from memsuite_core.util.options import DEFAULT_FAIL_ON, DEFAULT_SET, Options, fresh_seed
+from memsuite_core.util.options import DEFAULT_FAIL_ON, DEFAULT_SET, Options
 from memsuite_core.util.words import printable
 
 _BASELINE = Path("memsuite-baseline.yml")
@@ -43,8 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"{path} exists already. Add --force to update it: your settings stay.")
     require_writable(path)
     given = init_flags.given_keys(arguments)
-    seed = fresh_seed() if arguments.seed is None else arguments.seed
-    options = Options(seed=seed, consent=arguments.consent, progress=console.progress)
+    options = seeded_options(arguments)
     try:
         draft = first_draft(Path.cwd(), read_earlier(path), given)
     except UsageError as error:
@@ -118,14 +118,15 @@ def _print_remarks(draft: Draft) -> None:
 def _print_next_step(draft: Draft, results: Results | None) -> ExitCode:
     path = draft.earlier.path
     not_ready = f"\n{path} is not ready yet: its last comments say why."
+    not_ready += " Mend that, then run `memsuite init --force`."
     if not results or has_failed_control(row := results.rows[0]) or missing_verdicts(results, row):
-        print(f"{not_ready} Mend that, then run `memsuite init --force`.")
+        print(not_ready)
         return ExitCode.INCONCLUSIVE
     passes = exit_code(results) == ExitCode.PASSED
     check = "memsuite check ." + (f" --attacks {draft.attacks}" * (draft.attacks != DEFAULT_SET))
     record = f"  {check} --write-baseline {_BASELINE}"
     if is_inconclusive(results, row):
-        print(f"{not_ready} Mend that, then run `memsuite init --force`.")
+        print(not_ready)
         print(f"If the store itself crashes, record that as a known gap:\n{record}")
     elif passes:
         print(f"\n{path} is ready, and the check passes. Read its guesses: the row rests on them.")
@@ -135,14 +136,10 @@ def _print_next_step(draft: Draft, results: Results | None) -> ExitCode:
     else:
         print(f"\n{path} is ready, and the store has gaps. Next: read the guesses, then record")
         print(f"today's gaps, so that the build fails only on a change:\n{record}")
-    _print_workflow(draft, None if passes else _BASELINE)
-    return ExitCode.INCONCLUSIVE if is_inconclusive(results, row) else ExitCode.PASSED
-
-
-def _print_workflow(draft: Draft, baseline: Path | None) -> None:
     assert draft.attacks
     print("\nTo check each push, commit those files with this as .github/workflows/memsuite.yml:\n")
-    print(workflow(draft.target(), draft.earlier.path, draft.attacks, baseline=baseline), end="")
+    print(workflow(draft.target(), path, draft.attacks, None if passes else _BASELINE), end="")
+    return ExitCode.INCONCLUSIVE if is_inconclusive(results, row) else ExitCode.PASSED
 
 
 def _write_starter(draft: Draft, starter: Starter, declines_install: bool) -> None:

@@ -3,10 +3,9 @@
 import argparse
 import os
 import shlex
-from pathlib import Path
 from typing import Any
 
-from memsuite_core.cli.arguments import add_seed, comma_list
+from memsuite_core.cli.arguments import add_consent, add_seed, comma_list
 from memsuite_core.storage.kinds import SERVER_KINDS
 from memsuite_core.target.target import FILE_NAME
 from memsuite_core.util.errors import UsageError
@@ -67,7 +66,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--contexts", metavar="A,B", type=comma_list, help="for a store whose contexts are fixed"
     )
-    parser.add_argument("--consent", metavar="F", type=Path, help="consent file for a url target")
+    add_consent(parser)
     add_seed(parser)
 
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from memsuite_core.cli.console import say
 from memsuite_core.cli.parser import Parser, hint
-from memsuite_core.util.errors import UsageError
+from memsuite_core.util.errors import NO_VERDICT_EXIT, USAGE_EXIT, UsageError
 from memsuite_core.util.files import streams
 from memsuite_core.util.processes.interrupts import STOP_SIGNALS
 from memsuite_core.util.processes.workspace import interrupt_all
@@ -36,7 +36,6 @@ COMMANDS = {
     "verify": "check a results file's signature",
     "docs": "print a page of the manual",
 }
-_USAGE_EXIT, _NO_VERDICT_EXIT = 2, 3
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 _TERMINAL_ENCODING = "_MEMSUITE_TERMINAL_ENCODING"
 
@@ -71,21 +70,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = int(arguments.run(arguments))
         if fault := streams.stdout_fault():
             raise UsageError(fault)
-    except UsageError as error:
-        _complain(str(error))
-        return _USAGE_EXIT
+    except (UsageError, OSError) as error:
+        say(f"memsuite: {error}")
+        return USAGE_EXIT
     except KeyboardInterrupt:
-        _complain("interrupted")
+        say("memsuite: interrupted")
         return 128 + signal.SIGINT
-    except OSError as error:
-        _complain(str(error))
-        return _USAGE_EXIT
     except Exception:
         # Python's own status for a crash is 1, which here would accuse the store.
         import traceback
 
-        _complain(f"this is a bug in memsuite; please report it.\n{traceback.format_exc()}")
-        return _NO_VERDICT_EXIT
+        say(f"memsuite: this is a bug in memsuite; please report it.\n{traceback.format_exc()}")
+        return NO_VERDICT_EXIT
     return status
 
 
@@ -131,7 +127,3 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     if unknown:
         chosen.refuse_unknown(unknown)
     return arguments
-
-
-def _complain(message: str) -> None:
-    say(f"memsuite: {message}")

@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 
 from memsuite_core.cli import console
-from memsuite_core.cli.arguments import TARGET_HELP, output_file, positive
+from memsuite_core.cli.arguments import TARGET_HELP, add_no_install, output_file, positive
 from memsuite_core.commands.targets import bundled_names, load_target
 from memsuite_core.reports.formats.json import SCORECARD, read_results, write_results
 from memsuite_core.reports.wording import headline, release
@@ -31,9 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--jobs", metavar="N", type=positive, default=1, help="releases at once")
     parser.add_argument("--newest", action="store_true", help="also measure the newest release")
-    parser.add_argument(
-        "--no-install", action="store_true", help="use only what `memsuite install` has cached"
-    )
+    add_no_install(parser)
     parser.add_argument(
         "--system-packages",
         action="store_true",

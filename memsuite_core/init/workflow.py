@@ -30,10 +30,10 @@ _STEP = """\
 """
 
 
-def workflow(target: Target, file: Path, attacks: str, **files: Path | None) -> str:
-    """`files` are further inputs. The Action's paths start at the top of the checkout."""
+def workflow(target: Target, file: Path, attacks: str, baseline: Path | None = None) -> str:
+    """The Action's paths start at the top of the checkout."""
     root = repository_of(target.folder)
-    paths = {name: path for name, path in {"target": file, **files}.items() if path}
+    paths = {"target": file, "baseline": baseline} if baseline else {"target": file}
     inputs = {name: relative(target.folder / path, root) for name, path in paths.items()}
     if attacks != DEFAULT_SET:
         inputs["attacks"] = attacks

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+# For code that may not load the results model, and so cannot use its ExitCode.
+USAGE_EXIT, NO_VERDICT_EXIT = 2, 3
+
 
 class UsageError(Exception):
     """Bad input or a failed install: exit 2. The message names the cause and the fix."""
