@@ -172,7 +172,7 @@ def _note_front_door_only(draft: Draft, store: Store) -> None:
 
 def _note_version(draft: Draft, store: Store) -> None:
     """Writes `version` only if the adapter reports none, since a number in the file goes stale."""
-    if store.version or not ("version" not in draft.settings or draft.is_guess("version")):
+    if store.version or ("version" in draft.settings and not draft.is_guess("version")):
         return
     project = node_project_of(draft)
     package = project.store if project else None

@@ -1,5 +1,8 @@
 """A target file in the making: its settings, and why each is there."""
 
+import os
+import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -31,6 +34,15 @@ class Draft:
     def values(self) -> dict[str, Any]:
         return values_of(self.settings.values())
 
+    def command(self) -> list[str]:
+        return words_of(self.values().get("command"))
+
+    def adapter_files(self) -> list[Path]:
+        """The adapter's file, or else the files that the command names."""
+        adapter = str(self.values().get("adapter", ""))
+        names = [adapter.rpartition(":")[0]] if adapter else self.command()
+        return [(self.folder / n).resolve() for n in names if os.path.isfile(self.folder / n)]
+
     def is_new(self, key: str) -> bool:
         return key in self.settings and self.settings[key].value != self.earlier.values.get(key)
 
@@ -49,3 +61,10 @@ class Draft:
         # Where there is no file yet, a message about a key names the command.
         path = self.earlier.path if was else Path("init")
         return target_from(Document(path, data, lines), self.folder, FILE_NAME)
+
+
+def words_of(command: str | Sequence[str] | None) -> list[str]:
+    try:
+        return shlex.split(command) if isinstance(command, str) else list(map(str, command or ()))
+    except ValueError:
+        return []

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from memsuite_core.init import server_needs, starter
-from memsuite_core.init.draft import Draft
+from memsuite_core.init.draft import Draft, words_of
 from memsuite_core.init.earlier import Earlier
 from memsuite_core.init.node_project import (
     MANIFEST,
@@ -17,14 +17,14 @@ from memsuite_core.init.node_project import (
     node_setting,
 )
 from memsuite_core.init.project import identity, is_workspace, name_in, project_in
-from memsuite_core.init.repository import adapter_files, text_of, words_of
 from memsuite_core.init.writing import NO_PACKAGE
 from memsuite_core.install.requirements import same_package
+from memsuite_core.target.model import TRANSPORT_KEYS
 from memsuite_core.target.settings import Setting, as_list, values_of
+from memsuite_core.util.files.text import searchable_text
 
-_WAYS_IN = ("adapter", "command", "url")
 _NODE_PROGRAMS = ("node", "npm", "npx", "tsx", "ts-node")
-_ORDER = ("name", "package", "install", "python", "node", "build", *_WAYS_IN)
+_ORDER = ("name", "package", "install", "python", "node", "build", *TRANSPORT_KEYS)
 
 
 def first_draft(folder: Path, earlier: Earlier, given: Mapping[str, Any]) -> Draft:
@@ -32,7 +32,7 @@ def first_draft(folder: Path, earlier: Earlier, given: Mapping[str, Any]) -> Dra
     draft = Draft(folder, earlier)
     draft.put(*(Setting(key, value) for key, value in earlier.values.items()))
     _apply_flags(draft, given)
-    if not draft.settings.keys() & {"extends", *_WAYS_IN}:
+    if not draft.settings.keys() & {"extends", *TRANSPORT_KEYS}:
         way_in = starter.NODE if _is_for_node(folder, given) else starter.PYTHON
         draft.put(Setting(way_in.key, way_in.value))
     if "extends" not in draft.settings:
@@ -49,27 +49,26 @@ def unfilled_starter(draft: Draft) -> starter.Starter | None:
     for each in (starter.PYTHON, starter.NODE):
         if draft.values().get(each.key) == each.value:
             file = draft.folder / each.file
-            is_untouched = text_of(file) == each.text(draft.folder, node_project_of(draft))
+            is_untouched = searchable_text(file) == each.text(draft.folder, node_project_of(draft))
             if draft.is_new(each.key) or is_untouched or not os.path.lexists(file):
                 return each
     return None
 
 
 def node_project_of(draft: Draft) -> NodeProject | None:
-    values = draft.values()
-    command = words_of(values.get("command"))
+    command = draft.command()
     if not command or _is_python(command[0]):
         return None
-    files = adapter_files(draft.folder, None, command)
+    files = draft.adapter_files()
     if Path(command[0]).name not in _NODE_PROGRAMS and not any(map(_is_script, files)):
         return None
-    return node_project(draft.folder, values.get("package"), files)
+    return node_project(draft.folder, draft.values().get("package"), files)
 
 
 def _apply_flags(draft: Draft, given: Mapping[str, Any]) -> None:
     old = draft.values()
-    if given.keys() & set(_WAYS_IN):
-        draft.settings = {key: s for key, s in draft.settings.items() if key not in _WAYS_IN}
+    if given.keys() & set(TRANSPORT_KEYS):
+        draft.settings = {key: s for key, s in draft.settings.items() if key not in TRANSPORT_KEYS}
     if "install" in given and not _still_installs_package(draft, given["install"]):
         draft.settings.pop("package", None)
     for key, value in given.items():
@@ -97,17 +96,17 @@ def _guess_from_project(draft: Draft, given: Mapping[str, Any]) -> None:
     earlier, values = draft.earlier, draft.values()
     # Guess only for a new or starter file. A file in use omits a key on purpose.
     is_open = starter.STORAGE_KEYS in earlier.text or not any(
-        key in earlier.values and key in values for key in _WAYS_IN
+        key in earlier.values and key in values for key in TRANSPORT_KEYS
     )
-    command = words_of(values.get("command"))
+    command = draft.command()
     guesses: list[Setting | None] = []
     if "adapter" in values or (command and _is_python(command[0])):
         if is_open or f"# {NO_PACKAGE}" in earlier.text or given.keys() & {"install", "package"}:
             install = given.get("install", values.get("install"))
             listed = None if install is None else list(map(str, as_list(install)))
-            files = adapter_files(draft.folder, str(values.get("adapter", "")), command)
+            adapter = next(iter(draft.adapter_files()), None)
             package = str(values.get("package", ""))
-            guesses += identity(draft.folder, package, listed, next(iter(files), None))
+            guesses += identity(draft.folder, package, listed, adapter)
     elif command and is_open:
         if project := node_project_of(draft):
             name = project.store.text("name") if project.store else None

@@ -11,14 +11,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memsuite_core.init.repository import folders_below, relative, settings_of, text_of, up_to_root
+from memsuite_core.init.repository import folders_below, relative, up_to_root
+from memsuite_core.install.projects import table_in
 from memsuite_core.target import node_range
 from memsuite_core.target.settings import Setting
 from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.text import searchable_text, settings_text
 from memsuite_core.util.files.yaml_file import read_yaml
 
 MANIFEST = "package.json"
 _NEEDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_SECONDS_TO_ANSWER = 10
+_PNPM_BY_LOCK_FORMAT = {"5": "7", "6": "8"}
 
 
 @dataclass(frozen=True)
@@ -27,15 +31,12 @@ class Package:
     manifest: Mapping[str, Any] = field(compare=False)
 
     def text(self, *keys: str) -> str | None:
-        value: Any = self.manifest
-        for key in keys:
-            value = value.get(key) if isinstance(value, dict) else None
+        value = table_in(self.manifest, *keys[:-1]).get(keys[-1])
         return value if isinstance(value, str) else None
 
     @property
     def requires(self) -> set[str]:
-        tables = (self.manifest.get(key) for key in _NEEDS)
-        return {name for table in tables if isinstance(table, dict) for name in table}
+        return {name for key in _NEEDS for name in table_in(self.manifest, key)}
 
     @property
     def entry(self) -> Path:
@@ -95,7 +96,7 @@ def package_in(folder: Path) -> Package | None:
     if not os.path.isfile(file := folder / MANIFEST):
         return None
     try:
-        manifest = json.loads(settings_of(file))
+        manifest = json.loads(settings_text(file))
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{file}: this is not valid JSON: {error}.") from None
     if not isinstance(manifest, dict):
@@ -105,7 +106,7 @@ def package_in(folder: Path) -> Package | None:
 
 def _members(root: Package) -> list[Package]:
     listed = root.manifest.get("workspaces")
-    if settings_of(file := root.folder / "pnpm-workspace.yaml"):
+    if settings_text(file := root.folder / "pnpm-workspace.yaml"):
         with suppress(UsageError):
             listed = read_yaml(file).data
     listed = listed.get("packages") if isinstance(listed, dict) else listed
@@ -124,17 +125,15 @@ def _matches(pattern: str, path: str) -> bool:
 
 
 def _imports(adapter: Path, member: Package) -> bool:
-    for name in re.findall(r"(?:from|import|require)\s*\(?\s*[\"']([^\"'\n]+)", text_of(adapter)):
+    for name in re.findall(
+        r"(?:from|import|require)\s*\(?\s*[\"']([^\"'\n]+)", searchable_text(adapter)
+    ):
         if name.startswith("."):
             if Path(os.path.normpath(adapter.parent / name)).is_relative_to(member.folder):
                 return True
         elif f"{name}/".startswith(f"{member.text('name')}/"):
             return True
     return False
-
-
-_SECONDS_TO_ANSWER = 10
-_PNPM_BY_LOCK_FORMAT = {"5": "7", "6": "8"}
 
 
 class _Manager(NamedTuple):
@@ -170,7 +169,9 @@ def _node_versions(project: NodeProject | None, folder: Path) -> Iterator[Settin
     packages = [each for each in (project.store, project.root) if each] if project else []
     for each in [*(package.folder for package in packages), *up_to_root(folder)]:
         for name in (".nvmrc", ".node-version"):
-            if found := re.search(r"(?m)^\s*v?(\d+(\.\d+){0,2})\s*(#|$)", settings_of(each / name)):
+            if found := re.search(
+                r"(?m)^\s*v?(\d+(\.\d+){0,2})\s*(#|$)", settings_text(each / name)
+            ):
                 # Not every patch release can be fetched.
                 version = f"^{found[1]}" if "." in found[1] else found[1]
                 yield Setting("node", version, f"from {name}")
@@ -197,7 +198,7 @@ def _manager(root: Package) -> _Manager:
         usual = "pnpm" if (root.folder / "pnpm-workspace.yaml").exists() else "npm"
         name, version = next(iter(locked), usual), None
     assert name
-    lock, is_locked = text_of(root.folder / locks[name]), name in locked
+    lock, is_locked = searchable_text(root.folder / locks[name]), name in locked
     grounds = f"from package.json and {locks[name]}" if is_locked else "from package.json"
     if name == "npm":
         return _Manager("npm", "ci" if is_locked else "install", grounds)

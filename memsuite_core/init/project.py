@@ -12,12 +12,15 @@ from typing import Any
 
 from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
-from memsuite_core.init.repository import folders_below, relative, settings_of, text_of
-from memsuite_core.install.requirements import parse
+from memsuite_core.init.repository import folders_below, relative
+from memsuite_core.install.projects import table_in
+from memsuite_core.install.requirements import parse, same_package
 from memsuite_core.install.roots import repository_of
 from memsuite_core.target.settings import Setting
 from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.text import searchable_text, settings_text
 
+_MOST_NAMED = 8
 _SETUP_NAMES = {"setup.cfg": r"(?m)^name\s*=\s*([\w.-]+)", "setup.py": r"\bname=[\"']([\w.-]+)"}
 
 
@@ -28,7 +31,7 @@ class Project:
     requires: frozenset[str]
 
     def is_called(self, name: str) -> bool:
-        return canonicalize_name(self.name or "") == canonicalize_name(name)
+        return same_package(self.name or "", name)
 
     def needs(self, other: "Project") -> bool:
         return canonicalize_name(other.name or "") in self.requires
@@ -37,19 +40,21 @@ class Project:
 def project_in(folder: Path) -> Project | None:
     """None if there is no project: a pyproject.toml may only configure tools or a workspace."""
     data = _pyproject(folder)
-    own, poetry = _table(data, "project"), _table(data, "tool", "poetry")
-    found = (re.search(pattern, text_of(folder / file)) for file, pattern in _SETUP_NAMES.items())
+    own, poetry = table_in(data, "project"), table_in(data, "tool", "poetry")
+    found = (
+        re.search(pattern, searchable_text(folder / file)) for file, pattern in _SETUP_NAMES.items()
+    )
     names = [own.get("name"), poetry.get("name"), *(match[1] for match in found if match)]
     name = next((each for each in names if isinstance(each, str)), None)
     if not name and not os.path.isfile(folder / "setup.py"):
         return None
     listed = own["dependencies"] if isinstance(own.get("dependencies"), list) else []
-    named = (parse(str(entry)) for entry in [*listed, *_table(poetry, "dependencies")])
+    named = (parse(str(entry)) for entry in [*listed, *table_in(poetry, "dependencies")])
     return Project(folder, name, frozenset(canonicalize_name(r.name) for r in named if r))
 
 
 def is_workspace(folder: Path) -> bool:
-    return bool(_table(_pyproject(folder), "tool", "uv", "workspace"))
+    return bool(table_in(_pyproject(folder), "tool", "uv", "workspace"))
 
 
 def projects_around(folder: Path) -> list[Project]:
@@ -90,7 +95,7 @@ def _imports(file: Path, seen: set[Path]) -> Iterator[list[str]]:
     """What the file imports, itself or through the files beside it."""
     seen.add(file)
     try:
-        nodes = list(ast.walk(ast.parse(text_of(file))))
+        nodes = list(ast.walk(ast.parse(searchable_text(file))))
     except (SyntaxError, ValueError, RecursionError):
         return
     names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
@@ -115,18 +120,9 @@ def _depth(folder: Path, module: Sequence[str]) -> int:
 def _pyproject(folder: Path) -> dict[str, Any]:
     file = folder / "pyproject.toml"
     try:
-        return tomllib.loads(settings_of(file))
+        return tomllib.loads(settings_text(file))
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{file}: this is not valid TOML: {error}.") from None
-
-
-def _table(data: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data if isinstance(data, dict) else {}
-
-
-_MOST_NAMED = 8
 
 
 def identity(

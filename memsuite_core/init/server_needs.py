@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from memsuite_core.init.draft import Draft
 from memsuite_core.init.node_project import node_project
 from memsuite_core.init.project import installed_projects
-from memsuite_core.init.repository import adapter_files, text_of, words_of
 from memsuite_core.storage.backends.postgres.client import connect
 from memsuite_core.storage.kinds import SERVER_KINDS
 from memsuite_core.store.store import Store
 from memsuite_core.target.settings import Setting, as_list
 from memsuite_core.util.errors import UsageError
+from memsuite_core.util.files.text import searchable_text
 
 _CLIENTS = {
     "mongodb": r"mongo|\bmotor\b|beanie",
@@ -93,13 +93,11 @@ def _likely_kinds(draft: Draft) -> list[str]:
 
 
 def _evidence(draft: Draft) -> Iterator[str]:
-    values = draft.values()
-    command = words_of(values.get("command"))
-    files = adapter_files(draft.folder, str(values.get("adapter", "")), command)
+    values, files = draft.values(), draft.adapter_files()
     install = list(map(str, as_list(values.get("install"))))
-    yield " ".join([str(values.get("env", "")), *map(text_of, files)])
+    yield " ".join([str(values.get("env", "")), *map(searchable_text, files)])
     yield " ".join(install)
-    if command and (project := node_project(draft.folder, values.get("package"), files)):
+    if draft.command() and (project := node_project(draft.folder, values.get("package"), files)):
         yield " ".join(name for each in project.in_build_order() for name in each.requires)
     projects = installed_projects(draft.folder, install)
     yield " ".join(name for each in projects for name in each.requires)

@@ -10,7 +10,6 @@ from typing import Any
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from memsuite_core.util import limits
 from memsuite_core.util.files.text import searchable_text, settings_text
 
 _BUILD_FILES = (
@@ -30,12 +29,16 @@ _LOOKS_UPWARD = re.compile(
 def table(file: Path, *keys: str) -> dict[str, Any]:
     """Empty where the file or the table is missing or malformed: its own tools will say why."""
     found: Any = {}
-    text = settings_text(file, limits.YAML_BYTES)
+    text = settings_text(file)
     with suppress(ValueError, RecursionError):
         found = (json.loads if file.suffix == ".json" else tomllib.loads)(text)
+    return table_in(found, *keys)
+
+
+def table_in(data: Any, *keys: str) -> dict[str, Any]:
     for key in keys:
-        found = found.get(key) if isinstance(found, dict) else None
-    return found if isinstance(found, dict) else {}
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, dict) else {}
 
 
 def requires_python(project: Path) -> SpecifierSet:
@@ -90,4 +93,4 @@ def _npm_needs(project: Path) -> list[dict[str, Any]]:
 
 
 def _build_text(project: Path) -> str:
-    return "\n".join(searchable_text(project / name, limits.YAML_BYTES) for name in _BUILD_FILES)
+    return "\n".join(searchable_text(project / name) for name in _BUILD_FILES)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from yaml.reader import Reader, ReaderError
 
+from memsuite_core.util import limits
 from memsuite_core.util.errors import UsageError
 
 
@@ -52,22 +53,23 @@ def require_no_nul(path: Path, text: str) -> None:
         raise NotText(path, text.partition("\0")[0], cause)
 
 
-def settings_text(path: Path, limit: int) -> str:
+def settings_text(path: Path) -> str:
     """Another tool's settings. Empty if there are none to read, but never garbled."""
     try:
-        return read_text(path, limit)
+        return read_text(path, limits.YAML_BYTES)
     except NotText:
         raise
     except (UsageError, OSError, ValueError):
         return ""
 
 
-def searchable_text(path: Path, limit: int) -> str:
+def searchable_text(path: Path) -> str:
     """Source code, only to look for ASCII words in. Empty if it cannot be read."""
     try:
-        return _with_plain_newlines(read_bytes(path, limit).decode("utf-8-sig", "replace"))
+        data = read_bytes(path, limits.YAML_BYTES)
     except (UsageError, OSError, ValueError):
         return ""
+    return _with_plain_newlines(data.decode("utf-8-sig", "replace"))
 
 
 def _with_plain_newlines(text: str) -> str:
