@@ -21,6 +21,7 @@ _PARSING = re.compile(r"decode|parse|parsing|validation|unpack|pickl|syntax|seri
 # Signs of a bug: their messages quote the data or the code, not the store's judgement.
 _SLIPS = {"KeyError", "AttributeError", "NameError", "TypeError", "IndexError"}
 _SHORTEST_PATTERN = 6
+_GROUNDS = 'raised after an edit. Keep only what means "this was changed": a crash does not'
 
 Declaration = str | dict[str, str]
 
@@ -71,9 +72,6 @@ def _steady_words(message: str, varying: Iterable[str]) -> str:
     changing = "|".join([r"'[^']*'", r'"[^"]*"', r"\w*\d\w*", *map(re.escape, varying)])
     runs = re.findall(r"[A-Za-z][A-Za-z ]*[A-Za-z]", re.sub(changing, "|", message))
     return str(max(runs, key=lambda run: (bool(_INTEGRITY.search(run)), len(run)), default=""))
-
-
-_GROUNDS = 'raised after an edit. Keep only what means "this was changed": a crash does not'
 
 
 def declare(draft: Draft, probe: Probe, found: FoundLayout) -> None:

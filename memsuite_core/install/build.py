@@ -125,7 +125,7 @@ class _EnvironmentBuilder:
             if source := requirements.local_source(self._target, entry):
                 arguments.append(f"{mirrored(source.path, self._copy)}{source.extras}")
             else:
-                arguments += shlex.split(entry) if entry.startswith("-") else [entry]
+                arguments += requirements.words_of_entry(entry)
         if any(requirements.is_volatile(self._target, entry) for entry in entries):
             arguments.append("--reinstall")  # this also bypasses uv's cache
         python = self.environment.python
@@ -143,10 +143,7 @@ class _EnvironmentBuilder:
 
 def _newest_release(target: Target, tools: Tools, environment: Environment) -> str:
     spec, python = target.spec, environment.python
-    if spec.newest_command:
-        path = {"PATH": environment.path()}
-        printed = tools.shell("newest_command", spec.newest_command, {}, path).strip()
-    elif requirements.installs_package(target):
+    if requirements.installs_package(target) and not spec.newest_command:
         wanted = tools.scratch / "wanted.in"
         wanted.write_text(f"{spec.package}<={spec.newest}" if spec.newest else f"{spec.package}")
         options = ["--no-deps", "--no-header", "--no-annotate", "--no-cache"]
@@ -157,9 +154,8 @@ def _newest_release(target: Target, tools: Tools, environment: Environment) -> s
         pins = filter(None, map(requirements.parse, resolved.splitlines()))
         printed = next((specifier.version for pin in pins for specifier in pin.specifier), "")
     else:
-        raise target.problem(
-            "newest_command", "'latest' needs a command that prints the newest version. Add one."
-        )
+        command, path = requirements.newest_command(target), {"PATH": environment.path()}
+        printed = tools.shell("newest_command", command, {}, path).strip()
     if not re.fullmatch(VERSION_PATTERN, printed):
         raise target.problem("newest_command", f"expected a version, but got {printed[:80]!r}.")
     return printed

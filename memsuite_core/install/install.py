@@ -18,6 +18,8 @@ from memsuite_core.install.uv_settings import kept_settings
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
 
+_RECORD = "sources.json"
+
 
 @contextmanager
 def prepare_environment(
@@ -108,9 +110,6 @@ def _may_have_moved(target: Target, version: str | None) -> bool:
     entries = requirements.at_version(target, version)
     is_volatile = any(requirements.is_volatile(target, entry) for entry in entries)
     return is_volatile or version == requirements.LATEST
-
-
-_RECORD = "sources.json"
 
 
 class Freshness:

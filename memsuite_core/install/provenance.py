@@ -24,6 +24,12 @@ from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.text import read_bytes
 from memsuite_core.version import __version__
 
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "package.json", "package-lock.json")
+_CODE = (".py", ".js", ".mjs", ".cjs", ".ts")
+_METADATA = re.compile(r"(.+?)-(\d[^-]*)(?:-py[\d.]+)?\.(?:dist|egg)-info")
+_NAME = re.compile(r"(?:@[\w.~-]{1,100}/)?[\w.~-]{1,214}", re.ASCII)
+_NPM_RECORD = "node_modules/.package-lock.json"
+
 
 def provenance(target: Target, environment: Environment) -> Provenance:
     # A repository around a bundled target is memsuite's own, or one that a wheel was installed in.
@@ -61,10 +67,6 @@ def _command_files(target: Target, environment: Environment) -> Iterator[Path]:
         yield from (folder / name for name in possible_names(argument))
 
 
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "package.json", "package-lock.json")
-_CODE = (".py", ".js", ".mjs", ".cjs", ".ts")
-
-
 def input_files(target: Target) -> dict[Path, str]:
     """Each file that the target reads, with a description of it."""
     named = filter(os.path.isfile, _named(target))
@@ -90,11 +92,6 @@ def _named(target: Target) -> Iterator[Path]:
     for folder in folders:
         if folder.is_dir():
             yield from (f for f in folder.iterdir() if f.suffix in _CODE or f.name in _MANIFESTS)
-
-
-_METADATA = re.compile(r"(.+?)-(\d[^-]*)(?:-py[\d.]+)?\.(?:dist|egg)-info")
-_NAME = re.compile(r"(?:@[\w.~-]{1,100}/)?[\w.~-]{1,214}", re.ASCII)
-_NPM_RECORD = "node_modules/.package-lock.json"
 
 
 def installed_packages(target: Target, environment: Environment) -> dict[str, str]:

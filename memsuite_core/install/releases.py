@@ -1,17 +1,16 @@
 """Which releases of a store there are: from its index, through uv, or from `releases_command`."""
 
 import re
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
+from memsuite_core.install import requirements
 from memsuite_core.install.python import find_python
-from memsuite_core.install.requirements import installs_package
 from memsuite_core.install.tools import Tools
 from memsuite_core.target.model import VERSION_PATTERN
 from memsuite_core.target.target import Target
@@ -46,8 +45,8 @@ class Releases(ABC):
 @contextmanager
 def open_releases(target: Target, progress: Callable[[str], None]) -> Iterator[Releases]:
     spec = target.spec
-    if not (spec.releases_command or installs_package(target)):
-        if "{version}" in str((spec.build, spec.setup, spec.env, spec.command)):
+    if not (spec.releases_command or requirements.installs_package(target)):
+        if requirements.has_version_placeholder(target):
             raise target.problem(
                 "releases_command", "bisect needs a command that prints every version. Add one."
             )
@@ -58,10 +57,7 @@ def open_releases(target: Target, progress: Callable[[str], None]) -> Iterator[R
         )
     with Workspace() as workspace:
         tools = Tools(target, workspace, progress)
-        if spec.releases_command:
-            yield _Printed(target, tools)
-        else:
-            yield _OnIndex(target, tools)
+        yield _Printed(target, tools) if spec.releases_command else _OnIndex(target, tools)
 
 
 class _Printed(Releases):
@@ -74,12 +70,7 @@ class _Printed(Releases):
         return version in self._all
 
     def newest(self) -> str:
-        if not (command := self._target.spec.newest_command):
-            raise self._target.problem(
-                "newest_command",
-                "'latest' needs a command that prints the newest version. Add one.",
-            )
-        return self._versions("newest_command", command)[-1]
+        return self._versions("newest_command", requirements.newest_command(self._target))[-1]
 
     def around(self, older: str, newer: str, with_prereleases: bool) -> list[str]:
         return self._all
@@ -155,17 +146,15 @@ class _OnIndex(Releases):
         found = []
         for name, version in _PIN.findall(text):
             if canonicalize_name(name) == self._package:
-                try:
+                with suppress(InvalidVersion):
                     found.append(Version(version))
-                except InvalidVersion:
-                    continue
         return found
 
 
 def _index_options(target: Target) -> list[str]:
     """The options under `install` that say where releases come from."""
     entries = target.spec.install or ()
-    words = [w for e in entries for w in (shlex.split(e) if e.startswith("-") else [e])]
+    words = [word for entry in entries for word in requirements.words_of_entry(entry)]
     return [
         word
         for before, word in zip(["", *words], words, strict=False)

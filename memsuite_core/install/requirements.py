@@ -1,6 +1,7 @@
 """What a target's `install` list asks for."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -81,13 +82,30 @@ def require_selectable(target: Target, version: str) -> None:
     spec = target.spec
     if not re.fullmatch(VERSION_PATTERN, version):
         raise UsageError(f"--version: {version!r} is not a version such as 1.4.2, or 'latest'.")
-    has_placeholder = "{version}" in str((spec.build, spec.setup, spec.env, spec.command))
-    if not (installs_package(target) or has_placeholder or version == spec.version):
+    if not (installs_package(target) or has_version_placeholder(target) or version == spec.version):
         raise target.problem(
             "install",
             "--version has nothing to choose here. It needs `package` with an entry for it under "
             "`install`, or {version} in `build` or `setup`.",
         )
+
+
+def has_version_placeholder(target: Target) -> bool:
+    spec = target.spec
+    return "{version}" in str((spec.build, spec.setup, spec.env, spec.command))
+
+
+def newest_command(target: Target) -> str:
+    if not target.spec.newest_command:
+        raise target.problem(
+            "newest_command", "'latest' needs a command that prints the newest version. Add one."
+        )
+    return target.spec.newest_command
+
+
+def words_of_entry(entry: str) -> list[str]:
+    """The entry as arguments for uv. Only an option is split, since a marker holds spaces."""
+    return shlex.split(entry) if entry.startswith("-") else [entry]
 
 
 def installs_package(target: Target) -> bool:

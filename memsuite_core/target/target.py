@@ -10,6 +10,7 @@ from memsuite_core.target.model import TRANSPORT_KEYS, TargetFile
 from memsuite_core.util.errors import BadKey
 from memsuite_core.util.files.document import Document, KeyPath
 
+FILE_NAME = "memsuite.yml"
 _NOT_INHERITED = ("history", "disclosed")
 
 
@@ -55,9 +56,6 @@ def _merges(key: str, inherited: Any, given: Any) -> bool:
     if not (isinstance(inherited, dict) and isinstance(given, dict)):
         return False
     return key == "env" or (key == "storage" and "kind" not in given)
-
-
-FILE_NAME = "memsuite.yml"
 
 
 @dataclass(frozen=True)
