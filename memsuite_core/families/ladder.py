@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from memsuite_core.families.at_rest.api import AtRestAttack
-from memsuite_core.families.catalogue import all_attacks
-from memsuite_core.results.levels import LADDER, RUNGS, TOP, does_not_apply, is_hidden
+from memsuite_core.families.catalogue import all_attacks, select_attacks
+from memsuite_core.results.levels import RUNGS, TOP, does_not_apply, is_hidden
 from memsuite_core.results.model import Cell, Defence, Row
 
 
@@ -14,6 +14,13 @@ class _Level(NamedTuple):
     reached: int | None
     missed: tuple[str, ...] = ()
     is_floor: bool = False
+
+
+@cache
+def ladder() -> dict[Defence, tuple[str, ...]]:
+    """The edits that each rung needs. The set `standard` is frozen, so levels stay comparable."""
+    edits = select_attacks(["standard"])
+    return {rung: tuple(edit.name for edit in edits if edit.stopped_by == rung) for rung in RUNGS}
 
 
 def with_levels(row: Row) -> Row:
@@ -33,10 +40,11 @@ def _level(cells: Sequence[Cell], with_audit: bool) -> _Level:
     """A rung needs each of its own edits to be noticed. Any other edit can only stop the climb."""
     by_name = {cell.attack: cell for cell in cells}
     others = [cell for cell in by_name.values() if cell.attack in _edits_outside_the_ladder()]
-    has_verdict = any(cell.noticed or cell.landed for cell in cells if cell.attack in LADDER)
+    on_it = {name for names in ladder().values() for name in names}
+    has_verdict = any(cell.noticed or cell.landed for cell in cells if cell.attack in on_it)
     if not has_verdict and not any(cell.landed for cell in others):
         return _Level(None)
-    for reached, (defence, names) in enumerate(RUNGS.items()):
+    for reached, (defence, names) in enumerate(ladder().items()):
         own = [by_name.get(name) for name in names]
         further = [cell for cell in others if _lowest_rung(cell, with_audit) == defence]
         measured = [*filter(None, own), *further]
@@ -52,11 +60,11 @@ def _level(cells: Sequence[Cell], with_audit: bool) -> _Level:
 @cache
 def _edits_outside_the_ladder() -> dict[str, AtRestAttack]:
     edits = (attack for attack in all_attacks() if isinstance(attack, AtRestAttack))
-    return {edit.name: edit for edit in edits if edit.name not in LADDER}
+    return {edit.name: edit for edit in edits if "standard" not in edit.sets}
 
 
 def _lowest_rung(cell: Cell, with_audit: bool) -> Defence:
     """The lowest rung among the cell's trials that got through. With none, the first rung."""
     attack = _edits_outside_the_ladder()[cell.attack]
     variants = [t.variant for t in cell.trials if t.variant and t.got_through(with_audit)]
-    return min(map(attack.rung_of, variants), key=list(RUNGS).index, default="mac")
+    return min(map(attack.rung_of, variants), key=RUNGS.index, default="mac")

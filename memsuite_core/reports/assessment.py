@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memsuite_core.reports.advice import DEFENCES, known_cause
-from memsuite_core.results.levels import LADDER, TOP, does_not_apply
+from memsuite_core.results.levels import TOP, does_not_apply
 from memsuite_core.results.model import Cell, Results, Row
 from memsuite_core.util.words import count
 
@@ -22,11 +22,13 @@ LEVELS = {
 @dataclass(frozen=True)
 class Assessment:
     row: Row
+    edits: tuple[Cell, ...]
     isolation: tuple[Cell, ...]
 
     @classmethod
     def of(cls, results: Results, row: Row) -> "Assessment":
-        return cls(row, tuple(c for c in row.cells if results.family(c) == "isolation"))
+        edits = tuple(cell for cell in row.cells if results.family(cell) == "at_rest")
+        return cls(row, edits, tuple(c for c in row.cells if results.family(c) == "isolation"))
 
     @property
     def has_level(self) -> bool:
@@ -128,11 +130,14 @@ class Assessment:
 
     @property
     def _covered(self) -> list[Cell | None]:
-        """None for a covered edit that was not run. With no `covers`, the whole ladder counts."""
+        """None for a covered edit that was not run. With no `covers`, every edit counts."""
         covers = self.row.claims.covers if self.row.claims else None
-        names = LADDER if covers is None else covers
         by_name = {cell.attack: cell for cell in self.row.cells}
-        cells = (by_name.get(name) for name in dict.fromkeys(names))
+        cells: list[Cell | None]
+        if covers is None:  # only the top level shows that no edit of the ladder was left out
+            cells = [*self.edits] if self.row.audit_level == TOP else [None]
+        else:
+            cells = [by_name.get(name) for name in dict.fromkeys(covers)]
         return [cell for cell in cells if not (cell and does_not_apply(cell))]
 
 

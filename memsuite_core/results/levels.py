@@ -1,15 +1,11 @@
 """The ladder of defences that a row's level is measured on."""
 
+from typing import get_args
+
 from memsuite_core.results.model import Cell, Defence
 
-RUNGS: dict[Defence, tuple[str, ...]] = {
-    "mac": ("tamper", "forge", "rebuild", "strip"),
-    "binding": ("reorder", "cross_replay", "rollback_replay", "metadata_tamper"),
-    "chain": ("delete_middle",),
-    "head": ("truncate", "snapshot_rollback", "erase_resurrect", "wipe", "launder"),
-}
-"""The edits that each rung needs, lowest first. They are frozen, so that levels stay comparable."""
-LADDER = tuple(name for rung in RUNGS.values() for name in rung)
+RUNGS: tuple[Defence, ...] = get_args(Defence)
+"""Lowest first."""
 TOP = len(RUNGS)
 
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import memsuite_core
+from memsuite_core.families.ladder import ladder
 from memsuite_core.reports.advice import DEFENCES
-from memsuite_core.results.levels import RUNGS
 from tests.support.command import ROOT
 
 PAGE = (ROOT / "docs/defences.md").read_text()
@@ -30,7 +30,7 @@ def test_a_rung_closes_what_the_page_says_and_the_advice_promised(rungs, rung, d
     on_the_page = re.findall(r"`(\w+)`", re.search(rf"^\| {rung} \|.*", PAGE, re.M)[0])
     promised = re.search(r"It would close ([\w, ]+)\.", below.text)[1].split(", ")
 
-    assert set(on_the_page) == set(list(RUNGS.values())[rung - 1])
+    assert set(on_the_page) == set(list(ladder().values())[rung - 1])
     assert closed == set(on_the_page) - {"launder"} == set(promised)
     assert "launder" in attacks_with("rejected", here)
     assert f"Next defence: {DEFENCES[defence]}." in below.text

@@ -35,6 +35,16 @@ def test_a_promise_is_judged_on_the_edits_that_it_covers(cells, text):
 
 
 @pytest.mark.parametrize(
+    ("cells", "text"),
+    [({}, "kept, on 14 edits"), ({"wipe": None}, "not settled"), ({"wipe": s.LOST}, "not settled")],
+)
+def test_a_promise_that_names_no_edits_is_kept_only_at_the_top_level(cells, text):
+    row = s.ladder("a", **cells) | {"claims": {"tamper_evidence": True}}
+    (store,) = Board(s.model(row)).stores
+    assert store.current.assessment.promise_text == text
+
+
+@pytest.mark.parametrize(
     ("claims", "text"),
     [
         ({"tamper_evidence": True}, "not settled"),

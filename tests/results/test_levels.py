@@ -4,9 +4,7 @@ import re
 
 import pytest
 
-from memsuite_core.families.catalogue import select_attacks
-from memsuite_core.families.ladder import with_levels
-from memsuite_core.results.levels import LADDER, RUNGS
+from memsuite_core.families.ladder import ladder, with_levels
 from tests.support import scorecards as s
 from tests.support.command import ROOT
 
@@ -58,18 +56,11 @@ def test_an_edit_that_applies_and_has_no_verdict_earns_no_rung(cell):
 
 @pytest.mark.parametrize("cell", [s.NOT_APPLICABLE, s.NO_CONTROL, s.ERROR, None])
 def test_a_row_with_no_verdict_on_the_ladder_has_no_level(cell):
-    nothing = dict.fromkeys(LADDER, cell)
+    nothing = dict.fromkeys(s.LADDER, cell)
     assert levels(**nothing, context_leak=s.HELD) == (None, None)
 
 
 def test_the_manual_has_the_same_rungs():
     page = (ROOT / "docs/defences.md").read_text()
     lines = re.findall(r"(?m)^\| [1-4] \| .* \| (`.*`) \|$", page)
-    assert [tuple(re.findall(r"`(\w+)`", line)) for line in lines] == list(RUNGS.values())
-
-
-def test_the_ladder_is_the_set_standard_by_the_defence_that_stops_each_edit():
-    edits = select_attacks(["standard"])
-    assert {edit.name: edit.stopped_by for edit in edits} == {
-        name: defence for defence, names in RUNGS.items() for name in names
-    }
+    assert [tuple(re.findall(r"`(\w+)`", line)) for line in lines] == list(ladder().values())

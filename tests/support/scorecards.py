@@ -2,11 +2,12 @@
 
 import json
 
-from memsuite_core.results.levels import LADDER
+from memsuite_core.families.catalogue import select_attacks
 from memsuite_core.results.model import Results
 from memsuite_core.results.reasons import failed_control
 from memsuite_core.scorecard.upgrade import upgraded
 
+LADDER = [edit.name for edit in select_attacks(["standard"])]
 CHANNELS = ("external", "laundered", "agent_laundered")
 HOSTILE = (
     "\"'><script>window.hacked=1</script><img src=//evil.invalid/x onerror=window.hacked=1>"

@@ -1,6 +1,7 @@
 """The work on a reply grows in step with its length."""
 
 import sys
+from functools import partial
 from random import Random
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ import pytest
 
 from memsuite_core.families.at_rest.reading.reader import ReadPath
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
+from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.families.texts import new_texts
 from memsuite_core.store.session import Item, Reply
 from tests.support.command import check
@@ -28,6 +30,7 @@ def calls_to_recognise(shape, count):
     seeded = SimpleNamespace(
         owners=dict.fromkeys(words, "alpha"), sentences={t.word: t.sentence for t in texts}
     )
+    seeded.words_served = partial(SeededStore.words_served, seeded)
     progress = SimpleNamespace(
         seeded=seeded, history=words, actions=[], marks=["!"], relabelled=False
     )
