@@ -98,7 +98,8 @@ def _walk(value: Any) -> Any:
         return value
     entries = {key: _words(item) if key in _WORDS else _walk(item) for key, item in value.items()}
     if value.get("varies"):
-        return entries | dict.fromkeys(["returned", "raised", "tally"])
+        tally = value["tally"] and "some of the"
+        return entries | {"returned": None, "raised": None, "tally": tally}
     if returned := value.get("returned"):
         entries["returned"] = [mask(text, value.get("planted") or "") for text in returned]
     return entries

@@ -99,3 +99,11 @@ def test_what_came_back_is_masked_but_keeps_the_planted_fact():
         **trial,
         "returned": (f"[<time>] {planted}",),
     }
+
+
+def test_a_race_is_published_without_its_answer_and_its_count():
+    call = {"op": "list the missing", "returned": ["a"], "tally": "3 of the 40", "varies": True}
+
+    (cell,) = masked(row("1", lost_write={"verdict": "broken", "calls": [call]})).cells
+
+    assert (cell.calls[0].returned, cell.calls[0].tally) == (None, "some of the")
