@@ -9,11 +9,13 @@ import pytest
 
 from memsuite_core.reports.formats.json import SCORECARD
 
-PARTS = 8
+PARTS = 12
+# Each takes five minutes, so it is measured only when it has changed, and by the nightly run.
+SLOWEST = {"letta-archival", "pydantic-ai-harness"}
 
 
 def in_turn(names, commit):
-    """Every eighth target, from a start that the commit decides, so that a run can be repeated."""
+    """Every twelfth target, from a start that the commit decides, so that a run repeats."""
     return set(sorted(names)[zlib.crc32(commit.encode()) % PARTS :: PARTS])
 
 
@@ -46,7 +48,7 @@ def chosen(root, names, roster, since):
     references = {name for name in names if name.startswith("reference-")}
     commit = _git(root, "rev-parse", "HEAD")
     # Outside a repository the scorecard picks the part, and nothing counts as changed.
-    part = in_turn(set(names) - references, commit or (root / SCORECARD).read_text())
+    part = in_turn(set(names) - references - SLOWEST, commit or (root / SCORECARD).read_text())
     return references | part | (touched(root, names, since) if commit else set())
 
 

@@ -35,7 +35,7 @@ def test_the_parts_are_even_and_leave_out_no_target():
     names = {f"store-{number}" for number in range(53)}
     parts = {frozenset(in_turn(names, f"{number:040x}")) for number in range(100)}
 
-    assert sorted(map(len, parts)) == [6, 6, 6, 7, 7, 7, 7, 7] and len(parts) == PARTS
+    assert sorted(map(len, parts)) == [4] * 7 + [5] * 5 and len(parts) == PARTS
     assert set().union(*parts) == names
 
 
@@ -71,4 +71,4 @@ def test_a_slip_is_refused_rather_than_measuring_less(root, roster, since):
 def test_a_copy_with_no_history_measures_a_part_too(tmp_path):
     write(tmp_path, "results/scorecard.json", "{}")
 
-    assert len(chosen(tmp_path, [f"store-{n}" for n in range(48)], None, "HEAD")) == 6
+    assert len(chosen(tmp_path, [f"store-{n}" for n in range(48)], None, "HEAD")) == 4
