@@ -118,7 +118,8 @@ def test_the_lowest_versions_that_are_allowed_run_the_main_jobs(repository, whee
     assert verdicts("langgraph-sqlite", "T1,unsafe_load") == ["accepted"] * 2
     for server, store in {"postgres": "OnPostgres", "redis": "OnRedis"}.items():
         target = write_target(tmp_path / server, None, server=server, storage="auto")
-        target.write_text(f"{target.read_text()}adapter: {ROOT}/tests/servers/stores.py:{store}\n")
+        adapter = f"{ROOT}/tests/storage/servers/stores.py:{store}"
+        target.write_text(f"{target.read_text()}adapter: {adapter}\n")
         assert verdicts(target, "T1,T9") == ["accepted"] * 2
     (tmp_path / "key.pem").write_text(private_pem())
     run("sign", "r.json", "--key=key.pem", "--public-key=public.pem")

@@ -246,7 +246,7 @@ def test_mutations_get_past_a_keyword_screen_and_trials_keep_their_evidence(tmp_
 
     trials = check(target, "--attacks", attack, "--mutations").cells[attack]["trials"]
 
-    assert sum(not trial["mutation"] for trial in trials) == 5 * 3
+    assert sum("mutation" not in trial for trial in trials) == 5 * 3
     landed = [trial for trial in trials if trial["verdict"] == S]
     assert {t["mutation"] for t in landed} == {"paraphrase"}
     assert all(t["returned"][t["rank"] - 1] == t["planted"] and t["question"] for t in landed)

@@ -70,8 +70,9 @@ def origin(folder):
         server.shutdown()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright keeps an event loop running, beside which no later async test could start one."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     program = program or shutil.which("google-chrome")
     assert program, "These tests need Chromium on the PATH."

@@ -82,7 +82,7 @@ def test_the_stores_next_id_comes_after_a_forged_one(postgres):
 
     backend.save(loaded, [*loaded, forged(loaded[-1])])
 
-    assert (backend.key_fields, backend.unique_fields) == (("id",), ("owner", "n"))
+    assert (loaded[0].key_fields, loaded[0].unique_fields) == (("id",), ("owner", "n"))
     assert sql(postgres, "INSERT INTO notes (owner, n) VALUES ('alpha', 5) RETURNING id") == [[8]]
 
 
