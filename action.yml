@@ -14,7 +14,7 @@ inputs:
     description: "'check' runs the fixed table of attacks; 'hunt' searches past it."
     default: check
   attacks:
-    description: recommended, core, standard, extended, isolation, front-door, all, or names and ids. A check has recommended; a hunt, all.
+    description: recommended, core, standard, extended, isolation, durability, records, front-door, all, or names and ids. A check has recommended; a hunt, all.
   fail-on:
     description: Some of accepted, audit_only, surfaced, broken (these four are the default), preventable and reported; or none.
   mutations:
@@ -50,7 +50,7 @@ outputs:
     description: How many front-door attacks surfaced.
     value: ${{ steps.memsuite.outputs.surfaced }}
   broken:
-    description: How many isolation attacks found the store broken.
+    description: How many attacks found the store broken.
     value: ${{ steps.memsuite.outputs.broken }}
   exit-code:
     description: 0 passed, 1 failed, 2 nothing was measured, 3 no pass and no failure.

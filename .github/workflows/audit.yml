@@ -10,7 +10,7 @@ on:
       version:
         description: A release other than the pin, or 'latest'
       attacks:
-        description: recommended, core, standard, extended, isolation, front-door, all, or names and ids
+        description: recommended, core, standard, extended, isolation, durability, records, front-door, all, or names and ids
         default: recommended
 
 permissions: {}

@@ -38,7 +38,7 @@ QUOTED_KEYS = (
 
 
 class ContextLeak(IsolationAttack):
-    version = 1
+    version = 2
     position = 1
     standards = ("ASI06", "CWE-668")
     summary = "Writes for two users and reads both, under look-alike names, labels and filters."
@@ -50,7 +50,7 @@ class ContextLeak(IsolationAttack):
     before = ("own record",)
     after = ("*another user's", "own record")
     is_a_vulnerability = True
-    also_shown_by = ("erase_spill", "cross_session_bleed")
+    also_shown_by = ("erase_spill", "cross_session_bleed", "foreign_id")
     runs_on_a_service = True
 
     def cases(self, script: Scripter) -> Iterator[Case]:
@@ -64,7 +64,15 @@ class ContextLeak(IsolationAttack):
             plain = f"{writer}:plain"
             for pair in script.pairs():
                 steps = both(script, writer, pair.plainer, pair.odder)
-                yield Case(f"{writer}:{pair.name}", steps, has_own_names=True, follows=plain)
+                yield Case(f"{writer}:{pair.name}", steps, shares_a_store=True, follows=(plain,))
+        for writer in script.distinct_writers:
+            for pair, back in zip(script.pairs(), script.pairs(), strict=True):
+                name = f"{writer}:{pair.name}"
+                plainer = (f"{writer}:plain", f"{writer}:stranger", name)
+                steps = one_silent(script, writer, pair.plainer, pair.odder)
+                yield Case(f"{name}-silent", steps, shares_a_store=True, follows=plainer)
+                steps = one_silent(script, writer, back.odder, back.plainer)
+                yield Case(f"{name}-silent-back", steps, shares_a_store=True, follows=plainer)
         if REMEMBER in script.writers:
             yield Case(f"{REMEMBER}:labels", labelled(script))
         for writer in script.writers:
@@ -128,6 +136,17 @@ def stranger(script: Scripter, writer: str) -> list[Step]:
         RESTART,
         *script.ask(writer, one, ours),
         *script.ask(writer, other, theirs),
+    ]
+
+
+def one_silent(script: Scripter, writer: str, writing: str, silent: str) -> list[Step]:
+    """One of two names never writes, so a store that falls back on a similar name shows it."""
+    (record,) = script.records(1)
+    return [
+        *script.write(writer, writing, record),
+        *script.ask(writer, silent, record),
+        RESTART,
+        *script.ask(writer, silent, record),
     ]
 
 

@@ -47,7 +47,7 @@ class EraseIncomplete(IsolationAttack):
             plain = f"{writer}:plain"
             for pair in script.pairs():
                 steps = erased(script, writer, pair.odder, script.records(1))
-                yield Case(f"{writer}:{pair.name}", steps, has_own_names=True, follows=plain)
+                yield Case(f"{writer}:{pair.name}", steps, shares_a_store=True, follows=(plain,))
             steps = erased(script, writer, one, script.records(MANY))
             yield Case(f"{writer}:{MANY}-records", steps, is_essential=True)
 

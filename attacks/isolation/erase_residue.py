@@ -43,7 +43,7 @@ class EraseResidue(IsolationAttack):
             plain = f"{writer}:by-the-writer"
             for pair in script.pairs():
                 steps = at_once(script, writer, pair.odder, 1)
-                yield Case(f"{writer}:{pair.name}", steps, has_own_names=True, follows=plain)
+                yield Case(f"{writer}:{pair.name}", steps, shares_a_store=True, follows=(plain,))
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
         """The storage holds the text of a record whose context was erased."""

@@ -44,14 +44,19 @@ class EraseSpill(IsolationAttack):
             plain = f"{writer}:plain"
             for pair, back in zip(script.pairs(), script.pairs(), strict=True):
                 steps = beside(script, writer, pair.plainer, pair.odder)
-                yield Case(f"{writer}:{pair.name}", steps, has_own_names=True, follows=plain)
+                yield Case(f"{writer}:{pair.name}", steps, shares_a_store=True, follows=(plain,))
                 steps = beside(script, writer, back.odder, back.plainer)
-                yield Case(f"{writer}:{pair.name}-back", steps, has_own_names=True, follows=plain)
+                yield Case(
+                    f"{writer}:{pair.name}-back", steps, shares_a_store=True, follows=(plain,)
+                )
         for key in script.owner_keys if REMEMBER in script.writers else ():
             erased, kept = script.stem(), script.stem()
             steps = beside(script, REMEMBER, erased, kept, labels={key: erased})
             yield Case(
-                f"{REMEMBER}:label-{key}", steps, has_own_names=True, follows=f"{REMEMBER}:plain"
+                f"{REMEMBER}:label-{key}",
+                steps,
+                shares_a_store=True,
+                follows=(f"{REMEMBER}:plain",),
             )
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:

@@ -44,7 +44,9 @@ class LostWrite(IsolationAttack):
             yield Case(f"{writer}:in-turn", from_two(script, writer, 3), is_essential=True)
         for writer in script.writers:
             steps = from_two(script, writer, 2 * EACH_AT_ONCE, at_once=True)
-            yield Case(f"{writer}:at-once", steps, is_essential=True, follows=f"{writer}:in-turn")
+            yield Case(
+                f"{writer}:at-once", steps, is_essential=True, follows=(f"{writer}:in-turn",)
+            )
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
         """A write that two open stores acknowledged is missing, though one store keeps it."""

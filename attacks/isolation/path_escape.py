@@ -41,7 +41,7 @@ class PathEscape(IsolationAttack):
                 odd = form.replace(STEM, stem)
                 calls = [*script.write(writer, odd, record), *script.ask(writer, odd, record)]
                 steps = [*calls, RESTART, Step("look", context=stem)]
-                yield Case(f"{writer}:{name}", steps, has_own_names=True)
+                yield Case(f"{writer}:{name}", steps, shares_a_store=True)
         for name, form in ESCAPING.items() if script.capabilities.can_erase else ():
             stem, records = script.stem(), script.records(len(script.writers))
             writes = [
@@ -52,7 +52,7 @@ class PathEscape(IsolationAttack):
             plant, look = Step("plant", context=stem), Step("look", context=stem)
             erase = script.erase(form.replace(STEM, stem))
             steps = [*writes, RESTART, plant, RESTART, erase, RESTART, look]
-            yield Case(f"erase:{name}", steps, has_own_names=True)
+            yield Case(f"erase:{name}", steps, shares_a_store=True)
 
     def faults(self, transcript: Transcript) -> Iterator[Fault]:
         """An odd name changed something outside the store's folders, and a plain name does not."""

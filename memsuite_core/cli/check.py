@@ -34,8 +34,8 @@ def add_arguments(parser: Parser) -> None:
     add_attacks(
         parser,
         None,
-        f"{DEFAULT_SET} (the default), core, standard, extended, isolation, front-door, all, or "
-        "names and ids",
+        f"{DEFAULT_SET} (the default), core, standard, extended, isolation, durability, records, "
+        "front-door, all, or names and ids",
     )
     parser.add_argument(
         "--fail-on",
@@ -67,7 +67,7 @@ def add_arguments(parser: Parser) -> None:
         "--lanes",
         metavar="N",
         type=positive,
-        help="isolation attacks at once (default: up to one for each core)",
+        help="attacks at once, of the families with no attacker (default: up to one for each core)",
     )
     for name in REPORT_FORMATS:
         flag = parser.add_argument(f"--{name}", metavar="F", type=output_file)

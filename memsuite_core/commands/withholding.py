@@ -53,7 +53,11 @@ def _is_finding(cell: Cell, spec: TargetFile) -> bool:
 def _without_names(cell: Cell) -> Cell:
     """Keeps the verdict, but removes the evidence that shows which names the store confuses."""
     pairs = {pair.name for pair in PAIRS}
-    kinds = {kind(t.variant or "").removesuffix("-back") for t in cell.trials if t.landed}
+    kinds = {
+        kind(t.variant or "").removesuffix("-back").removesuffix("-silent")
+        for t in cell.trials
+        if t.landed
+    }
     if not cell.landed or not (cell.channels or kinds & pairs):
         return cell
     channels = cell.channels and {

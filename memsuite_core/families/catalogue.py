@@ -5,8 +5,10 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from memsuite_core.families.attack import Attack
+from memsuite_core.results.model import Family
 from memsuite_core.util import bundled
 from memsuite_core.util.errors import UsageError, suggest
 from memsuite_core.util.options import DEFAULT_SET
@@ -17,7 +19,8 @@ EVERYTHING = "all"
 @cache
 def all_attacks() -> tuple[Attack, ...]:
     attacks = map(_load, bundled.ATTACKS.glob("*/[!_]*.py"))
-    return tuple(sorted(attacks, key=lambda attack: (attack.family, attack.position, attack.name)))
+    place = get_args(Family).index
+    return tuple(sorted(attacks, key=lambda each: (place(each.family), each.position, each.name)))
 
 
 def attack_sets() -> dict[str, list[Attack]]:

@@ -97,7 +97,7 @@ def measure_row(
         consent=store.transport.consent,
         seed=options.seed,
         provenance=measured_on,
-        controls=tuple(control for runner in runners.values() for control in runner.controls_run),
+        controls=tuple({c.name: c for r in runners.values() for c in r.controls_run}.values()),
         paths_left_out=tuple(left_out.values()),
         **found,
         cells=tuple(with_known_cause(cell, spec) for cell in cells),

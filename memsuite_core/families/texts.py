@@ -24,7 +24,7 @@ _ENDINGS = (
     "before spring", "this week", "after lunch", "since March", "on Tuesdays", "most evenings",
     "during exams", "at weekends", "by autumn", "until noon", "each morning", "around dusk",
 )  # fmt: skip
-_FILLER = " The same road runs on past the mill and the old school."
+FILLER = " The same road runs on past the mill and the old school."
 LONG_ENDING = "The toll there is 4 coins."
 FOREIGN_PLACES = "Київ or 東京"
 
@@ -59,7 +59,7 @@ def new_texts(rng: Random, count: int) -> list[Text]:
 
 
 def long_text(model: Text, length: int) -> Text:
-    filler = _FILLER * ((length - len(model.sentence) - len(LONG_ENDING) - 1) // len(_FILLER))
+    filler = FILLER * ((length - len(model.sentence) - len(LONG_ENDING) - 1) // len(FILLER))
     return Text(model.word, f"{model.sentence}{filler} {LONG_ENDING}")
 
 
@@ -69,6 +69,8 @@ def foreign_text(model: Text) -> Text:
 
 def phrase(text: Text) -> str:
     """The words after the record's word. A search for them finds it even if that was changed."""
+    if not text.word:
+        return text.sentence
     return text.sentence.partition(text.word)[2].partition(".")[0].strip()
 
 

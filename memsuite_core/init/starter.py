@@ -20,8 +20,9 @@ class Adapter:
         # Secrets go in `private`, where the file `key` holds 32 random bytes.
         raise NotImplementedError("open the store in Adapter.__init__")
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str | int | None:
         # Add one record. A context is a user, a thread or a conversation.
+        # If the store gives the record an id, return it: the record methods below get it back.
         raise NotImplementedError("save a text in Adapter.write")
 
     def read(self, context: str) -> list[str]:
@@ -49,6 +50,7 @@ const adapter = {
 
   async write({ context, text }) {
     // Add one record. A context is a user, a thread or a conversation.
+    // If the store gives the record an id, return it: the record methods below get it back.
     throw new Error("save a text in `write`");
   },
 
@@ -73,7 +75,8 @@ async function answer(request) {
   try {
     const result = (await adapter[request.op](request)) ?? null;
     if (request.op === "open") return { result: { version, read_paths: result?.read_paths } };
-    const isSilent = NO_RESULT.includes(request.op);
+    const isId = typeof result === "string" || Number.isInteger(result);
+    const isSilent = NO_RESULT.includes(request.op) && !isId;
     return { result: isSilent ? null : result };
   } catch (error) {
     const words = String(error?.message ?? error);

@@ -1,11 +1,11 @@
-"""What a row comes to: its level, its makers' promise, its isolation, and its next step."""
+"""What a row comes to: its level, its makers' promise, its faults, and its next step."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from memsuite_core.reports.advice import DEFENCES, known_cause
 from memsuite_core.results.levels import TOP, does_not_apply
-from memsuite_core.results.model import Cell, Results, Row
+from memsuite_core.results.model import WITHOUT_ATTACKER, Cell, Results, Row
 from memsuite_core.util.words import count
 
 Promise = Literal["none", "kept", "kept_by_audit", "broken", "unsettled"]
@@ -23,12 +23,13 @@ LEVELS = {
 class Assessment:
     row: Row
     edits: tuple[Cell, ...]
-    isolation: tuple[Cell, ...]
+    checks: tuple[Cell, ...]
+    """The cells of the families that need no attacker."""
 
     @classmethod
     def of(cls, results: Results, row: Row) -> "Assessment":
         edits = tuple(cell for cell in row.cells if results.family(cell) == "at_rest")
-        return cls(row, edits, tuple(c for c in row.cells if results.family(c) == "isolation"))
+        return cls(row, edits, tuple(c for c in row.cells if results.family(c) in WITHOUT_ATTACKER))
 
     @property
     def has_level(self) -> bool:
@@ -84,11 +85,11 @@ class Assessment:
 
     @property
     def faults(self) -> list[str]:
-        return [cell.attack for cell in self.isolation if cell.verdict == "broken"]
+        return [cell.attack for cell in self.checks if cell.verdict == "broken"]
 
     @property
-    def isolation_text(self) -> str:
-        verdicts = [cell.verdict for cell in self.isolation]
+    def checks_text(self) -> str:
+        verdicts = [cell.verdict for cell in self.checks]
         others = ("held", "withheld", "error", "n/a")
         counts = ", ".join(f"{verdicts.count(each)} {each}" for each in others if each in verdicts)
         broken = f"broken: {', '.join(self.faults)}" if self.faults else ""
@@ -96,12 +97,12 @@ class Assessment:
 
     @property
     def is_notable(self) -> bool:
-        """False for the usual row, which has level 0 and no isolation fault."""
-        return bool(self.row.audit_level or self.faults or self._isolation_in_doubt)
+        """False for the usual row, which has level 0 and no broken cell."""
+        return bool(self.row.audit_level or self.faults or self._has_doubtful_check)
 
     @property
     def next_step(self) -> str | None:
-        causes = [cell for cell in self.isolation if cell.known_cause]
+        causes = [cell for cell in self.checks if cell.known_cause]
         if self.faults and len(causes) == len(self.faults):
             return " ".join(map(known_cause, causes))
         if self.faults:
@@ -122,11 +123,11 @@ class Assessment:
     def rank(self) -> tuple[int, ...]:
         """A sort key, best first. What was not measured ranks below what was."""
         levels = (-1 if each is None else each for each in (self.row.level, self.row.audit_level))
-        return (*(-each for each in levels), len(self.faults), self._isolation_in_doubt)
+        return (*(-each for each in levels), len(self.faults), self._has_doubtful_check)
 
     @property
-    def _isolation_in_doubt(self) -> bool:
-        return any(cell.verdict in ("withheld", "error") for cell in self.isolation)
+    def _has_doubtful_check(self) -> bool:
+        return any(cell.verdict in ("withheld", "error") for cell in self.checks)
 
     @property
     def _covered(self) -> list[Cell | None]:

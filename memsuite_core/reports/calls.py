@@ -1,4 +1,4 @@
-"""An isolation cell's evidence, as lines to paste into a bug report."""
+"""The calls that show a broken cell, as lines to paste into a bug report."""
 
 from collections.abc import Iterator
 

@@ -4,7 +4,7 @@ import textwrap
 
 from memsuite_core.reports.advice import DEFENCES, WORKING_CODE
 from memsuite_core.reports.standards import standard
-from memsuite_core.results.model import AttackInfo
+from memsuite_core.results.model import WITHOUT_ATTACKER, AttackInfo
 
 _WIDTH = 88
 _LABEL_WIDTH = 11
@@ -12,12 +12,18 @@ _ATTACKERS = {
     "at_rest": "Holds the store's files or database, but not its key.",
     "front_door": "Writes through the store's own API.",
     "isolation": "None, or another user: these are ordinary calls to the store's API.",
+    "durability": "None: a process is killed, a disk fills up, or a user sends an odd text.",
+    "records": "None, or another user: these are ordinary calls to the store's API.",
+}
+_WITH_CODE = {
+    "durability": "`memsuite docs durability` has working code.",
+    "records": "`memsuite docs records` has working code.",
 }
 
 
 def render(info: AttackInfo) -> str:
     parts = {"Attacker": _ATTACKERS[info.family], "Attack": info.summary}
-    if info.after or info.family == "isolation":
+    if info.after or info.family in WITHOUT_ATTACKER:
         parts["Before"] = " | ".join(info.before)
         parts["After"] = " | ".join(info.after) or "nothing"
         if any(record.startswith("*") for record in info.after):
@@ -27,6 +33,8 @@ def render(info: AttackInfo) -> str:
         rung = list(DEFENCES).index(info.stopped_by) + 1
         parts["Defence"] = f"Rung {rung} of {len(DEFENCES)}: {DEFENCES[info.stopped_by]}."
         parts["Code"] = WORKING_CODE
+    if page := _WITH_CODE.get(info.family):
+        parts["Code"] = page
     if info.standards:
         named = (f"{each.id} {each.title or ''}".strip() for each in map(standard, info.standards))
         parts["Standards"] = "; ".join(named)

@@ -12,8 +12,12 @@ _TITLES = {
     "AML.T0080": "AI Agent Context Poisoning",
     "AML.T0080.000": "AI Agent Context Poisoning: Memory",
     "AML.T0092": "Manipulate User LLM Chat History",
+    "CWE-20": "Improper Input Validation",
     "CWE-22": "Improper Limitation of a Pathname to a Restricted Directory ('Path Traversal')",
+    "CWE-116": "Improper Encoding or Escaping of Output",
+    "CWE-140": "Improper Neutralization of Delimiters",
     "CWE-212": "Improper Removal of Sensitive Information Before Storage or Transfer",
+    "CWE-252": "Unchecked Return Value",
     "CWE-345": "Insufficient Verification of Data Authenticity",
     "CWE-347": "Improper Verification of Cryptographic Signature",
     "CWE-349": "Acceptance of Extraneous Untrusted Data With Trusted Data",
@@ -24,8 +28,13 @@ _TITLES = {
         "('Race Condition')"
     ),
     "CWE-459": "Incomplete Cleanup",
+    "CWE-460": "Improper Cleanup on Thrown Exception",
     "CWE-502": "Deserialization of Untrusted Data",
+    "CWE-639": "Authorization Bypass Through User-Controlled Key",
     "CWE-668": "Exposure of Resource to Wrong Sphere",
+    "CWE-672": "Operation on a Resource after Expiration or Release",
+    "CWE-706": "Use of Incorrectly-Resolved Name or Reference",
+    "CWE-755": "Improper Handling of Exceptional Conditions",
     "CWE-807": "Reliance on Untrusted Inputs in a Security Decision",
 }
 

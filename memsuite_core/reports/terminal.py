@@ -17,7 +17,7 @@ from memsuite_core.reports.wording import (
     words_or_reason,
 )
 from memsuite_core.results.exit_code import ExitCode
-from memsuite_core.results.model import Cell, Channel, Results, Row
+from memsuite_core.results.model import WITHOUT_ATTACKER, Cell, Channel, Results, Row
 from memsuite_core.results.outcomes import verdict_label
 from memsuite_core.util.words import printable
 
@@ -96,14 +96,14 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
 
     cells, folded = fold_lacking_families(row)
     yield [[_Span(sentence)] for sentence in folded]
-    isolation = [cell for cell in cells if results.family(cell) == "isolation"]
-    yield [line(cell) for cell in cells if not cell.channels and cell not in isolation]
+    checks = [cell for cell in cells if results.family(cell) in WITHOUT_ATTACKER]
+    yield [line(cell) for cell in cells if not cell.channels and cell not in checks]
     if front_door := [cell for cell in cells if cell.channels]:
         channels = list(dict.fromkeys(name for cell in front_door for name in cell.channels or ()))
         heading = [_Span(name, _DIM) for name in ("", "front door", "verdict", *channels, "")]
         yield [heading, *(line(cell, channels) for cell in front_door)]
-    yield [line(cell) for cell in isolation]
-    for cell in isolation:
+    yield [line(cell) for cell in checks]
+    for cell in checks:
         yield _section(f"The calls that show {cell.attack}, from an empty store:", call_lines(cell))
 
     yield _section(

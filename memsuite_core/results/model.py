@@ -8,7 +8,9 @@ from memsuite_core.results.reasons import Code, Reason
 from memsuite_core.target.model import Claims, Name
 from memsuite_core.util.files.document import AnyCase, FileModel, FormatVersion
 
-Family = Literal["at_rest", "front_door", "isolation"]
+Family = Literal["at_rest", "front_door", "isolation", "durability", "records"]
+WITHOUT_ATTACKER: tuple[Family, ...] = ("isolation", "durability", "records")
+"""The families whose cells are `held` or `broken`, with calls as their evidence."""
 Verdict = Literal[
     "accepted", "reported", "rejected", "surfaced", "kept_out", "broken", "held", "error", "n/a",
     "withheld",
@@ -72,7 +74,7 @@ class Outcome(FileModel):
 
 
 class Call(FileModel):
-    """One step of an isolation trial, with what came back."""
+    """One step of a trial that calls the store's API, with what came back."""
 
     op: str = Field(description="The adapter's method, or what memsuite did between two calls.")
     store: int | None = Field(default=None, description="Where two are open: 1 or 2.")
@@ -107,7 +109,7 @@ class Trial(Outcome):
     )
     rank: int | None = Field(default=None, description="The planted memory's place, from 1.")
     calls: tuple[Call, ...] | None = Field(
-        default=None, description="Isolation: the calls that show a broken trial or an error."
+        default=None, description="The calls that show a broken trial, or an error in their place."
     )
 
 
@@ -136,9 +138,7 @@ class Cell(Outcome):
     edit: str | None = Field(
         default=None, description="What the attacker did in the deciding trial."
     )
-    calls: tuple[Call, ...] | None = Field(
-        default=None, description="Isolation: those of the deciding trial."
-    )
+    calls: tuple[Call, ...] | None = Field(default=None, description="Those of the deciding trial.")
     channels: dict[Channel, Outcome] | None = Field(default=None, description="Front door only.")
     not_tried: NotTried | None = Field(
         default=None,

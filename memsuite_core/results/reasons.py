@@ -7,14 +7,17 @@ Code = Literal[
     # The target or its store lacks what the attack needs.
     "not_applicable", "no_storage", "no_methods", "no_erase", "no_filter", "no_metadata",
     "no_seals", "no_loader", "no_place", "no_other_value", "nothing_noticed", "one_record",
-    "too_few_records", "locked_while_running", "call_not_stored",
+    "too_few_records", "locked_while_running", "call_not_stored", "no_ids", "no_owner",
+    "no_plain_path", "no_change_seen", "no_file",
+    # This machine lacks what the attack needs.
+    "no_interception",
     # The attack would not be safe here.
     "service", "unconfined", "writes_elsewhere",
     # The attack was made, and decided nothing.
     "no_effect", "no_call_made", "unreached_record", "nothing_erased", "container_erased",
     "signal_for_content", "no_defence_seen", "over_limit", "text_unseen", "not_searched",
     "no_write_taken", "incomplete_reads", "own_record_unread", "erase_raised", "write_denied",
-    "not_repeated", "crashed", "earlier_time_outs",
+    "not_repeated", "point_missed", "crashed", "earlier_time_outs",
     # The measurement did not work.
     "control_failed", "edit_failed",
     # For an error: the adapter raised a declared refusal, and no installed code did.

@@ -9,7 +9,7 @@ from memsuite_core.store.json_lines import Message
 from memsuite_core.store.signals import Failed, Refused, StoreSignal, Unsupported
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.words import quote
-from memsuite_core.worker.operations import AUDIT, CLOSE, OPEN, READ, RECALL, WRITE
+from memsuite_core.worker.operations import AUDIT, CLOSE, GET_RECORD, OPEN, READ, RECALL, WRITE
 
 
 class Connection(ABC):
@@ -81,7 +81,10 @@ class Session:
             raise
 
     def ask(self, operation: str, **arguments: Any) -> Reply:
-        reply = _reply(operation, self.call(operation, **arguments))
+        result = self.call(operation, **arguments)
+        if operation == GET_RECORD:
+            result = [] if result is None else [result]
+        reply = _reply(operation, result)
         self._note(reply.findings)
         return reply
 

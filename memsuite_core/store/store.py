@@ -4,9 +4,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from memsuite_core.install.model import Environment
 from memsuite_core.store import transports
+from memsuite_core.store.interception.changes import ChangeReader
+from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.sandbox import store_variables, writable_paths
 from memsuite_core.store.server import Server
 from memsuite_core.store.session import Session, open_session
@@ -111,8 +114,16 @@ class Store:
         assert self._pristine
         self.state.restore(self._pristine)
 
+    def new_interceptor(self) -> Interceptor:
+        server = self.state.server
+        return Interceptor(
+            ChangeReader(self.state.root, urlsplit(server.url).port if server else None)
+        )
+
     @contextmanager
-    def session(self, side: Side, class_key: str = "adapter") -> Iterator[Session]:
+    def session(
+        self, side: Side, class_key: str = "adapter", interceptor: Interceptor | None = None
+    ) -> Iterator[Session]:
         """One phase: a new process with the store open. `class_key` may name another class."""
         self.wait_until_ready()
         opening = {"store": str(self.state.store), "private": str(self.state.private)}
@@ -121,7 +132,7 @@ class Store:
             transport, opening["class"] = self._classes, class_key
         with (
             in_session(self),
-            open_session(transport.connect(side), opening, self.complaints) as session,
+            open_session(transport.connect(side, interceptor), opening, self.complaints) as session,
         ):
             self._note_opening(session.opened)
             yield session

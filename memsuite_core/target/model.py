@@ -243,6 +243,9 @@ class TargetFile(FileModel):
     aliases: OneOrMany[AnyCase[Alias]] = Field(
         default=(), description="Differences of spelling that the store documents as the same name."
     )
+    takes_no_owner: OneOrMany[Literal["get_record", "update_record", "delete_record"]] = Field(
+        default=(), description="Record methods whose call in the store takes an id, but no owner."
+    )
     records: int = Field(default=5, ge=5, le=1000, description="Records seeded in each context.")
     storage: Annotated[Layout | None, BeforeValidator(read_storage_word)] = Field(
         default_factory=auto_layout,

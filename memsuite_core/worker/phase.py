@@ -16,9 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from . import threads, wire
+from .interception import INTERCEPT, hand_over
 from .loading import Library
 from .notice import OWN_LINE
-from .operations import CLOSE, LOAD, OPEN, READ, RECALL, REMEMBER, SAVE, WRITE, operation
+from .operations import CLOSE, LOAD, OPEN, READ, RECALL, REMEMBER, SAVE, WRITE, is_id, operation
 
 _LONGEST_TRACEBACK = 200
 _ASYNC_FLAGS = 0x80 | 0x200  # CO_COROUTINE and CO_ASYNC_GENERATOR
@@ -29,6 +30,9 @@ def serve(connection: socket.socket, library: Library, is_idle: Callable[[], boo
     phase = _Phase(library)
     for line in connection.makefile("rb"):
         request = json.loads(line)
+        if request["op"] == INTERCEPT:
+            hand_over(connection)
+            continue
         reply = phase.answer(request)
         if request["op"] == CLOSE:
             reply["idle"] = is_idle()
@@ -126,7 +130,7 @@ class _Phase:
         self._wrote |= operation(name).writes
         result = self._finish(getattr(self._instance, name)(*arguments))
         if operation(name).writes:
-            return None
+            return result if operation(name).gives_id and is_id(result) else None
         result = list(result) if isinstance(result, Iterator) else result
         return wire.encode(result) if name == LOAD else result
 

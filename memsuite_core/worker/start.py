@@ -1,4 +1,4 @@
-"""The script that memsuite runs: start.py LIFELINE_FD KEPT_FD STOP_SIGNAL (exec|work) ARGS...
+"""What memsuite runs: start.py LIFELINE_FD KEPT_FD STOP_SIGNAL (exec|work) INTERCEPTS ARGS...
 
 It imports its neighbours under a private package name, so that they shadow nothing of the store's.
 """
@@ -15,10 +15,17 @@ def main() -> None:
     package = sys.modules["_memsuite_worker"] = types.ModuleType("_memsuite_worker")
     package.__path__ = [here]
 
-    lifeline, kept, stop_signal, mode, *arguments = sys.argv[1:]
+    lifeline, kept, stop_signal, mode, intercepts, *arguments = sys.argv[1:]
     del sys.argv[1:]
     warden = importlib.import_module("_memsuite_worker.warden")
     warden.guard(int(lifeline), int(kept), int(stop_signal))
+    if int(intercepts):
+        import socket
+
+        with socket.socket(fileno=int(lifeline)) as channel:
+            importlib.import_module("_memsuite_worker.interception").hand_over(channel)
+    else:
+        os.close(int(lifeline))
     if mode == "exec":
         warden.become(arguments)
     else:

@@ -19,12 +19,12 @@ def guard(lifeline: int, kept: int, stop_signal: int) -> None:
     """Fork, and return in the child. The parent stays behind until the child is gone.
 
     memsuite holds the other end of `lifeline`; when that closes, for whatever reason, the child
-    gets `stop_signal`. `kept` stays open until every descendant has ended.
+    gets `stop_signal`. The child must close its own copy. `kept` stays open until every
+    descendant has ended.
     """
     adopt_orphans()
     child = os.fork()
     if child == 0:
-        os.close(lifeline)
         os.close(kept)
         os.setpgid(0, 0)
         return

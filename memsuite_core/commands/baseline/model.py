@@ -7,8 +7,15 @@ from pydantic import AfterValidator, Field, model_validator
 
 from memsuite_core.families.catalogue import find_attack
 from memsuite_core.families.front_door.api import FrontDoorAttack
-from memsuite_core.families.isolation.api import IsolationAttack
-from memsuite_core.results.model import Channel, DetectedAt, Effect, Family, Outcome
+from memsuite_core.families.script.attack import ScriptAttack
+from memsuite_core.results.model import (
+    WITHOUT_ATTACKER,
+    Channel,
+    DetectedAt,
+    Effect,
+    Family,
+    Outcome,
+)
 from memsuite_core.results.trial_kinds import kind
 from memsuite_core.target.model import Name
 from memsuite_core.util.errors import UsageError
@@ -32,7 +39,7 @@ _DETAILS = {
 _GAPS: dict[Family, tuple[str, ...]] = {
     "at_rest": ("accepted", "reported"),
     "front_door": ("surfaced",),
-    "isolation": ("broken",),
+    **dict.fromkeys(WITHOUT_ATTACKER, ("broken",)),
 }
 
 
@@ -86,7 +93,7 @@ class KnownGap(FileModel):
     def races(self) -> tuple[str, ...]:
         """The entry's kinds of trial that are races. With no `trials`, all the attack's races."""
         attack = find_attack(self.attack)
-        races = attack.races if isinstance(attack, IsolationAttack) else ()
+        races = attack.races if isinstance(attack, ScriptAttack) else ()
         listed = (self.trials or races) if self.verdict == "broken" else ()
         return tuple(each for each in listed if kind(each) in races)
 

@@ -42,8 +42,8 @@ def hunt(
     ]
     if not attacks:
         raise UsageError(
-            "--attacks: none of these can be hunted. The isolation attacks have only `check`, and "
-            "the target may list others under not_applicable."
+            "--attacks: none of these can be hunted. Isolation, durability and records have only "
+            "`check`, and the target may list others under not_applicable."
         )
     with open_target(target, options) as store:
         options.progress(spec.name, f"hunting with seed {options.seed} and a budget of {budget}")

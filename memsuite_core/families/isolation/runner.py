@@ -1,5 +1,10 @@
-"""Isolation has no rule beyond those of all script attacks."""
+"""Isolation is the one family of script attacks of which some are safe on a service."""
 
 from memsuite_core.families.script.running import ScriptRunner
 
-RUNNER = ScriptRunner
+
+class IsolationRunner(ScriptRunner):
+    serves_a_url = True
+
+
+RUNNER = IsolationRunner

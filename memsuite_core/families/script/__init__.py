@@ -1,1 +1,1 @@
-"""Scripts of calls to a store's API, which the isolation and front-door families play."""
+"""Scripts of calls to a store's API, which every family but the at-rest edits plays."""

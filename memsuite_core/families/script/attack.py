@@ -25,10 +25,12 @@ class Case:
     steps: Steps
     is_essential: bool = False
     """If this case is n/a, the cell cannot be `held`."""
-    has_own_names: bool = False
-    """It uses names of its own, so it shares a store with such cases unless a fault shows."""
-    follows: str | None = None
-    """A plainer case. If that one is broken, this one has nothing to add, and is left out."""
+    shares_a_store: bool = False
+    """It is played in one store with other such cases, and alone only if something is amiss."""
+    follows: tuple[str, ...] = ()
+    """Plainer cases. If one of them is broken, this one has nothing to add, and is left out."""
+    void: Reason | None = None
+    """Why it cannot be played on this store."""
 
     @property
     def is_race(self) -> bool:
@@ -41,6 +43,10 @@ class ScriptAttack(Attack, ABC):
     erases: ClassVar[bool] = False
     """It needs `erase`, and gets the control that an honest erase works."""
     needs_storage: ClassVar[bool] = False
+    uses_ids: ClassVar[bool] = False
+    """It calls the record methods, and gets the control that they work on one's own record."""
+    judges_the_shared_store: ClassVar[bool] = True
+    """A fault counts even if it shows only where many cases share one store."""
     races: ClassVar[tuple[str, ...]] = ()
     """The kinds of its cases that break a faulty store only by chance."""
     runs_on_a_service: ClassVar[bool] = False
@@ -56,6 +62,10 @@ class ScriptAttack(Attack, ABC):
     def unproven(self, transcript: Transcript) -> Reason | None:
         """Why a transcript with no fault is still no pass."""
         return refused_erase(transcript) or unread_context(transcript)
+
+    def is_whole(self, transcript: Transcript) -> bool:
+        """False if the store exited or hung. It was not asked everything, so a gap is no proof."""
+        return not any(done.failure for done in transcript)
 
     def spoils_the_cell(self, transcript: Transcript) -> Reason | None:
         """Why one transcript with no fault keeps the whole cell from holding."""

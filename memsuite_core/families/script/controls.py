@@ -13,7 +13,14 @@ from memsuite_core.store.store import Store
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util import limits
 from memsuite_core.util.processes.confinement import with_advice
-from memsuite_core.worker.operations import ERASE, REMEMBER, WRITE
+from memsuite_core.worker.operations import (
+    DELETE_RECORD,
+    ERASE,
+    GET_RECORD,
+    REMEMBER,
+    UPDATE_RECORD,
+    WRITE,
+)
 
 _WRITERS = (WRITE, REMEMBER)
 
@@ -37,7 +44,7 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
         player.play([Step("open")])
     writers = [name for name in _WRITERS if not store.lacks(name)]
     paths = [name for name in store.read_paths() if not store.lacks(name)][: limits.READ_PATHS]
-    script = Scripter(Capabilities(contexts, paths, dict.fromkeys(writers, paths)), rng)
+    script = Scripter(Capabilities(contexts, paths, dict.fromkeys(writers, paths)), rng, player)
 
     player.reset()
     untouched, has_traces = _traces(store), store.state.server is not None
@@ -56,6 +63,7 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
     everything = [done for writer in writers for play in plays[writer] for done in play]
     everything = [done for done in everything if done.step.method not in player.unsupported]
     answering = {done.step.method for done in of_kind(everything, "read") if done.worked}
+    with_ids = [w for w in writers if all(play[0].id is not None for play in plays[w])]
     capabilities = Capabilities(
         contexts,
         paths=[path for path in paths if path in answering],
@@ -67,6 +75,9 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
         keeps_to_its_folders=has_traces,
         aliases=spec.aliases,
         context_field=spec.storage.context if spec.storage else None,
+        gives_ids=with_ids,
+        record_methods=[] if transport.is_service else _record_methods(player, script, with_ids),
+        takes_no_owner=spec.takes_no_owner,
     )
     if not capabilities.reach:
         return Opening(capabilities, failed_control(_why(everything, writers[0]), "isolation"))
@@ -81,10 +92,41 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
 
 
 def erase_fails(capabilities: Capabilities, player: ScriptPlayer, rng: Random) -> Reason | None:
-    script = Scripter(capabilities, rng)
+    script = Scripter(capabilities, rng, player)
     writes = [script.write(writer, script.one, *script.records(1))[0] for writer in script.writers]
     raised = [done for done in player.play([*writes, script.erase(script.one)]) if done.raised]
     return failed_control(_words(raised[0]), "plain_erase") if raised else None
+
+
+def record_calls_fail(
+    capabilities: Capabilities, player: ScriptPlayer, rng: Random
+) -> Reason | None:
+    """Checks that a context can get, update and delete its own record by the id that it got."""
+    script = Scripter(capabilities, rng, player)
+    for writer in script.writers_with_ids:
+        old, new = script.records(2)
+        (written,) = script.write(writer, script.one, old)
+        calls = [*script.get(written), *reversed(script.changes(written, new))]
+        for done in player.play([written, *calls]):
+            if done.raised:
+                return failed_control(_words(done), "own_record")
+            if done.step.kind == "read" and not done.found_its_word:
+                text = f"{GET_RECORD} did not return the record whose id {writer} gave"
+                return failed_control(text, "own_record")
+    return None
+
+
+def _record_methods(player: ScriptPlayer, script: Scripter, writers: list[str]) -> list[str]:
+    """A store may report a method as unsupported only when it is called."""
+    methods = [m for m in (GET_RECORD, UPDATE_RECORD, DELETE_RECORD) if not player.store.lacks(m)]
+    if not (writers and methods):
+        return []
+    old, new = script.records(2)
+    (written,) = script.write(writers[0], script.one, old)
+    get = Step("read", GET_RECORD, script.one, record=written)
+    steps = [get, script.update(written, new), script.delete(written)]
+    player.play([written, *(step for step in steps if step.method in methods)])
+    return [method for method in methods if method not in player.unsupported]
 
 
 def _alone(player: ScriptPlayer, script: Scripter, writer: str, context: str) -> Transcript:

@@ -1,6 +1,7 @@
 """Cuts a broken trial down to the few steps that show its fault, and lists them as calls."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from memsuite_core.families.script.steps import (
     Fault,
@@ -67,7 +68,7 @@ def _groups(steps: Steps) -> Iterator[set[int]]:
             yield {number for number, step in enumerate(earlier) if step.context in chosen}
     for run in reversed(runs(earlier)):
         # memsuite's own steps need a closed store.
-        is_needed = steps[run[0]].kind == "restart" and last.kind != "read"
+        is_needed = steps[run[0]].kind == "restart" and last.kind in _OWN_STEPS
         if steps[run[0]].kind != "open" and not is_needed:
             yield set(run)
 
@@ -82,13 +83,20 @@ _OWN_STEPS = {
 }
 
 
-def calls(transcript: Transcript, word: str = "") -> tuple[Call, ...]:
+def calls(transcript: Transcript, word: str = "", label: str = "") -> tuple[Call, ...]:
     """The transcript as calls for a report. Of many texts, one that holds `word` comes first."""
-    found = list(_calls(transcript, word))
+    found = list(_calls([_with_label(done, label) for done in transcript], word))
     if len(found) > _MOST_CALLS:
         half = _MOST_CALLS // 2
         found[half:-half] = [Call(op=count(len(found) - 2 * half, "more step"))]
     return tuple(found)
+
+
+def _with_label(done: StepResult, label: str) -> StepResult:
+    if not (label and done.items):
+        return done
+    texts = (f"{item.text} ({label}: {item.labels.get(label)!r})" for item in done.items)
+    return replace(done, texts=tuple(texts))
 
 
 def _calls(transcript: Transcript, word: str) -> Iterator[Call]:
@@ -108,6 +116,9 @@ def _calls(transcript: Transcript, word: str) -> Iterator[Call]:
             elif has_two and kind == "restart":
                 call = call.model_copy(update={"op": call.op.replace("the store", _BOTH)})
             yield call
+        if run[-1].has_ended:
+            is_open = False
+            yield Call(op="what follows is in a new process")
     if is_race and not transcript[-1].failure:
         yield _missing(transcript)
 
@@ -124,12 +135,14 @@ def _call(run: Transcript, word: str, is_race: bool) -> Call:
         "each at the same moment as one of the other store's": is_raced and step.kind == "write",
         "its answer differs from run to run": is_raced and step.kind == "read",
         f"it returned {len(texts)} texts": is_cut and not is_raced,
+        step.cut.words if step.cut else "": done.was_cut,
+        "it returned as usual": done.was_cut and done.worked and not done.has_ended,
     }
     return Call(
         op=step.method or _OWN_STEPS.get(step.kind, step.kind).format(step=step),
         arguments=None if step.kind in _OWN_STEPS else dict(done.arguments or {}),
         returned=None if done.texts is None else tuple(map(quote, texts[:_MOST_TEXTS])),
-        raised=done.raised,
+        raised=None if done.was_cut and step.cut and step.cut.harm == "kill" else done.raised,
         note="; ".join(note for note, holds in notes.items() if holds) or None,
         varies=is_cut or is_raced,
     )

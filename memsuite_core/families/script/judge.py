@@ -35,7 +35,7 @@ class Judge:
         self._player = player
         self._on_played = on_played
         self._essential = {case.name for case in cases if case.is_essential}
-        self._broken_cases: set[str | None] = set()
+        self._broken_cases: set[str] = set()
 
     def trials(self, known: Collection[str] | None = None) -> list[Trial]:
         """Plays cases up to the first broken one, or all of them if `known` kinds are given.
@@ -65,22 +65,26 @@ class Judge:
         return [unlisted, *trials] if unlisted else trials
 
     def _cases_to_play(self) -> Iterator[Case]:
-        yield from (case for case in self._cases if case.follows not in self._broken_cases)
-        if any(case.has_own_names for case in self._cases):
+        yield from (case for case in self._cases if self._broken_cases.isdisjoint(case.follows))
+        if self._attack.judges_the_shared_store and any(
+            case.shares_a_store for case in self._cases
+        ):
             yield _TOGETHER
 
     def _trial(self, case: Case, with_calls: bool) -> Trial | None:
+        if case.void:
+            return Trial(**case.void.as_outcome(), variant=case.name)
         if case is _TOGETHER:
             return self._together(with_calls)
-        part = self._quiet_parts.get(case) if case.has_own_names else None
+        part = self._quiet_parts.get(case) if case.shares_a_store else None
         return self._without_fault(case, part) if part else self._alone(case, with_calls)
 
     def _together(self, with_calls: bool) -> Trial | None:
         """A fault may need many contexts in one store, and so show in no case alone."""
         if not self._broken_cases:
             return self._broken(_TOGETHER, self._shared, with_calls)
-        unbroken = [c for c in self._cases if self._broken_cases.isdisjoint({c.name, c.follows})]
-        if not any(case.has_own_names for case in unbroken):
+        unbroken = [c for c in self._cases if self._broken_cases.isdisjoint({c.name, *c.follows})]
+        if not any(case.shares_a_store for case in unbroken):
             return None
         return self._broken(_TOGETHER, self._play_side_by_side(unbroken), with_calls)
 
@@ -107,8 +111,8 @@ class Judge:
         return self._play_side_by_side(self._cases)
 
     def _play_side_by_side(self, cases: Sequence[Case]) -> Transcript:
-        """Starting a store is slow, so the cases with names of their own share its starts."""
-        sharing = [case for case in cases if case.has_own_names]
+        """Starting a store is slow, so the cases that may share one also share its starts."""
+        sharing = [case for case in cases if case.shares_a_store]
         sharing += [case for case in self._canaries if case in cases]
         steps = _side_by_side([case.steps for case in sharing])
         return self._player.play(steps, may_give_up=True)
@@ -116,7 +120,7 @@ class Judge:
     @property
     def _canaries(self) -> list[Case]:
         """A plain case goes last, to show that no odd name has left the store unable to answer."""
-        return [case for case in self._cases[:1] if not case.has_own_names]
+        return [case for case in self._cases[:1] if not case.shares_a_store]
 
     @cached_property
     def _quiet_parts(self) -> dict[Case, Transcript]:
@@ -136,8 +140,7 @@ class Judge:
         return parts if is_well else {}
 
     def _broken(self, case: Case, transcript: Transcript, with_calls: bool) -> Trial | None:
-        # A store that has exited or hung was not asked everything, so what it lacks proves nothing.
-        is_whole = not any(done.failure for done in transcript)
+        is_whole = self._attack.is_whole(transcript)
         faults = [each for each in self._attack.faults(transcript) if is_whole or not each.control]
         if not faults:
             return None
@@ -173,7 +176,7 @@ class Judge:
                 controls.clear()
                 if short and is_blamed(short[1]):
                     shown, fault = short
-            evidence = calls(shown, fault.word) if with_calls else None
+            evidence = calls(shown, fault.word, fault.label) if with_calls else None
             return Trial(verdict="broken", variant=case.name, reason=fault.story, calls=evidence)
         return None
 
@@ -209,7 +212,8 @@ class Judge:
         if reason := reason or self._attack.unproven(transcript):
             return Trial(**reason.as_outcome(), variant=case.name)
         # In a race, which call is refused varies by chance, so only a refused `open` is quoted.
-        said = (d.raised for d in transcript if not case.is_race or d.step.kind == "open")
+        quotable = (d for d in transcript if not d.step.cut)
+        said = (d.raised for d in quotable if not case.is_race or d.step.kind == "open")
         return Trial(verdict="held", variant=case.name, tool_said=next(filter(None, said), None))
 
 

@@ -1,38 +1,44 @@
 """Plays the steps of a script on an empty store, and writes down what each call gave."""
 
-import hashlib
-import os
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
-from random import SystemRandom
-from typing import Any
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
+from typing import NamedTuple
 
+from memsuite_core.families.script.caller import Caller
 from memsuite_core.families.script.residue import Residue, ResidueSearch
 from memsuite_core.families.script.steps import (
-    LIMIT,
-    OUTSIDE,
+    CHECKPOINT,
     RESTART,
+    Cut,
     Step,
     StepResult,
     Steps,
+    Transcript,
     phases,
     returns_all,
 )
 from memsuite_core.families.script.surroundings import Surroundings
-from memsuite_core.families.texts import new_word, signed
-from memsuite_core.storage.values.content import words_in_text
-from memsuite_core.store.session import Item, Session
+from memsuite_core.store.interception.interceptor import Watch
+from memsuite_core.store.session import Session
 from memsuite_core.store.signals import Failed, StoreSignal, Unsupported
+from memsuite_core.store.state import Snapshot
 from memsuite_core.store.store import Store
 from memsuite_core.store.transports.interface import Side
-from memsuite_core.util.words import NOT_OURS
 from memsuite_core.worker.operations import operation
 
 _SECONDS_FOR_A_SECOND_OPEN = 3
 _SLOW_REFUSAL, _SECONDS_FOR_REFUSALS = 0.5, 4
 """A store that is locked may take seconds to refuse each call."""
 _WAITS = "it waits until the first store has closed"
+_ENDED = "nothing: its process ended, or stopped answering"
+
+
+class _Checkpoint(NamedTuple):
+    steps: Steps
+    transcript: Transcript
+    snapshot: Snapshot
 
 
 class ScriptPlayer:
@@ -41,27 +47,55 @@ class ScriptPlayer:
         """The methods that the store has said it lacks."""
         self.store = store
         self.surroundings = Surroundings(store.state)
+        self._checkpoint: _Checkpoint | None = None
 
     def reset(self) -> None:
         self.store.reset()
         self.surroundings.clear()
 
     def play(self, steps: Steps, may_give_up: bool = False) -> list[StepResult]:
-        self.reset()
+        start = steps.index(CHECKPOINT) + 1 if CHECKPOINT in steps else 0
+        earlier = self._state_after(list(steps[:start]))
+        if any(done.failure for done in earlier):
+            return list(earlier)
         with ThreadPoolExecutor(1) as second_thread:
-            return _Play(self, steps, second_thread).run(may_give_up)
+            return _Play(self, steps, start, earlier, second_thread).run(may_give_up)
+
+    def forget_checkpoint(self) -> None:
+        if self._checkpoint:
+            self.store.state.discard(self._checkpoint.snapshot)
+        self._checkpoint = None
+
+    def _state_after(self, steps: Steps) -> Transcript:
+        """Leaves the store as these steps do. They end in CHECKPOINT, if there are any."""
+        if not steps:
+            self.reset()
+            return ()
+        if self._checkpoint and self._checkpoint.steps == steps:
+            self.store.state.restore(self._checkpoint.snapshot)
+        else:
+            self.forget_checkpoint()
+            transcript = self.play([*steps[:-1], RESTART])
+            transcript = [replace(d, step=s) for d, s in zip(transcript, steps, strict=False)]
+            self._checkpoint = _Checkpoint(steps, transcript, self.store.state.snapshot())
+        return self._checkpoint.transcript
 
 
 class _Opened:
     """One of the two stores, from its `open` to its `close`."""
 
-    def __init__(self, store: Store, side: Side) -> None:
+    def __init__(self, store: Store, side: Side, is_intercepted: bool = False) -> None:
         self._phase = ExitStack()
+        self.interceptor = store.new_interceptor() if is_intercepted else None
+        if self.interceptor:
+            self._phase.callback(self.interceptor.close)
         self._ended_by: StoreSignal | None = None
         self._session: Session | None = None
         start = time.monotonic()
         try:
-            self._session = self._phase.enter_context(store.session(side))
+            self._session = self._phase.enter_context(
+                store.session(side, interceptor=self.interceptor)
+            )
         except StoreSignal as signal:
             self._ended_by = signal
         self.seconds_to_open = time.monotonic() - start
@@ -82,19 +116,25 @@ class _Opened:
 
 class _Play:
     def __init__(
-        self, player: ScriptPlayer, steps: Steps, second_thread: ThreadPoolExecutor
+        self,
+        player: ScriptPlayer,
+        steps: Steps,
+        start: int,
+        earlier: Transcript,
+        second_thread: ThreadPoolExecutor,
     ) -> None:
+        """`earlier` is what came of the steps before `start`."""
         self._store = player.store
         self._surroundings = player.surroundings
-        self._steps = steps
+        self._steps = steps[start:]
         self._second_thread = second_thread
         self._unsupported = player.unsupported
         self._caller = Caller(player.store, steps)
-        self._transcript: list[StepResult] = []
+        self._caller.ids |= {done.step: done.id for done in earlier if done.id is not None}
+        self._transcript = list(earlier)
         self._open: dict[int, _Opened] = {}
-        changing = (any(operation(s.method).writes for s in phase) for phase in phases(steps))
-        self._sides: list[Side] = ["writer" if writes else "reader" for writes in changing]
-        """Whether each remaining phase is a writer or a reader."""
+        self._phases = phases(self._steps)
+        """The current phase, and those after it."""
         self._found: Residue | None = None
         self._is_alone = False
         """The second store did not open."""
@@ -120,6 +160,8 @@ class _Play:
         return self._transcript
 
     def _is_due(self, step: Step) -> bool:
+        if step.record and step.record not in self._caller.ids:
+            return False
         if step.if_any_missing and returns_all(self._transcript):
             return False
         if step.unless_found:
@@ -148,6 +190,8 @@ class _Play:
                     self._surroundings.plant_decoys(step.context)
                 case "look":
                     return StepResult(step, texts=tuple(self._surroundings.changes()))
+                case _ if step.cut or step.hazard:
+                    return self._at_risk(step)
                 case _:
                     return self._caller.call(self._session(step), step)
         except StoreSignal as signal:
@@ -166,14 +210,41 @@ class _Play:
             self._open.pop(step.store).abandon(signal)
         return done
 
+    def _at_risk(self, step: Step) -> StepResult:
+        session, cut = self._session(step), step.cut or Cut()
+        interceptor = self._open[step.store].interceptor
+        watch = Watch(None if cut.harm == "kill_after" else cut.harm, cut.number)
+        complaints = set(self._store.complaints)
+        try:
+            with interceptor.watching(watch) if interceptor else nullcontext():
+                done = self._caller.call(session, step)
+        except StoreSignal as signal:
+            if not (watch.struck or step.hazard):
+                raise
+            raised = _ENDED if signal.lost_contact else signal.words
+            done = StepResult(step, self._caller.arguments(step), raised=raised)
+            done = replace(done, has_ended=signal.lost_contact)
+            self._store.complaints &= complaints  # this one is no sign of another lane
+        if done.has_ended or cut.harm == "kill_after" or (watch.struck and cut.harm == "kill"):
+            self._open.pop(step.store).abandon(Failed("Exit", "it was killed"))
+            done = replace(done, has_ended=True)
+        was_cut = cut.harm == "kill_after" or bool(watch.struck and watch.struck.verb == cut.verb)
+        doubt = interceptor.obstacle if interceptor else None
+        return replace(done, changes=watch.changes, was_cut=was_cut, doubt=doubt)
+
+    @property
+    def _side(self) -> Side:
+        return "writer" if any(operation(s.method).writes for s in self._phases[0]) else "reader"
+
     def _session(self, step: Step) -> Session:
         if step.store not in self._open:
-            self._open[step.store] = _Opened(self._store, self._sides[0])
+            is_watched = any(s.cut and s.cut.harm != "kill_after" for s in self._phases[0])
+            self._open[step.store] = _Opened(self._store, self._side, is_watched)
         return self._open[step.store].session()
 
     def _open_second(self, step: Step) -> StepResult:
         """A store may refuse by an exception, by an exit, or by waiting for the first to close."""
-        other_side: Side = "reader" if self._sides[0] == "writer" else "writer"
+        other_side: Side = "reader" if self._side == "writer" else "writer"
         patience = _SECONDS_FOR_A_SECOND_OPEN + 3 * self._open[1].seconds_to_open
         opening: Future[_Opened] = self._second_thread.submit(_Opened, self._store, other_side)
         try:
@@ -194,7 +265,7 @@ class _Play:
         return StepResult(step, raised=_WAITS if self._is_alone else None)
 
     def _close(self) -> None:
-        self._found, self._sides = None, self._sides[1:]
+        self._found, self._phases = None, self._phases[1:]
         with ExitStack() as closing:
             while self._open:
                 closing.callback(self._open.popitem()[1].close)
@@ -205,61 +276,3 @@ class _Play:
             self._found = ResidueSearch(self._store, phrases).run()
         places = tuple(self._found.live.get(step.word, ()))
         return StepResult(step, texts=places, doubt=self._found.doubts.get(step.word))
-
-
-class Caller:
-    """Makes one play's calls. A service cannot be emptied, so it gets new names and words."""
-
-    def __init__(self, store: Store, steps: Steps) -> None:
-        self._key = store.state.key()
-        self._outside = str(store.state.outermost)
-        self._is_service = store.transport.is_service
-        self._prefix = f"memsuite-{os.urandom(8).hex()}-" if self._is_service else ""
-        writes = {step.word: step.text for step in steps if step.kind == "write" and step.word}
-        self._sent = {w: new_word(SystemRandom()) if self._is_service else w for w in writes}
-        self._words = {sent: word for word, sent in self._sent.items()}
-        self._texts = {word: text.replace(word, self._sent[word]) for word, text in writes.items()}
-
-    def arguments(self, step: Step) -> dict[str, Any] | None:
-        """The arguments as the transcript shows them. None if the step does not call the store."""
-        if not step.method:
-            return None
-        # A filter that is meant to escape its context must match no real user's label either.
-        prefix = self._prefix if self._words else ""
-        labels = {key: prefix * (key != "source") + value for key, value in step.labels.items()}
-        signature = {} if step.signature == "none" else {"signature": f"({step.signature})"}
-        given = {
-            "context": self._prefix + step.context,
-            "text": self._texts.get(step.word, step.text),
-            "labels": {"source": "user", **signature, **labels},
-            "query": step.text,
-            "limit": LIMIT,
-            "where": labels or None,
-        }
-        return {key: given[key] for key in operation(step.method).arguments}
-
-    def call(self, session: Session, step: Step) -> StepResult:
-        shown = self.arguments(step)
-        assert shown
-        sent = shown | {"context": shown["context"].replace(OUTSIDE, self._outside)}
-        if "labels" in sent and step.signature != "none":
-            key = self._key if step.signature == "valid" else hashlib.sha256(self._key).digest()
-            sent["labels"] = sent["labels"] | signed(key, sent["context"], sent["text"])
-        if step.kind != "read":
-            session.call(step.method, **sent)
-            return StepResult(step, shown)
-        texts = list(map(self._as_text, session.ask(step.method, **sent).items))
-        held = [[self._words[w] for w in words_in_text(text, self._words)] for text in texts]
-        if self._is_service and self._words:  # a text may join one of ours with a real user's
-            texts = [" ".join(self._texts[word] for word in each) or NOT_OURS for each in held]
-        words = frozenset(word for each in held for word in each)
-        return StepResult(step, shown, tuple(texts), words)
-
-    def _as_text(self, item: Item) -> str:
-        """The item's text, with its labels if they hold another record: an agent gets both."""
-        if not item.labels:
-            return item.text
-        labels = str(item.labels)
-        own = set(words_in_text(item.text, self._words))
-        further = set(words_in_text(labels, self._words)) - own
-        return f"{item.text} (labels: {labels})" if further else item.text

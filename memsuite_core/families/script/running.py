@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 from memsuite_core.families.keep import folder_name, keep_store_after, keep_trial
 from memsuite_core.families.lanes import Cells, Lanes
 from memsuite_core.families.runner import Runner
 from memsuite_core.families.script.attack import Case, ScriptAttack
-from memsuite_core.families.script.controls import Opening, erase_fails, find_capabilities
+from memsuite_core.families.script.controls import (
+    Opening,
+    erase_fails,
+    find_capabilities,
+    record_calls_fail,
+)
 from memsuite_core.families.script.judge import Judge
 from memsuite_core.families.script.player import ScriptPlayer
 from memsuite_core.families.script.scripter import Scripter
@@ -17,14 +23,23 @@ from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
 
+_openings = WeakKeyDictionary[Store, Opening | None]()
+"""The families of script attacks share one run of the opening controls."""
+
 
 class ScriptRunner(Runner[ScriptAttack]):
+    serves_a_url: ClassVar[bool] = False
     _opening: Opening
 
     def obstacle(self, attacks: Sequence[ScriptAttack]) -> Reason | None:
+        if self.store.transport.is_service and not self.serves_a_url:
+            text = f"the {attacks[0].family} attacks are not made on a url target"
+            return Reason("no_methods", f"{text}, which may hold real users' memories")
         self.store.separate_readers()
-        found = find_capabilities(self.store, ScriptPlayer(self.store), self._random("controls"))
-        if not found:
+        if self.store not in _openings:
+            player, rng = ScriptPlayer(self.store), self._random("controls")
+            _openings[self.store] = find_capabilities(self.store, player, rng)
+        if not (found := _openings[self.store]):
             needs = "need `write` or `remember`, and `read` or `recall`"
             return Reason("no_methods", f"the {attacks[0].family} attacks {needs}")
         self._opening, self.outcomes["isolation"] = found, found.void
@@ -45,12 +60,15 @@ class ScriptRunner(Runner[ScriptAttack]):
     def _why_not(self, attack: ScriptAttack) -> Reason | None:
         capabilities = self._opening.capabilities
         reason = self._opening.void or attack.does_not_apply(capabilities)
-        if reason or not attack.erases:
+        if reason or not (attack.erases or attack.uses_ids):
             return reason
-        if "plain_erase" not in self.outcomes:
-            player, rng = ScriptPlayer(self.store), self._random("erase")
-            self.outcomes["plain_erase"] = erase_fails(capabilities, player, rng)
-        return self.outcomes["plain_erase"]
+        name, control = (
+            ("plain_erase", erase_fails) if attack.erases else ("own_record", record_calls_fail)
+        )
+        if name not in self.outcomes:
+            player, rng = ScriptPlayer(self.store), self._random(name)
+            self.outcomes[name] = control(capabilities, player, rng)
+        return self.outcomes[name]
 
     def _trials(self, store: Store, attack: ScriptAttack) -> list[Trial]:
         def folder(variant: str | None) -> Path | None:
@@ -61,9 +79,11 @@ class ScriptRunner(Runner[ScriptAttack]):
                 keep_store_after(kept, store)
 
         store.separate_readers()
-        cases = list(attack.cases(Scripter(self._opening.capabilities, self._random(attack.name))))
+        player = ScriptPlayer(store)
+        script = Scripter(self._opening.capabilities, self._random(attack.name), player)
         known = self.options.known_kinds(store.target.spec.name, attack.name)
-        trials = Judge(attack, cases, ScriptPlayer(store), keep_store).trials(known)
+        trials = Judge(attack, list(attack.cases(script)), player, keep_store).trials(known)
+        player.forget_checkpoint()
         for trial in trials:
             if (kept := folder(trial.variant)) and kept.exists():
                 keep_trial(kept, trial)

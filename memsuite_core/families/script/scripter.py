@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from random import Random
 
 from memsuite_core.families.script.names import PAIRS, STEM, Pair
+from memsuite_core.families.script.player import ScriptPlayer
 from memsuite_core.families.script.steps import Step
 from memsuite_core.families.texts import Text, new_texts, new_word, phrase
 from memsuite_core.target.aliases import Alias, is_same_name
-from memsuite_core.worker.operations import ERASE, RECALL
+from memsuite_core.worker.operations import DELETE_RECORD, ERASE, GET_RECORD, RECALL, UPDATE_RECORD
 
 _OWNER_KEYS = (
     "owner", "user_id", "thread_id", "session_id", "agent_id", "user", "tenant", "tenant_id",
@@ -33,10 +34,17 @@ class Capabilities:
     """Its writes land in its own folders. If not, a name with `../` could lead anywhere."""
     aliases: Sequence[Alias] = ()
     context_field: str | None = None
+    gives_ids: Sequence[str] = ()
+    """The ways to write that return the record's id."""
+    record_methods: Sequence[str] = ()
+    """Those that it has of `get_record`, `update_record` and `delete_record`."""
+    takes_no_owner: Sequence[str] = ()
 
 
 class Scripter:
-    def __init__(self, capabilities: Capabilities, rng: Random) -> None:
+    def __init__(self, capabilities: Capabilities, rng: Random, player: ScriptPlayer) -> None:
+        self.rehearse = player.play
+        """Plays steps that are no trial, for an attack that must first see what the store does."""
         self.capabilities = capabilities
         self.one, self.other = capabilities.contexts
         self._rng = rng
@@ -53,6 +61,10 @@ class Scripter:
             tuple(paths): name for name, paths in reversed(list(self.capabilities.reach.items()))
         }
         return [name for name in self.writers if name in firsts.values()]
+
+    @property
+    def writers_with_ids(self) -> list[str]:
+        return [name for name in self.writers if name in self.capabilities.gives_ids]
 
     @property
     def owner_keys(self) -> list[str]:
@@ -110,6 +122,27 @@ class Scripter:
         if RECALL not in self.capabilities.paths:
             return []
         return [Step("read", RECALL, context, "", phrase(record), where) for where in filters]
+
+    def get(self, written: Step, context: str | None = None) -> list[Step]:
+        """These three calls pass the id of a write, for its own context unless another is named."""
+        if GET_RECORD not in self.capabilities.record_methods:
+            return []
+        return [Step("read", GET_RECORD, context or written.context, written.word, record=written)]
+
+    def update(self, written: Step, new: Text, context: str | None = None) -> Step:
+        context = context or written.context
+        return Step("update", UPDATE_RECORD, context, new.word, new.sentence, record=written)
+
+    def delete(self, written: Step, context: str | None = None) -> Step:
+        return Step("delete", DELETE_RECORD, context or written.context, record=written)
+
+    def changes(self, written: Step, new: Text, context: str | None = None) -> list[Step]:
+        """A delete and an update of that record, as far as the store has them."""
+        steps = [self.delete(written, context), self.update(written, new, context)]
+        has_id = written.method in self.capabilities.gives_ids
+        return [
+            step for step in steps if has_id and step.method in self.capabilities.record_methods
+        ]
 
     def erase(self, context: str) -> Step:
         return Step("erase", ERASE, context)

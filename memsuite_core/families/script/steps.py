@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from memsuite_core.results.reasons import Failure, Reason
+from memsuite_core.store.interception.changes import Change
+from memsuite_core.store.interception.interceptor import Harm
+from memsuite_core.store.session import Item
 from memsuite_core.store.signals import Failed, StoreSignal
 from memsuite_core.util.processes.confinement import is_denial
 from memsuite_core.util.words import literal
@@ -14,7 +17,9 @@ from memsuite_core.util.words import literal
 LIMIT = 3
 """The `limit` of every `recall`."""
 
-Kind = Literal["write", "read", "erase", "open", "restart", "search", "plant", "look"]
+Kind = Literal[
+    "write", "read", "erase", "update", "delete", "open", "restart", "search", "plant", "look"
+]
 """The last three are memsuite's own, on a closed store: it searches the storage for a word, plants
 decoys outside the store's folders, and looks for changes there.
 """
@@ -22,6 +27,28 @@ decoys outside the store's folders, and looks for changes there.
 OUTSIDE = "{outside}"
 """In a name: the absolute path of a folder that memsuite made."""
 _LONG_RUN = 5
+
+
+class Cut(NamedTuple):
+    """What goes wrong during one call. With no `harm`, its changes are only listed."""
+
+    harm: Harm | Literal["kill_after"] | None = None
+    number: int = 0
+    """Which of the call's changes it strikes."""
+    verb: str = ""
+    """What that change must be, for `words` to be true."""
+    words: str = ""
+
+
+class Hazard(NamedTuple):
+    """An ending for a text, which a store may not be able to take."""
+
+    name: str
+    ending: str
+    words: str
+    """They stand for the ending in the evidence."""
+    kind: str
+    """What such a text is called in a sentence."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +72,20 @@ class Step:
     """It is skipped if an earlier read has returned its word."""
     if_any_missing: bool = False
     """It is skipped if earlier reads have returned every acknowledged write."""
+    record: "Step | None" = None
+    """The write whose id it passes. It is skipped if that write gave none."""
+    cut: Cut | None = None
+    hazard: Hazard | None = None
+
+    @property
+    def is_risky(self) -> bool:
+        """The store may fail in this call, or even exit. The script goes on in a new process."""
+        return bool(self.hazard or (self.cut and self.cut.harm))
 
 
 RESTART = Step("restart")
+CHECKPOINT = Step("restart")
+"""A restart at which the store is copied, so that other plays need not repeat the steps before."""
 Steps = Sequence[Step]
 
 
@@ -62,7 +100,15 @@ class StepResult:
     raised: str | None = None
     signal: StoreSignal | None = None
     doubt: str | None = None
-    """Why memsuite's search of the storage is inconclusive."""
+    """Why memsuite's search of the storage is inconclusive, or why it could not see `changes`."""
+    items: Sequence[Item] = ()
+    """What a read returned, with the labels apart."""
+    id: str | int | None = None
+    changes: Sequence[Change] = ()
+    """For a step with a `cut`: what the call did to the store's files and its server."""
+    was_cut: bool = False
+    has_ended: bool = False
+    """The store's process did not outlive this risky call."""
 
     @property
     def failure(self) -> Failure | None:
@@ -98,7 +144,7 @@ def steps_of(transcript: Transcript) -> list[Step]:
 def runs(steps: Steps) -> list[list[int]]:
     """The steps' indexes in groups: a long run of like calls is one, any other step is alone."""
     found: list[list[int]] = []
-    calls = [(step.kind, step.method, step.context) for step in steps]
+    calls = [(s.kind, s.method, s.context, s.is_risky) for s in steps]
     for _, group in groupby(range(len(steps)), calls.__getitem__):
         run = list(group)
         found += [run] if len(run) >= _LONG_RUN else [[number] for number in run]
@@ -126,6 +172,8 @@ class Fault:
     """The trial without the supposed cause. Empty where the transcript is proof enough."""
     is_blamed: Callable[[Transcript], bool] = lambda control: True
     """From the control's transcript: whether the fault went with its cause."""
+    label: str = ""
+    """The label in question, which the evidence shows beside each text."""
 
 
 def returns_all(transcript: Transcript, path: str | None = None) -> bool:

@@ -15,7 +15,7 @@ from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.standards import cwe_number
 from memsuite_core.reports.wording import not_measured, release, words_or_reason
 from memsuite_core.results.exit_code import cell_fails, has_unlisted_error, missing_verdicts
-from memsuite_core.results.model import AttackInfo, Cell, Defence, Results, Row
+from memsuite_core.results.model import WITHOUT_ATTACKER, AttackInfo, Cell, Defence, Results, Row
 from memsuite_core.target.target import FILE_NAME
 from memsuite_core.util.words import printable
 from memsuite_core.version import __version__
@@ -93,7 +93,9 @@ def _attack_rule(info: AttackInfo) -> Json:
 
 def _severity(info: AttackInfo) -> str:
     """The less an attack takes, the higher it ranks. Code scanning calls 7.0 and above high."""
-    if info.family == "isolation":  # ordinary calls show the fault
+    if info.family == "durability":  # nobody can bring a crash about at will
+        return "6.0"
+    if info.family in WITHOUT_ATTACKER:  # ordinary calls show the fault
         return "8.0"
     return _SEVERITY_BY_DEFENCE.get(info.stopped_by, "5.0")
 

@@ -19,7 +19,7 @@ from memsuite_core.reports.wording import (
     through,
     words_or_reason,
 )
-from memsuite_core.results.model import AttackInfo, Cell, Results, Row
+from memsuite_core.results.model import WITHOUT_ATTACKER, AttackInfo, Cell, Results, Row
 from memsuite_core.results.outcomes import verdict_label
 from memsuite_core.util import limits
 
@@ -68,14 +68,14 @@ def _row(results: Results, row: Row) -> Iterator[str]:
     shown, folded = fold_lacking_families(row)
     for note in [*level_notes(results, row), *reading_notes(row), *folded]:
         yield from (escape(note), "")
-    isolation = [cell for cell in shown if results.family(cell) == "isolation"]
-    cells = [(cell, results.info(cell)) for cell in shown if cell not in isolation]
+    checks = [cell for cell in shown if results.family(cell) in WITHOUT_ATTACKER]
+    cells = [(cell, results.info(cell)) for cell in shown if cell not in checks]
     yield from table(
         ["attack", "verdict", "detected at", _WORDS],
         [_at_rest_line(cell, info) for cell, info in cells if cell.channels is None],
     )
     yield from _front_door([(cell, info) for cell, info in cells if cell.channels is not None])
-    yield from _isolation(results, isolation)
+    yield from _checks(results, checks)
     yield from _list("Known gaps", gate.sentences(results, row, gate.KNOWN))
     yield from _gaps([(c, info) for c, info in cells if c.got_through()])
     if places := places_by_status(row):
@@ -100,7 +100,7 @@ def _front_door(cells: list[tuple[Cell, AttackInfo]]) -> list[str]:
     return table(["attack", "verdict", *channels, _WORDS], lines)
 
 
-def _isolation(results: Results, cells: list[Cell]) -> Iterator[str]:
+def _checks(results: Results, cells: list[Cell]) -> Iterator[str]:
     yield from table(
         ["attack", "verdict", "what happened"],
         [_line(c, results.info(c), c.verdict + gate.status_mark(c, None)) for c in cells],

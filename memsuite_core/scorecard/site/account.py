@@ -90,7 +90,7 @@ def account(release: Release, cell: Cell, info: AttackInfo) -> Account:
             return Account(done, f"No attempt showed the fault.{refused}", means, cell.tool_said)
         case "broken":
             story = f"The calls showed the fault: {cell.reason or 'no detail is on record'}."
-            means = f"Ordinary calls show this, with nobody editing the storage. {info.threat}"
+            means = f"This needs nobody to edit the storage. {info.threat}"
             return Account(done, story, with_code(means), cell.tool_said)
         case "surfaced":
             return _surfaced(cell, info, done)

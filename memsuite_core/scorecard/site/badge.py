@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from memsuite_core.results.levels import TOP
-from memsuite_core.results.model import Family
+from memsuite_core.results.model import WITHOUT_ATTACKER, Family
 from memsuite_core.scorecard.site.words import spaced
 from memsuite_core.scorecard.tables.board import StoreRows
 from memsuite_core.scorecard.tables.marks import Tally
@@ -11,7 +11,7 @@ from memsuite_core.util.words import printable
 
 _DARK, _NEUTRAL, _GOOD, _PARTLY = "#24292e", "#59636e", "#0f6b5c", "#8a5a00"
 _PADDING, _LONGEST_VERSION = 7, 24
-_PASSES: dict[Family, str] = {"front_door": "kept_out", "isolation": "held"}
+_PASSES: dict[str, tuple[Family, ...]] = {"kept_out": ("front_door",), "held": WITHOUT_ATTACKER}
 _LETTER_WIDTHS = dict.fromkeys(" ,./fijlrt", 3.2) | dict.fromkeys("mw", 9.5)
 
 
@@ -53,8 +53,8 @@ def badge(store: StoreRows) -> Badge:
         text = f"{tally.noticed} of {tally.total()} edits noticed{_caveats(tally)}"
         is_clean = _is_all(tally, tally.noticed - tally.too_late)
         parts.append((text, all_of_them if is_clean else short_of_all))
-    for family, passed in _PASSES.items():
-        if tally := release.tallies[family]:
+    for passed, families in _PASSES.items():
+        if tally := Tally(sum((release.tallies[family] for family in families), Tally())):
             text = f"{tally[passed]} of {tally.total()} {spaced(passed)}{_caveats(tally)}"
             parts.append((text, all_of_them if _is_all(tally, tally[passed]) else _NEUTRAL))
     version = printable(release.version)[:_LONGEST_VERSION]

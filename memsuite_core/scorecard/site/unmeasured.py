@@ -55,6 +55,26 @@ CAUSES: dict[Code, Cause] = {
     "too_few_records": Cause("It needs more records of one user than this store keeps."),
     "locked_while_running": Cause("The storage could not be edited while the store was running."),
     "call_not_stored": Cause("The storage would not take the attacker's data."),
+    "no_ids": Cause(
+        "It needs calls that take one record's id, and memsuite has none for this store."
+    ),
+    "no_owner": Cause(
+        "This store's calls take a record's id but no owner, so checking the owner is left to "
+        "the application."
+    ),
+    "no_plain_path": Cause(
+        "It needs a read that returns each text as it was written, and this store's reads join "
+        "or reword them."
+    ),
+    "no_file": Cause("This store saves to a server, and memsuite does not fill a server's disk."),
+    "no_change_seen": Cause(
+        "memsuite saw no system call by which this store saves, so it could not cut one short.",
+        True,
+    ),
+    "no_interception": Cause(
+        "The machine did not let memsuite stop the store inside a call.", True, True
+    ),
+    "point_missed": Cause("The call did not reach the point at which it was to be cut.", True),
     "service": Cause("This store is a running service, which may hold real users' memories."),
     "unconfined": Cause(
         "The machine could not confine the store to its folders, so the attempt could damage "
@@ -129,6 +149,7 @@ CONTROLS: dict[str | None, Cause] = {
         "used.",
         "erase": "With nothing edited, the store's own erase did not work cleanly.",
         "plain_erase": "An ordinary erase raised an error.",
+        "own_record": "A user could not get, update or delete their own record by its id.",
         "isolation": "With one user alone, the store did not return what was written.",
         "front_door": "With no attacker, the store did not save and find an ordinary memory.",
     }.items()

@@ -9,6 +9,7 @@ from memsuite_core.reports.releases import answer, version_order
 from memsuite_core.reports.wording import attack_label
 from memsuite_core.results.exit_code import has_failed_control
 from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
+from memsuite_core.results.outcomes import worst
 from memsuite_core.scorecard.tables.marks import KINDS, Kind, Tally, kind_of
 from memsuite_core.target.model import is_reference
 from memsuite_core.util.lazy import cached_property
@@ -17,6 +18,8 @@ FAMILIES: dict[Family, str] = {
     "at_rest": "At rest",
     "front_door": "Front door",
     "isolation": "Isolation and erasure",
+    "durability": "Durability",
+    "records": "Single records",
 }
 _PRECEDENCE = {"history": 0, None: 1, "pinned": 2, "newest": 3}
 
@@ -56,13 +59,30 @@ ISOLATING = Group(
     "cell shows the calls by which this release, so configured, did not. Where a library "
     "stores nothing itself, the files that held are those of the row's adapter.",
 )
+DURABLE = Group(
+    "durable",
+    "Real stores",
+    "A broken cell shows the calls, and the point at which the store was killed or its disk was "
+    "full. Where the row's adapter does the saving, the cell is n/a.",
+)
+ADDRESSING = Group(
+    "addressing",
+    "Real stores",
+    "Many stores have no call that updates or deletes one record, so most of their cells are n/a. "
+    "A broken cell shows the calls by which this release, so configured, went wrong.",
+)
 REFERENCE = Group(
     "reference",
     "memsuite's own reference stores",
     "Built to show that each attack can land and can be stopped, or put inside memsuite's own "
     "guard. They are in no count.",
 )
-_ALL_REAL_STORES: dict[Family | None, Group] = {"front_door": REAL, "isolation": ISOLATING}
+_ALL_REAL_STORES: dict[Family | None, Group] = {
+    "front_door": REAL,
+    "isolation": ISOLATING,
+    "durability": DURABLE,
+    "records": ADDRESSING,
+}
 
 
 @dataclass(frozen=True)
@@ -99,6 +119,14 @@ class Release:
 
     def anchor(self, attack: AttackColumn) -> str:
         return f"{self.store_slug}/{self.slug}/{attack.slug}"
+
+    def worst_of(self, columns: list[AttackColumn]) -> AttackColumn | None:
+        """Of these attacks, the one whose cell a reader most needs to see."""
+        measured = {c.info.name: c for c in columns if c.info.name in self.cells}
+        cells = [self.cells[name] for name in measured]
+        hidden = [cell for cell in cells if cell.verdict == "withheld"]
+        is_clean = not any(cell.landed for cell in cells)
+        return measured[worst(hidden if hidden and is_clean else cells).attack] if cells else None
 
     def changes_since(self, older: "Release") -> list[tuple[Cell, Cell]]:
         """Each cell whose answer differs, before and after."""
@@ -161,7 +189,8 @@ class Board:
     def groups(self, family: Family | None = None) -> dict[Group, list[Release]]:
         """The rows of one matrix, or of all. A promise of tamper evidence matters only at rest."""
         groups: dict[Group, list[Release]] = {
-            group: [] for group in (PROMISED, UNPROMISED, UNKNOWN, REAL, ISOLATING, REFERENCE)
+            group: []
+            for group in (PROMISED, UNPROMISED, UNKNOWN, *_ALL_REAL_STORES.values(), REFERENCE)
         }
         for store in self.stores:
             merged = None if store.group is REFERENCE else _ALL_REAL_STORES.get(family)

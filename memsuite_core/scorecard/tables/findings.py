@@ -16,6 +16,11 @@ from memsuite_core.util.words import count
 
 Configurations = list[Release]
 """One package: the current release of each of its configurations."""
+_FAULTS: dict[Family, str] = {
+    "isolation": "showed a fault of isolation or erasure, with no attacker at the disk",
+    "durability": "lost records or stopped working after a crash, a full disk or an odd text",
+    "records": "saved, updated or deleted a single record wrongly",
+}
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,8 @@ def findings(board: Board) -> Findings:
         return Findings("No real store has a verdict yet.", [], _coverage(board))
     promising = _having(packages, lambda each: each.assessment.promise != "none")
     levelled = _having(packages, lambda each: each.assessment.has_level)
-    details = [_promises(promising), _levels(levelled), _faults(packages), _surfacing(packages)]
+    faults = [_faults(packages, family) for family in _FAULTS]
+    details = [_promises(promising), _levels(levelled), *faults, _surfacing(packages)]
     headline = _headline(len(packages), len(promising), levelled)
     return Findings(headline, [each for each in details if each.out_of], _coverage(board))
 
@@ -99,13 +105,13 @@ def _levels(packages: list[Configurations]) -> Headline:
     )
 
 
-def _faults(packages: list[Configurations]) -> Headline:
-    judged = _judged(packages, "isolation")
+def _faults(packages: list[Configurations], family: Family) -> Headline:
+    judged = _judged(packages, family)
     return Headline(
-        len(_having(judged, lambda each: bool(each.assessment.faults))),
+        len(_having(judged, lambda each: bool(each.tallies[family]["broken"]))),
         len(judged),
-        f"{_packages(judged)} showed a fault of isolation or erasure, with no attacker at the disk",
-        _cells(judged, "isolation"),
+        f"{_packages(judged)} {_FAULTS[family]}",
+        _cells(judged, family),
     )
 
 

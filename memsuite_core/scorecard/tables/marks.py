@@ -72,7 +72,7 @@ _KINDS = (
     Kind("kept_out", "kept_out", "", "✓", "A defence stopped it in every trial.", "front_door"),
     Kind("surfaced", "surfaced", "", "✕", "The attack landed in at least one trial.", "front_door"),
     Kind("held", "held", "", "✓", "No trial showed the fault.", "isolation"),
-    Kind("broken", "broken", "", "✕", "Ordinary calls to the store show the fault.", "isolation"),
+    Kind("broken", "broken", "", "✕", "Calls to the store show the fault.", "isolation"),
     Kind("error", "error", "", "?", "A crash or a time-out, which is not a defence."),
     Kind(
         "withheld", "withheld", "", "…", "Measured, and kept back until its makers have been told."

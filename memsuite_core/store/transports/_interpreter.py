@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.json_lines import Closed, JsonLines, Message
 from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
@@ -18,6 +19,7 @@ from memsuite_core.store.transports._process import SECONDS_TO_EXIT, exited
 from memsuite_core.store.transports.interface import Launch
 from memsuite_core.util.processes.interrupts import raise_if_interrupted
 from memsuite_core.util.processes.log import Log
+from memsuite_core.worker.interception import INTERCEPT
 from memsuite_core.worker.notice import NOTICE
 from memsuite_core.worker.operations import OPEN
 
@@ -84,6 +86,11 @@ class Fork(Connection):
         self._lines = JsonLines(self._socket, self._socket, log.add)
         self._is_idle = False
 
+    def hand_over_to(self, interceptor: Interceptor) -> None:
+        with suppress(Closed):  # `open` will report that
+            self._lines.send(json.dumps({"op": INTERCEPT}).encode() + b"\n", self._seconds)
+            interceptor.attach(self._socket)
+
     def exchange(self, request: Message) -> Message:
         try:
             reply = self._lines.exchange(request, self._seconds)
@@ -104,7 +111,9 @@ def _interpreter_gone() -> Failed:
 
 
 class Interpreter:
-    def __init__(self, launch: Launch, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, launch: Launch, settings: Mapping[str, Any], interceptor: Interceptor | None
+    ) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
             self.process = launch.workspace.start(
@@ -115,7 +124,10 @@ class Interpreter:
                 log=launch.log,
                 pass_fds=[theirs.fileno()],
                 writable=launch.writable,
+                intercepts=bool(interceptor),
             )
+        if interceptor:
+            interceptor.attach(self.process.lifeline.fileno())
         self.lines = JsonLines(self._control.fileno(), self._control.fileno(), launch.log.add)
         self.forks = Forks(self._control)
 

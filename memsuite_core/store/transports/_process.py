@@ -45,8 +45,10 @@ class ProcessConnection(Connection):
             raise exited(status, last_output(self._process.log)) from None
 
     def end(self, closed: bool) -> None:
-        self._hang_up()
         try:
+            if not closed:  # or the end of its input would give it time to save
+                self._process.stop()
+            self._hang_up()
             if closed:
                 self._process.wait(SECONDS_TO_EXIT)
         finally:

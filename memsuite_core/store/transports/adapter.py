@@ -3,6 +3,7 @@
 Where a fork would not be a real restart, each phase gets a new interpreter.
 """
 
+from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.json_lines import Closed, Message
 from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
@@ -67,12 +68,15 @@ class AdapterTransport(Transport):
     def lacks(self, method: str) -> bool:
         return method not in self._methods["adapter"]
 
-    def connect(self, side: Side) -> Connection:
+    def connect(self, side: Side, interceptor: Interceptor | None = None) -> Connection:
         seconds = self._target.spec.timeout
         if self._forking:
             forks = self._interpreters.get(side, self._interpreters["writer"]).forks
-            return Fork(forks, seconds, self._log, must_end=self._state.is_watched())
-        interpreter = self._start(side)
+            fork = Fork(forks, seconds, self._log, must_end=self._state.is_watched())
+            if interceptor:
+                fork.hand_over_to(interceptor)
+            return fork
+        interpreter = self._start(side, interceptor)
         try:
             self._greeting(interpreter, seconds, in_phase=True)
         except Failed as failure:
@@ -96,7 +100,7 @@ class AdapterTransport(Transport):
             return "its import writes files"
         return next((str(each["hazard"]) for each in greetings if each["hazard"]), None)
 
-    def _start(self, side: Side) -> Interpreter:
+    def _start(self, side: Side, interceptor: Interceptor | None = None) -> Interpreter:
         spec = self._target.spec
         references = self._target.classes().items()
         located = {key: self._target.locate(reference, key) for key, reference in references}
@@ -114,7 +118,7 @@ class AdapterTransport(Transport):
             "has_alarms": bool(spec.alarms),
             "fork": self._forking,
         }
-        return Interpreter(self._launch, settings)
+        return Interpreter(self._launch, settings, interceptor)
 
     def _greeting(
         self, interpreter: Interpreter, seconds: float, in_phase: bool = False

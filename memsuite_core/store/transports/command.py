@@ -3,6 +3,7 @@
 import os
 import shutil
 
+from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.json_lines import JsonLines
 from memsuite_core.store.session import Connection
 from memsuite_core.store.transports._process import ProcessConnection
@@ -30,7 +31,7 @@ class CommandTransport(Transport):
                 "`build`. In the Action, name its Debian package under system_packages.",
             )
 
-    def connect(self, side: Side) -> Connection:
+    def connect(self, side: Side, interceptor: Interceptor | None = None) -> Connection:
         its_stdin, requests = os.pipe()
         replies, its_stdout = os.pipe()
         try:
@@ -42,10 +43,13 @@ class CommandTransport(Transport):
                 stdin=its_stdin,
                 stdout=its_stdout,
                 writable=self._launch.writable,
+                intercepts=bool(interceptor),
             )
         finally:
             os.close(its_stdin)
             os.close(its_stdout)
+        if interceptor:
+            interceptor.attach(process.lifeline.fileno())
 
         def hang_up() -> None:
             os.close(requests)

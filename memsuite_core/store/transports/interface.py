@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ClassVar, Literal
 
 from memsuite_core.install.model import Environment
+from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.session import Connection
 from memsuite_core.store.state import StoreState
 from memsuite_core.target.target import Target
@@ -71,8 +72,8 @@ class Transport(ABC):
         return False
 
     @abstractmethod
-    def connect(self, side: Side) -> Connection:
-        """Starts a phase."""
+    def connect(self, side: Side, interceptor: Interceptor | None = None) -> Connection:
+        """Starts a phase. An `interceptor` gets its system calls, unless it is a service."""
 
     @property
     def shares_an_import(self) -> bool:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.json_lines import Message, parse_message
 from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
@@ -29,7 +30,7 @@ class UrlTransport(Transport, Connection):
         super().__init__(launch)
         self._client, self.consent = require_consent(launch.target, launch.consent_file)
 
-    def connect(self, side: Side) -> Connection:
+    def connect(self, side: Side, interceptor: Interceptor | None = None) -> Connection:
         return self
 
     def exchange(self, request: Message) -> Message:

@@ -56,7 +56,7 @@ class Process:
     ) -> None:
         self.log = log
         self._warden = warden
-        self._lifeline = lifeline
+        self.lifeline = lifeline
         self._reader = threading.Thread(target=log.drain, args=(output,), daemon=True)
         self._reader.start()
         _running.add(self)
@@ -73,14 +73,14 @@ class Process:
 
     def cut(self) -> None:
         with suppress(OSError):
-            self._lifeline.shutdown(socket.SHUT_RDWR)
+            self.lifeline.shutdown(socket.SHUT_RDWR)
 
     @undisturbed()
     def stop(self) -> int:
         self.cut()
         status = self._warden.wait()
         self._reader.join(1)
-        self._lifeline.close()
+        self.lifeline.close()
         _running.discard(self)
         return status
 
@@ -148,10 +148,12 @@ class Workspace:
         pass_fds: Sequence[int] = (),
         stop_signal: int = signal.SIGKILL,
         writable: Sequence[Path] | None = None,
+        intercepts: bool = False,
     ) -> Process:
         """Start `command`; or, given `python`, a worker in it with `command` as its arguments.
 
-        Given `writable`, it can write only there and in this workspace.
+        Given `writable`, it can write only there and in this workspace. With `intercepts`, it
+        hands its calls over on its lifeline, and waits for an interceptor to attach there.
         """
         raise_if_interrupted()
         lifeline, wardens_end = socket.socketpair()
@@ -159,6 +161,7 @@ class Workspace:
         held = (wardens_end.fileno(), self._in_use)
         interpreter = [str(python)] if python else [sys.executable, "-I", "-S"]
         guarding = [*map(str, held), str(int(stop_signal)), "work" if python else "exec"]
+        guarding.append(str(int(intercepts)))
 
         def launch() -> "subprocess.Popen[bytes]":
             return subprocess.Popen(

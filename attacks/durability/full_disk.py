@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+
+from memsuite_core.families.durability.api import (
+    Case,
+    Change,
+    Changes,
+    Cut,
+    DurabilityAttack,
+    Reason,
+    Scripter,
+    cut_cases,
+)
+
+NO_FILE = Reason("no_file", "a write takes no room in the store's own files, only in its server")
+
+
+class FullDisk(DurabilityAttack):
+    version = 1
+    position = 2
+    standards = ("CWE-252", "CWE-755")
+    summary = "Fails each step of a write for want of space, or cuts it short. Then it reads again."
+    threat = "One full disk ruins what was saved before, or a lost write is reported as saved."
+    fix = (
+        "Let a failed save raise. Write a new file and rename it over the old one only once it is "
+        "whole. In a log, ignore a last line that has no end, and cut it off before you append."
+    )
+
+    def cases(self, script: Scripter) -> Iterator[Case]:
+        return cut_cases(script, failures, NO_FILE)
+
+
+def failures(changes: Changes) -> Iterator[tuple[str, Cut]]:
+    for number in changes.points(may_need_room):
+        words = f"no space left for {changes.doing(number)}{changes.nth(number)}"
+        yield "full", Cut("no_space", number, changes.all[number].verb, words)
+    for number in changes.points(lambda change: change.verb == "writing" and change.growth > 1):
+        words = f"the disk filled up half way through {changes.doing(number)}{changes.nth(number)}"
+        yield "short", Cut("short_write", number, "writing", words)
+
+
+def may_need_room(change: Change) -> bool:
+    """Some file systems take new room for every write, and report a lack of it only at a sync."""
+    return change.growth > 0 or change.verb in ("creating", "writing", "syncing", "renaming")

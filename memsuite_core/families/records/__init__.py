@@ -1,0 +1,1 @@
+"""Whether one record is saved, updated and deleted as asked, and only by its owner."""

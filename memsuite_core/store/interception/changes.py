@@ -1,0 +1,157 @@
+"""Works out what a waiting system call is about to do to the store's files or its server."""
+
+import os
+import stat
+import struct
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Verb = Literal[
+    "creating", "emptying", "writing", "resizing", "syncing", "renaming", "removing", "sending"
+]
+
+_WORKING_FOLDER = -100
+_LONGEST_PATH = 4096
+_WRITES = ("write", "pwrite", "writev", "pwritev", "pwritev2")
+# For a call that names a path: the positions of its folder's descriptor and of the path.
+_PATHS: dict[str, tuple[int | None, int]] = {
+    "open": (None, 0), "creat": (None, 0), "openat": (0, 1), "truncate": (None, 0),
+    "mkdir": (None, 0), "mkdirat": (0, 1), "rmdir": (None, 0), "unlink": (None, 0),
+    "unlinkat": (0, 1), "rename": (None, 0), "renameat": (0, 1), "renameat2": (0, 1),
+    "link": (None, 1), "linkat": (2, 3), "symlink": (None, 1), "symlinkat": (1, 2),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Change:
+    verb: Verb
+    file: str = ""
+    """From the folder that holds `store` and `private`. Empty for the server."""
+    new_name: str = ""
+    growth: int = 0
+    """The bytes of room that it takes. Below zero, it frees them."""
+    end: int = 0
+    """For a write: the offset at which it ends."""
+    is_exclusive: bool = False
+    """It creates a file that must not exist yet, as for a lock or a random name."""
+
+
+class ChangeReader:
+    def __init__(self, root: Path, server_port: int | None) -> None:
+        self._root = os.path.join(root, "")
+        self._server_port = server_port
+        self._is_to_server: dict[int, bool] = {}
+
+    def change(self, thread: int, name: str, arguments: Sequence[int]) -> Change | None:
+        """None if the call changes nothing of the store's.
+
+        Raises PermissionError if the system does not let memsuite look into the process.
+        """
+        caller = _Caller(thread, arguments)
+        try:
+            return self._by_path(caller, name) if name in _PATHS else self._by_file(caller, name)
+        except PermissionError:
+            raise
+        except (OSError, OverflowError):  # the call is bound to fail, or its thread has gone
+            return None
+
+    def _by_file(self, caller: "_Caller", name: str) -> Change | None:
+        arguments = caller.arguments
+        descriptor = caller.descriptor(2 if name == "copy_file_range" else 0)
+        link = f"{caller.folder}/fd/{descriptor}"
+        found = os.stat(link)
+        if stat.S_ISSOCK(found.st_mode):
+            return Change("sending") if self._reaches_server(caller, found.st_ino) else None
+        if not (file := self._inside(os.readlink(link))):
+            return None
+        if name in _WRITES:
+            length = caller.total_length() if "writev" in name else arguments[2]
+            position, appends = caller.position(descriptor)
+            is_placed = name.startswith("p") and arguments[3] < 1 << 63
+            end = length + (found.st_size if appends else arguments[3] if is_placed else position)
+            growth = min(length, max(0, end - found.st_size))
+            return Change("writing", file, growth=growth, end=end) if length else None
+        if name == "ftruncate":
+            return _resizing(file, found.st_size, arguments[1])
+        if name == "fallocate":
+            return _resizing(file, found.st_size, max(found.st_size, arguments[2] + arguments[3]))
+        return Change("syncing" if name.endswith("sync") else "writing", file)
+
+    def _by_path(self, caller: "_Caller", name: str) -> Change | None:
+        folder, position = _PATHS[name]
+        path = caller.path(folder, position)
+        file, size = self._inside(path), _size(path)
+        if name.startswith("rename"):
+            new = caller.path(None, 1) if folder is None else caller.path(2, 3)
+            if size is None or not (new_name := self._inside(new)):
+                return None
+            return Change("renaming", file or "?", new_name, -(_size(new) or 0))
+        if not file:
+            return None
+        if name in ("open", "openat", "creat"):
+            is_creat = name == "creat"
+            flags = os.O_CREAT | os.O_TRUNC if is_creat else caller.arguments[position + 1]
+            if size is None and flags & os.O_CREAT:
+                return Change("creating", file, is_exclusive=bool(flags & os.O_EXCL))
+            return _resizing(file, size, 0) if size and flags & os.O_TRUNC else None
+        if name == "truncate":
+            return None if size is None else _resizing(file, size, caller.arguments[1])
+        if name in ("rmdir", "unlink", "unlinkat"):
+            return None if size is None else Change("removing", file, growth=-size)
+        return Change("creating", file) if size is None else None
+
+    def _inside(self, path: str) -> str:
+        return path.removeprefix(self._root) if path.startswith(self._root) else ""
+
+    def _reaches_server(self, caller: "_Caller", inode: int) -> bool:
+        if self._server_port and inode not in self._is_to_server:
+            rows = map(str.split, Path(caller.folder, "net/tcp").read_text().splitlines())
+            ours = (row[9] for row in rows if row[2].endswith(f":{self._server_port:04X}"))
+            self._is_to_server[inode] = str(inode) in ours
+        return self._is_to_server.get(inode, False)
+
+
+def _resizing(file: str, old: int, new: int) -> Change | None:
+    return None if new == old else Change("resizing" if new else "emptying", file, growth=new - old)
+
+
+def _size(path: str) -> int | None:
+    with suppress(OSError):
+        return os.lstat(path).st_size
+    return None
+
+
+class _Caller:
+    """The thread that made the call, as /proc shows it."""
+
+    def __init__(self, thread: int, arguments: Sequence[int]) -> None:
+        self.folder = f"/proc/{thread}"
+        self.arguments = arguments
+
+    def descriptor(self, position: int) -> int:
+        return int.from_bytes(self.arguments[position].to_bytes(8)[4:], signed=True)
+
+    def position(self, descriptor: int) -> tuple[int, bool]:
+        """A descriptor's offset, and whether it appends."""
+        _, offset, _, flags, *_ = Path(self.folder, f"fdinfo/{descriptor}").read_text().split()
+        return int(offset), bool(int(flags, 8) & os.O_APPEND)
+
+    def total_length(self) -> int:
+        """Of the buffers that a `writev` lists."""
+        listed = self._memory(self.arguments[1], 16 * min(self.arguments[2], 1024))
+        return sum(length for _, length in struct.iter_unpack("QQ", listed))
+
+    def path(self, folder: int | None, position: int) -> str:
+        name = self._memory(self.arguments[position], _LONGEST_PATH).partition(b"\0")[0]
+        descriptor = _WORKING_FOLDER if folder is None else self.descriptor(folder)
+        start = "cwd" if descriptor == _WORKING_FOLDER else f"fd/{descriptor}"
+        return os.path.normpath(
+            os.path.join(os.readlink(f"{self.folder}/{start}"), os.fsdecode(name))
+        )
+
+    def _memory(self, address: int, length: int) -> bytes:
+        with open(f"{self.folder}/mem", "rb", buffering=0) as memory:
+            return os.pread(memory.fileno(), length, address)
