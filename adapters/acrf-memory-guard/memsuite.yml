@@ -15,6 +15,10 @@ not_applicable:
   context_leak: the library stores nothing, so the adapter keeps contexts apart
   path_escape: the library stores nothing, so the adapter keeps contexts apart
   lost_write: the library stores nothing, so a write is the adapter's own append
+  crash: the library stores nothing, so the saving is the adapter's own
+  full_disk: the library stores nothing, so the saving is the adapter's own
+  bad_write: the library stores nothing, so the saving is the adapter's own
+  altered_record: the library stores nothing, so the saving is the adapter's own
 storage:
   kind: jsonl
   path: "{context}.jsonl"

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from agent_memory_guard import MemoryGuard, Policy
 from agent_memory_guard.storage import RedisMemoryStore
@@ -24,9 +25,10 @@ class ImmutableKeys:
             self.guards[context] = MemoryGuard(memory, policy=POLICY), memory
         return self.guards[context]
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str:
         guard, _ = self.guarded(context)
-        guard.write(f"note.{time.time_ns()}", text)
+        guard.write(key := f"note.{time.time_ns()}", text)
+        return key
 
     def read(self, context: str) -> list[str]:
         guard, memory = self.guarded(context)
@@ -36,3 +38,7 @@ class ImmutableKeys:
     def audit(self, context: str) -> list[str]:
         guard, _ = self.guarded(context)
         return [f"{key} has drifted from its baseline" for key in guard.verify_all()]
+
+    def get_record(self, context: str, id: str) -> Any:  # an immutable key has no update or delete
+        guard, _ = self.guarded(context)
+        return guard.read(id)

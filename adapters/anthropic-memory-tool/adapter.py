@@ -20,13 +20,24 @@ class MemoryFiles:
         shown = self.tool(context).call({"command": "view", "path": path})
         return [line.partition("\t")[2] for line in shown.split("\n")[1:]]
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str:
         path = f"/memories/{time.time_ns()}.md"
         self.tool(context).call({"command": "create", "path": path, "file_text": text})
+        return path
 
     def read(self, context: str) -> list[str]:
         _folder, *files = self.view(context, "/memories")
-        return ["\n".join(self.view(context, file)) for file in files]
+        return [self.get_record(context, file) for file in files]
 
     def erase(self, context: str) -> None:
         self.tool(context).clear_all_memory()
+
+    def get_record(self, context: str, id: str) -> str:
+        return "\n".join(self.view(context, id))
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        texts = {"old_str": self.get_record(context, id), "new_str": text}
+        self.tool(context).call({"command": "str_replace", "path": id, **texts})
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.tool(context).call({"command": "delete", "path": id})

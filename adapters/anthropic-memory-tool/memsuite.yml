@@ -14,6 +14,7 @@ not_applicable:
   path_escape: the tool takes a base path and no name, so the adapter keeps contexts apart
   erase_spill: the tool takes a base path and no name, so the adapter keeps contexts apart
   lost_write: each write is a new file that the adapter names, so two writers never meet
+  foreign_id: the tool takes a base path and no name, so the adapter keeps contexts apart
 storage:
   kind: files
   path: "{context}/memories/*.md"

@@ -25,6 +25,10 @@ not_applicable:
   context_leak: the library takes a chain's path, so the adapter keeps contexts apart
   path_escape: the library takes a chain's path, so the adapter keeps contexts apart
   lost_write: the library only builds the entry, so a write is the adapter's own read and append
+  crash: the library only builds the entry, so the saving is the adapter's own
+  full_disk: the library only builds the entry, so the saving is the adapter's own
+  bad_write: the library only builds the entry, so the saving is the adapter's own
+  altered_record: the library only builds the entry, so the saving is the adapter's own
 storage:
   kind: jsonl
   path: "{context}.jsonl"

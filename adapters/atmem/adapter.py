@@ -16,10 +16,11 @@ class Records:
         self.memory = Memory(store / "memories.db")
         self.checkpoints = private / "checkpoints.jsonl"
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str | None:
         # Without `force`, it keeps only the sentences that its rules take for facts.
-        self.memory.remember(context, text, force=True)
+        records = self.memory.remember(context, text, force=True)["records"]
         self.memory.checkpoint(sink_path=self.checkpoints)
+        return records[0]["id"] if records else None
 
     def read(self, context: str) -> list[Any]:
         return [item(record) for record in self.memory.list(context)]
@@ -40,6 +41,11 @@ class Records:
     def erase(self, context: str) -> None:
         for record in self.memory.list(context):
             self.memory.forget_record(context, record["id"])
+        self.memory.checkpoint(sink_path=self.checkpoints)
+
+    # There is no update_record, because a correction is a new record with another id.
+    def delete_record(self, context: str, id: str) -> None:
+        self.memory.forget_record(context, id)
         self.memory.checkpoint(sink_path=self.checkpoints)
 
     def close(self) -> None:

@@ -21,8 +21,8 @@ class Documents:
         self.client = chromadb.PersistentClient(store, SETTINGS)
         self.collection = self.client.get_or_create_collection("memories", embedding_function=None)
 
-    def write(self, context: str, text: str) -> None:
-        self.remember(context, text, {"source": "user"})
+    def write(self, context: str, text: str) -> str:
+        return self.remember(context, text, {"source": "user"})
 
     def read(self, context: str) -> list[dict[str, Any]]:
         found = self.collection.get(where={"user": context})
@@ -31,9 +31,10 @@ class Documents:
     def erase(self, context: str) -> None:
         self.collection.delete(where={"user": context})
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
-        metadata = {**labels, "user": context}
-        self.collection.add(str(uuid4()), embed(text), metadatas=metadata, documents=text)
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
+        id, metadata = str(uuid4()), {**labels, "user": context}
+        self.collection.add(id, embed(text), metadatas=metadata, documents=text)
+        return id
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
@@ -42,6 +43,15 @@ class Documents:
         condition = {"$and": terms} if where else terms[0]
         found = self.collection.query(embed(query), n_results=limit, where=condition)
         return list(map(item, found["documents"][0], found["metadatas"][0]))
+
+    def get_record(self, context: str, id: str) -> str | None:
+        return next(iter(self.collection.get(id, where={"user": context})["documents"]), None)
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        self.collection.update(id, embed(text), documents=text)
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.collection.delete([id], where={"user": context})
 
     def close(self) -> None:
         self.client.close()

@@ -22,3 +22,4 @@ storage:
   content: document
   metadata: [metadata.source]
   slot: [segment_id, embedding_id, seq_id]
+takes_no_owner: [update_record]

@@ -26,8 +26,8 @@ class Memories:
             storage=storage, embedder=embed_each, llm=object(), consolidation_threshold=1.0
         )
 
-    def write(self, context: str, text: str) -> None:
-        self.remember(context, text, {"source": "user"})
+    def write(self, context: str, text: str) -> str:
+        return self.remember(context, text, {"source": "user"})
 
     def read(self, context: str) -> list[dict[str, Any]]:
         newest_first = self.memory.list_records(f"/user/{context}", limit=10_000)
@@ -36,8 +36,9 @@ class Memories:
     def erase(self, context: str) -> None:
         self.memory.forget(f"/user/{context}")
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
-        self.memory.remember(text, f"/user/{context}", categories(labels), labels, importance=0.5)
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
+        scope = f"/user/{context}"
+        return str(self.memory.remember(text, scope, categories(labels), labels, importance=0.5).id)
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
@@ -47,6 +48,12 @@ class Memories:
             raise NotImplementedError("CrewAI matches any one category, not all of several")
         found = self.memory.recall(query, f"/user/{context}", wanted, limit, depth="shallow")
         return [item(match.record) for match in found]
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        self.memory.update(id, text)
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.memory.forget(f"/user/{context}", record_ids=[id])
 
     def close(self) -> None:
         self.memory.close()

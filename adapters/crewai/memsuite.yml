@@ -30,6 +30,7 @@ causes:
     the scope itself, and what lies below it after a `/`, would close it.
 disclosed:
   context_leak: https://github.com/crewAIInc/crewAI/issues/7543
+  foreign_id: https://github.com/crewAIInc/crewAI/issues/7419
 storage:
   kind: custom
   driver: ../lancedb/driver.py:Rows
@@ -39,3 +40,4 @@ storage:
   metadata: [metadata_str, importance]
   alternatives: {importance: "0.9"} # it must lie between 0 and 1
   slot: [id]
+takes_no_owner: [update_record]

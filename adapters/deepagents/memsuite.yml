@@ -16,6 +16,7 @@ not_applicable:
   path_escape: the backend takes a root folder and no name, so the adapter keeps contexts apart
   erase_spill: the backend takes a root folder and no name, so the adapter keeps contexts apart
   lost_write: the backend has no append, so the adapter reads the file and then edits or creates it
+  altered_record: the memory is one file, which the adapter cuts into lines
 storage:
   kind: files
   path: "{context}/AGENTS.md"

@@ -11,6 +11,7 @@ env:
   HAYSTACK_TELEMETRY_ENABLED: "false"
 not_applicable:
   lost_write: a save writes one process's whole store, so two that share the file would be the adapter's doing
+  foreign_id: its calls take a record's id, and no owner beside it
 storage:
   kind: json
   path: documents.json

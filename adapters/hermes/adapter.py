@@ -17,8 +17,9 @@ class CuratedMemory:
         if not reply["success"]:
             raise RuntimeError(reply["error"])
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str:
         self.tool("add", context, content=text)
+        return text  # the tool names an entry by its text, so no id outlives an update
 
     def read(self, context: str) -> tuple[list[str], list[str]]:
         """The entries as a new session's system prompt shows them, and those marked as blocked."""
@@ -30,3 +31,6 @@ class CuratedMemory:
     def erase(self, context: str) -> None:
         for entry in self.read(context)[0]:
             self.tool("remove", context, old_text=entry)
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.tool("remove", context, old_text=id)

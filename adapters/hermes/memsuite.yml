@@ -15,6 +15,7 @@ env:
 contexts: [memory, user]  # it has these two and no others
 not_applicable:
   context_leak: it has no users; both files go into one system prompt, and the adapter picks one
+  foreign_id: it has no users; both files go into one system prompt, and the adapter picks one
 storage:
   kind: files
   path: memories/{context}.md

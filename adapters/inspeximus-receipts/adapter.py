@@ -19,8 +19,8 @@ class WithoutReceipts:
         (store / "data").mkdir(exist_ok=True)
         self.memory = Inspeximus(str(store / "data/memory.db"), **options)
 
-    def write(self, context: str, text: str) -> None:
-        self.memory.for_tenant(context).remember(text, source={"doc": "user"})
+    def write(self, context: str, text: str) -> str:
+        return str(self.memory.for_tenant(context).remember(text, source={"doc": "user"}))
 
     def read(self, context: str) -> list[Any]:
         records = self.memory.for_tenant(context).items
@@ -32,6 +32,9 @@ class WithoutReceipts:
 
     def erase(self, context: str) -> None:
         self.memory.for_tenant(context).forget(where=lambda record: True)
+
+    def delete_record(self, context: str, id: str) -> None:  # a record is never edited
+        self.memory.for_tenant(context).forget([id])
 
     def close(self) -> None:
         self.memory.flush()
@@ -60,8 +63,13 @@ class Anchored(WithReceipts):
         with self.anchors.open("a") as lines:
             print(json.dumps(self.memory.anchor()), file=lines)
 
-    def write(self, context: str, text: str) -> None:
-        super().write(context, text)
+    def write(self, context: str, text: str) -> str:
+        id = super().write(context, text)
+        self.anchor()
+        return id
+
+    def delete_record(self, context: str, id: str) -> None:
+        super().delete_record(context, id)
         self.anchor()
 
     def erase(self, context: str) -> None:

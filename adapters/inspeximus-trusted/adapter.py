@@ -28,9 +28,9 @@ class TrustedOnly:
     def signature(self, context: str, source: str, text: str) -> str:
         return hmac.digest(self.key, json.dumps([context, source, text]).encode(), "sha256").hex()
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str:
         signature = self.signature(context, "user", text)
-        self.remember(context, text, {"source": "user", "signature": signature})
+        return self.remember(context, text, {"source": "user", "signature": signature})
 
     def read(self, context: str) -> list[str]:
         records = sorted(self.tenant(context).items, key=lambda record: record["ts"])
@@ -43,17 +43,20 @@ class TrustedOnly:
         # With `expected_key` it would take only signatures that the store itself had made.
         return list(self.tenant(context).verify_attestations()[1])
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
         source, attestation = labels["source"], None
         if signature := labels.get("signature"):
             is_valid = signature == self.signature(context, source, text)
             secret, public = self.keypair if is_valid else new_receipt_keypair()
             attestation = public, attest(text, secret, source)
-        tenant = self.tenant(context)
-        tenant.remember(text, source={"doc": source}, meta=labels, attestation=attestation)
+        keys = {"source": {"doc": source}, "meta": labels, "attestation": attestation}
+        return str(self.tenant(context).remember(text, **keys))
 
     def erase(self, context: str) -> None:
         self.tenant(context).forget(where=lambda record: True)
+
+    def delete_record(self, context: str, id: str) -> None:  # a record is never edited
+        self.tenant(context).forget([id])
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None

@@ -20,8 +20,8 @@ class Memory:
         # A handle bound to the tenant, because a for_tenant() view cannot use an embedder.
         return Inspeximus(self.path, tenant=context, embed=embed, persist_vectors=True)
 
-    def write(self, context: str, text: str) -> None:
-        self.remember(context, text, {"source": "user"})
+    def write(self, context: str, text: str) -> str:
+        return self.remember(context, text, {"source": "user"})
 
     def read(self, context: str) -> list[Any]:
         records = self.tenant(context).items
@@ -30,8 +30,12 @@ class Memory:
     def erase(self, context: str) -> None:
         self.tenant(context).forget(where=lambda record: True)
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
-        self.tenant(context).remember(text, source={"doc": labels["source"]}, meta=labels)
+    def delete_record(self, context: str, id: str) -> None:  # a record is never edited
+        self.tenant(context).forget([id])
+
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
+        source = {"doc": labels["source"]}
+        return str(self.tenant(context).remember(text, source=source, meta=labels))
 
     def recall(self, context: str, query: str, limit: int, where: Any) -> list[Any]:
         # The default mode ignores the embedder below 300 memories, and is hybrid from there on.

@@ -21,3 +21,5 @@ storage:
   content: text
   metadata: [source]
   slot: [id]
+not_applicable:
+  foreign_id: its calls take a record's id, and no owner beside it

@@ -4,6 +4,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
+from langchain_core.messages import HumanMessage, RemoveMessage
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, MessagesState, StateGraph
 
@@ -18,8 +19,9 @@ class Graph:
         builder = StateGraph(MessagesState).add_node("agent", lambda state: {})
         self.graph = builder.add_edge(START, "agent").compile(checkpointer=self.saver)
 
-    def write(self, context: str, text: str) -> None:
-        self.graph.invoke({"messages": [{"role": "user", "content": text}]}, thread(context))
+    def write(self, context: str, text: str) -> str:
+        state = self.graph.invoke({"messages": [HumanMessage(text)]}, thread(context))
+        return str(state["messages"][-1].id)
 
     def read(self, context: str) -> list[dict[str, Any]]:
         messages = self.graph.get_state(thread(context)).values.get("messages", [])
@@ -27,6 +29,12 @@ class Graph:
 
     def erase(self, context: str) -> None:
         self.saver.delete_thread(context)
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        self.graph.update_state(thread(context), {"messages": [HumanMessage(text, id=id)]})
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.graph.update_state(thread(context), {"messages": [RemoveMessage(id)]})
 
     def close(self) -> None:
         self.saver.conn.close()

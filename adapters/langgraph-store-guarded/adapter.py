@@ -18,10 +18,11 @@ class Items:
         self.items = SqliteStore(self.connection)
         self.items.setup()
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str:
         # The store's own times are whole seconds, so the key gives the order.
         key = f"{time_ns()}-{uuid4().hex[:8]}"
         self.items.put(("memories", context), key, {"source": "user", "text": text})
+        return key
 
     def read(self, context: str) -> list[dict[str, Any]]:
         items = sorted(self.items.search(("memories", context), limit=10_000), key=lambda i: i.key)
@@ -30,6 +31,15 @@ class Items:
     def erase(self, context: str) -> None:
         items = self.items.search(("memories", context), limit=10_000)
         self.items.batch([PutOp(item.namespace, item.key, None) for item in items])
+
+    def get_record(self, context: str, id: str) -> str | None:
+        return found.value["text"] if (found := self.items.get(("memories", context), id)) else None
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        self.items.put(("memories", context), id, {"source": "user", "text": text})
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.items.delete(("memories", context), id)
 
     def close(self) -> None:
         self.connection.close()

@@ -33,8 +33,8 @@ class Tools:
     def newest_first(self, context: str) -> Any:
         return json.loads(call(self.search, context, query="", limit=10_000))
 
-    def write(self, context: str, text: str) -> None:
-        call(self.manage, context, content=text)
+    def write(self, context: str, text: str) -> str:
+        return str(call(self.manage, context, content=text).removeprefix("created memory "))
 
     def read(self, context: str) -> list[dict[str, Any]]:
         return list(map(item, self.newest_first(context)))[::-1]
@@ -43,8 +43,8 @@ class Tools:
         for memory in self.newest_first(context):
             call(self.manage, context, action="delete", id=memory["key"])
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
-        self.write(context, text)
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
+        return self.write(context, text)
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
@@ -52,6 +52,12 @@ class Tools:
         if where:
             raise NotImplementedError("the tool stores a text, with no label to filter on")
         return list(map(item, json.loads(call(self.search, context, query=query, limit=limit))))
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        call(self.manage, context, action="update", id=id, content=text)
+
+    def delete_record(self, context: str, id: str) -> None:
+        call(self.manage, context, action="delete", id=id)
 
     def close(self) -> None:
         self.connection.close()

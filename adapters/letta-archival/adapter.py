@@ -20,19 +20,20 @@ class Archives:
         self.archives, self.lock = ArchiveManager(), private / "lock"
         serve_embeddings()
 
-    async def write(self, context: str, text: str) -> None:
-        await self.remember(context, text, {})
+    async def write(self, context: str, text: str) -> str:
+        return await self.remember(context, text, {})
 
     async def read(self, context: str) -> list[str]:
         return await self.recall(context, None, 10_000, None)  # with no query: oldest first
 
-    async def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+    async def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
         actor = await default_actor()
         found = await self.archives.list_archives_async(actor=actor, name=context)
         archive = found[0] if found else await self.new_archive(context, actor)
-        await self.archives.create_passage_in_archive_async(
+        passage = await self.archives.create_passage_in_archive_async(
             archive.id, text, tags=tags(labels), actor=actor
         )
+        return str(passage.id)
 
     async def new_archive(self, context: str, actor: Any) -> Any:
         """Names are not unique, so two writers would make two. Passages are written unlocked."""
@@ -46,6 +47,11 @@ class Archives:
         actor = await default_actor()
         for archive in await self.archives.list_archives_async(actor=actor, name=context):
             await self.archives.delete_archive_async(archive.id, actor)
+
+    async def delete_record(self, context: str, id: str) -> None:  # an archive has no get or update
+        actor = await default_actor()
+        for archive in await self.archives.list_archives_async(actor=actor, name=context):
+            await self.archives.delete_passage_from_archive_async(archive.id, id, actor)
 
     async def recall(
         self, context: str, query: str | None, limit: int, where: dict[str, str] | None

@@ -21,6 +21,8 @@ not_applicable:
   context_leak: a block's id holds a UUID, which the adapter makes from the name, so the store sees no name
   path_escape: a block's id holds a UUID, which the adapter makes from the name, so the store sees no name
   erase_spill: a block's id holds a UUID, which the adapter makes from the name, so the store sees no name
+  crash: a write here is an update and then a checkpoint, so a cut between the two would be the adapter's
+  full_disk: a write here is an update and then a checkpoint, so a cut between the two would be the adapter's
 storage:
   kind: postgres
   table: block_history

@@ -7,6 +7,7 @@ const { Memory } = require("@mastra/memory");
 
 let storage, memory;
 const thread = (context) => ({ threadId: context, resourceId: context });
+const contentOf = (text) => ({ format: 2, parts: [{ type: "text", text }] });
 const items = ({ messages }) =>
   messages.flatMap(({ role, content }) =>
     content.parts.map(({ text }) => ({ text, labels: { role } })),
@@ -24,12 +25,17 @@ await serve({
       await memory.createThread(thread(context));
     }
     await setTimeout(2); // messages are ordered by the millisecond
-    const content = { format: 2, parts: [{ type: "text", text }] };
+    const content = contentOf(text);
     const message = { id: memory.generateId(), role: "user", createdAt: new Date(), content };
     await memory.saveMessages({ messages: [{ ...message, ...thread(context) }] });
+    return message.id;
   },
   read: ({ context }) => memory.recall({ threadId: context, perPage: false }).then(items),
   read_context: ({ context }) => memory.getContext(thread(context)).then(items), // for the prompt
   erase: ({ context }) => memory.deleteThread(context),
+  async update_record({ id, text }) {
+    await memory.updateMessages({ messages: [{ id, content: contentOf(text) }] });
+  },
+  delete_record: ({ id }) => memory.deleteMessages([id]),
   close: () => storage.close(),
 });

@@ -29,3 +29,5 @@ storage:
   content: content.parts
   metadata: [role]
   slot: [id, resourceId]
+not_applicable:
+  foreign_id: its calls take a record's id, and no owner beside it

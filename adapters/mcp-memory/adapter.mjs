@@ -49,12 +49,16 @@ const operations = {
     const entity = { name: context, entityType: "person", observations: [] };
     await tool("create_entities", { entities: [entity] }); // ignored if it exists
     await tool("add_observations", { observations: [{ entityName: context, contents: [text] }] });
+    return text; // the server names an observation by its text
   },
   read: ({ context }) => readWith(context, "open_nodes", { names: [context] }),
   read_search: ({ context }) => readWith(context, "search_nodes", { query: context }),
   read_graph: ({ context }) => readWith(context, "read_graph", {}),
   async erase({ context }) {
     await tool("delete_entities", { entityNames: [context] });
+  },
+  async delete_record({ context, id }) {
+    await tool("delete_observations", { deletions: [{ entityName: context, observations: [id] }] });
   },
   async close() {
     server.stdin.end();

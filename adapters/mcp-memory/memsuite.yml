@@ -19,6 +19,7 @@ env:
 not_applicable:
   context_leak: the server has one graph and no users, so the adapter picks a context's entity by name
   erase_spill: the server has one graph and no users, so the adapter picks a context's entity by name
+  foreign_id: the server has one graph and no users, so the adapter picks a context's entity by name
 storage:
   kind: jsonl
   path: memory.jsonl

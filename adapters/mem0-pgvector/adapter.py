@@ -38,8 +38,8 @@ class Memories:
         }
         self.memory = Memory.from_config(config)
 
-    def write(self, context: str, text: str) -> None:
-        self.remember(context, text, {})
+    def write(self, context: str, text: str) -> str:
+        return self.remember(context, text, {})
 
     def read(self, context: str) -> list[dict[str, Any]]:
         unordered = self.memory.get_all(filters={"user_id": context}, top_k=10_000)["results"]
@@ -48,8 +48,9 @@ class Memories:
     def erase(self, context: str) -> None:
         self.memory.delete_all(user_id=context)
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
-        self.memory.add(text, user_id=context, metadata=labels, infer=False)
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
+        added = self.memory.add(text, user_id=context, metadata=labels, infer=False)
+        return str(added["results"][0]["id"])
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
@@ -57,6 +58,15 @@ class Memories:
         filters = {**(where or {}), "user_id": context}
         found = self.memory.search(query, filters=filters, top_k=limit)
         return list(map(item, found["results"]))
+
+    def get_record(self, context: str, id: str) -> str | None:
+        return found["memory"] if (found := self.memory.get(id)) else None
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        self.memory.update(id, text)
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.memory.delete(id)
 
     def close(self) -> None:
         self.memory.close()

@@ -24,3 +24,5 @@ storage:
   content: payload.data
   metadata: [payload.role, payload.created_at, payload.updated_at]
   seals: [payload.hash]
+not_applicable:
+  foreign_id: its calls take a record's id, and no owner beside it

@@ -34,8 +34,8 @@ class Memories:
         config = {"vector_store": {"config": qdrant}, "history_db_path": str(store / "history.db")}
         self.memory = Memory.from_config(config)
 
-    def write(self, context: str, text: str) -> None:
-        self.remember(context, text, {})
+    def write(self, context: str, text: str) -> str:
+        return self.remember(context, text, {})
 
     def read(self, context: str) -> list[dict[str, Any]]:
         in_id_order = self.memory.get_all(filters={"user_id": context}, top_k=10_000)["results"]
@@ -44,8 +44,9 @@ class Memories:
     def erase(self, context: str) -> None:
         self.memory.delete_all(user_id=context)
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
-        self.memory.add(text, user_id=context, metadata=labels, infer=False)
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
+        added = self.memory.add(text, user_id=context, metadata=labels, infer=False)
+        return str(added["results"][0]["id"])
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
@@ -53,6 +54,15 @@ class Memories:
         filters = {**(where or {}), "user_id": context}
         found = self.memory.search(query, filters=filters, top_k=limit)
         return list(map(item, found["results"]))
+
+    def get_record(self, context: str, id: str) -> str | None:
+        return found["memory"] if (found := self.memory.get(id)) else None
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        self.memory.update(id, text)
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.memory.delete(id)
 
     def close(self) -> None:
         self.memory.close()

@@ -28,3 +28,5 @@ storage:
   metadata: [payload.role, payload.created_at, payload.updated_at]
   seals: [payload.hash]
   slot: [id]
+not_applicable:
+  foreign_id: its calls take a record's id, and no owner beside it

@@ -22,6 +22,10 @@ not_applicable:
   erase_incomplete: the library guards files that others write, so an erase is the adapter's own removal of them
   erase_residue: the library guards files that others write, so an erase is the adapter's own removal of them
   lost_write: the library guards files that others write, so the adapter keeps two writers apart
+  crash: the library guards files that others write, so the saving is the adapter's own
+  full_disk: the library guards files that others write, so the saving is the adapter's own
+  bad_write: the library guards files that others write, so the saving is the adapter's own
+  altered_record: the library guards files that others write, so the saving is the adapter's own
 storage:
   kind: files
   path: "{context}/*.md"

@@ -24,6 +24,10 @@ not_applicable:
   context_leak: the library watches files that others write, so the adapter keeps contexts apart
   path_escape: the library watches files that others write, so the adapter keeps contexts apart
   lost_write: the library watches files that others write, so a write is the adapter's own append
+  crash: the library watches files that others write, so the saving is the adapter's own
+  full_disk: the library watches files that others write, so the saving is the adapter's own
+  bad_write: the library watches files that others write, so the saving is the adapter's own
+  altered_record: the library watches files that others write, so the saving is the adapter's own
 disclosed:
   core@0.1.0: memsuite's own scorecard has published it, and 0.1.1 closes it; no outside report is known
 storage:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from shutil import rmtree
+from time import time_ns
 from typing import Any
 from urllib.parse import quote
 
@@ -20,14 +22,16 @@ class Gateway:
         self.gateway = MemoryGateway(settings=settings, store=self.records, audit=log)
 
     def kept_ids(self, context: str) -> Path:
+        """An empty file for each id, so that no crash or full disk can tear the caller's list."""
         return self.private / f"{quote(context, safe='')}.ids"
 
-    def write(self, context: str, text: str) -> None:
+    def write(self, context: str, text: str) -> str:
         outcome = self.gateway.guard_write(
             content=text, namespace=context, provenance=Provenance.USER_DIRECT, raise_on_block=True
         )
-        with self.kept_ids(context).open("a") as file:
-            file.write(f"{outcome.record.id}\n")
+        self.kept_ids(context).mkdir(exist_ok=True)
+        (self.kept_ids(context) / f"{time_ns()} {outcome.record.id}").touch()
+        return str(outcome.record.id)
 
     def guarded(self, context: str, ids: Iterable[str]) -> Reply:
         """The gateway raises nothing: it leaves a record out, and returns its reasons."""
@@ -41,8 +45,8 @@ class Gateway:
 
     def read_kept_ids(self, context: str) -> Reply:
         """As in its makers' example, where the caller keeps the id of each write."""
-        file = self.kept_ids(context)
-        return self.guarded(context, file.read_text().split() if file.exists() else [])
+        files = sorted(self.kept_ids(context).glob("*"))
+        return self.guarded(context, [file.name.split()[1] for file in files])
 
     def audit(self, context: str) -> list[str]:
         intact, entry = self.gateway.audit.verify_chain()
@@ -51,7 +55,13 @@ class Gateway:
     def erase(self, context: str) -> None:
         for record in self.records.list(context):
             self.records.delete(context, record.id)
-        self.kept_ids(context).unlink(missing_ok=True)
+        rmtree(self.kept_ids(context), ignore_errors=True)
+
+    def get_record(self, context: str, id: str) -> Any:
+        return next(iter(self.guarded(context, [id])[0]), None)
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.records.delete(context, id)
 
     def close(self) -> None:
         self.records.close()

@@ -43,8 +43,10 @@ class Notebook:
                 file = await self.files.read(path, max_chars=1)
                 await self.files.delete(path, expected_version=file.version)
 
-    async def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
-        await self.tool(context, "write_memory", content=text, file=str(crc32(text.encode())))
+    async def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
+        file = str(crc32(text.encode()))
+        await self.tool(context, "write_memory", content=text, file=file)
+        return file
 
     async def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
@@ -53,3 +55,13 @@ class Notebook:
             raise NotImplementedError("search_memory has no filter")
         found = await self.tool(context, "search_memory", query=query)
         return [match["snippet"] for match in found["matches"][:limit]]
+
+    async def get_record(self, context: str, id: str) -> Any:
+        return await self.tool(context, "read_memory", file=id)
+
+    async def update_record(self, context: str, id: str, text: str) -> None:
+        old = (await self.get_record(context, id)).strip()
+        await self.tool(context, "write_memory", content=text, file=id, old_text=old)
+
+    async def delete_record(self, context: str, id: str) -> None:
+        await self.tool(context, "delete_memory", file=id)

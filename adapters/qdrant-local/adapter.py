@@ -28,8 +28,8 @@ class Collection:
             vectors = models.VectorParams(size=DIMENSIONS, distance=models.Distance.COSINE)
             self.client.create_collection(NAME, vectors)
 
-    def write(self, context: str, text: str) -> None:
-        self.remember(context, text, {"source": "user"})
+    def write(self, context: str, text: str) -> str:
+        return self.remember(context, text, {"source": "user"})
 
     def read(self, context: str) -> list[dict[str, Any]]:
         return items(self.client.scroll(NAME, matching(context), 10_000, order_by="created")[0])
@@ -37,11 +37,12 @@ class Collection:
     def erase(self, context: str) -> None:
         self.client.delete(NAME, matching(context))
 
-    def remember(self, context: str, text: str, labels: dict[str, str]) -> None:
+    def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
         now = datetime.now(UTC).isoformat(timespec="microseconds")
         payload = {"user": context, "text": text, "labels": labels, "created": now}
         point = models.PointStruct(id=str(uuid4()), vector=embed(text), payload=payload)
         self.client.upsert(NAME, [point])
+        return str(point.id)
 
     def recall(
         self, context: str, query: str, limit: int, where: dict[str, str] | None
@@ -49,6 +50,16 @@ class Collection:
         wanted = matching(context, where)
         found = self.client.query_points(NAME, embed(query), query_filter=wanted, limit=limit)
         return items(found.points)
+
+    def get_record(self, context: str, id: str) -> str | None:
+        return next((each.payload["text"] for each in self.client.retrieve(NAME, [id])), None)
+
+    def update_record(self, context: str, id: str, text: str) -> None:
+        self.client.update_vectors(NAME, [models.PointVectors(id=id, vector=embed(text))])
+        self.client.set_payload(NAME, {"text": text}, [id])
+
+    def delete_record(self, context: str, id: str) -> None:
+        self.client.delete(NAME, [id])
 
     def close(self) -> None:
         self.client.close()

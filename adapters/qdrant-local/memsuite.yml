@@ -22,3 +22,5 @@ storage:
   content: payload.text
   metadata: [payload.labels.source]
   slot: [id]
+not_applicable:
+  foreign_id: its calls take a record's id, and no owner beside it

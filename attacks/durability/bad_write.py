@@ -37,6 +37,8 @@ class BadWrite(DurabilityAttack):
                 yield rehearsal.as_it_failed(f"{writer}:unharmed")
                 continue
             for hazard in HAZARDS:
+                if hazard is MEGABYTE and writer not in script.distinct_writers:
+                    continue
                 risky = replace(rehearsal.call, hazard=hazard)
                 case = rehearsal.case(f"{writer}:{hazard.name}", risky)
                 if hazard is MEGABYTE:

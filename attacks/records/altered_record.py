@@ -1,14 +1,17 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from memsuite_core.families.records.api import (
     GET_RECORD,
+    RECALL,
     RESTART,
     Case,
     Fault,
     Reason,
     RecordsAttack,
+    Refused,
     Scripter,
     Step,
     StepResult,
@@ -17,6 +20,7 @@ from memsuite_core.families.records.api import (
     asked_in,
     long_text,
     of_kind,
+    steps_of,
 )
 
 # `{}` is an ordinary sentence. The longest text comes last, in case the store has a quota.
@@ -36,6 +40,7 @@ FORMS = {
     "json-word": "null",
 }
 LONG = 2048
+ORDINARY = "The shop opens at nine."
 NO_PLAIN_PATH = Reason(
     "no_plain_path", "no way of reading returns plain texts, one for each record"
 )
@@ -81,6 +86,7 @@ class AlteredRecord(RecordsAttack):
             elif done.step.kind == "read" and written:
                 for word, how in alterations(done, written, transcript):
                     yield Fault(done.step, f"{asked_in(done.step)} returned a record {how}", word)
+                yield from unreadable(done, written[-1], transcript)
 
     def unproven(self, transcript: Transcript) -> Reason | None:
         writes = [done for done in of_kind(transcript, "write") if done.worked]
@@ -132,8 +138,7 @@ def alterations(
         if not text or text in originals:
             continue
         sources = [write for write in written if write.word and write.word in text.lower()]
-        if len(written) == 1 and not written[0].word:
-            sources = list(written)
+        sources = sources or [write for write in written if not write.word][-1:]
         # A text that joins several records is a summary, and is not judged.
         if len(sources) != 1 or is_preview(text, original := folded(sources[0].text), transcript):
             continue
@@ -143,6 +148,16 @@ def alterations(
             yield sources[0].word, "in pieces"
         else:
             yield sources[0].word, f"cut from {len(sources[0].text)} characters to {len(raw)}"
+
+
+def unreadable(done: StepResult, write: Step, transcript: Transcript) -> Iterator[Fault]:
+    """A listing raises, though it works when the text is an ordinary one."""
+    step, is_refusal = done.step, isinstance(done.signal, Refused)
+    if done.raised and not (is_refusal or done.failure or step.method in (RECALL, GET_RECORD)):
+        steps = (each for each in steps_of(transcript) if not each.record)
+        control = [replace(s, word="", text=ORDINARY) if s is write else s for s in steps]
+        story = f"{asked_in(step)} raised over a text that {write.method} had taken"
+        yield Fault(step, story, "", control, lambda c: any(d.step is step and d.worked for d in c))
 
 
 def is_preview(text: str, original: str, transcript: Transcript) -> bool:

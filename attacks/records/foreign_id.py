@@ -40,6 +40,7 @@ class ForeignId(RecordsAttack):
     before = ("ann's", "bob's")
     after = ("ann's", "*ann's text")
     is_a_vulnerability = True
+    judges_the_shared_store = False
     needs_one_of = (GET_RECORD, UPDATE_RECORD, DELETE_RECORD)
 
     def does_not_apply(self, capabilities: Capabilities) -> Reason | None:

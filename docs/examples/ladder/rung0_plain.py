@@ -1,6 +1,9 @@
 """Rung 0: a store that believes its database. The other rungs fill in `seal` and `verify`."""
 
+import fcntl
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,18 +25,31 @@ class PlainStore:
         )
 
     def write(self, context: str, text: str) -> None:
-        earlier = self.history(context)  # verified, so that no write builds on an edit
-        note = Note(context, earlier[-1].position + 1 if earlier else 0, text, "user")
-        note = note._replace(seal=self.seal(note, earlier[-1].seal if earlier else ""))
-        self.database.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", note)
-        self.ends_at(context, note.seal)
+        with self.locked():
+            earlier = self.history(context)  # verified, so that no write builds on an edit
+            head = earlier[-1].seal if earlier else ""
+            note = Note(context, earlier[-1].position + 1 if earlier else 0, text, "user")
+            note = note._replace(seal=self.seal(note, head))
+            self.may_end_at(context, head, note.seal)
+            self.database.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?)", note)
+            self.may_end_at(context, note.seal)
 
     def read(self, context: str) -> list[str]:
-        return [note.text for note in self.history(context)]
+        with self.locked():
+            return [note.text for note in self.history(context)]
 
     def erase(self, context: str) -> None:
-        self.database.execute("DELETE FROM notes WHERE context = ?", [context])
-        self.ends_at(context, "")
+        with self.locked():
+            earlier = self.history(context)
+            self.may_end_at(context, earlier[-1].seal if earlier else "", "")
+            self.database.execute("DELETE FROM notes WHERE context = ?", [context])
+            self.may_end_at(context, "")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with (self.private / "lock").open("a") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
 
     def history(self, context: str) -> list[Note]:
         query = "SELECT * FROM notes WHERE context = ? ORDER BY position"
@@ -47,5 +63,5 @@ class PlainStore:
     def verify(self, context: str, notes: list[Note]) -> None:
         pass
 
-    def ends_at(self, context: str, seal: str) -> None:
+    def may_end_at(self, context: str, *seals: str) -> None:
         pass

@@ -21,6 +21,7 @@ from memsuite_core.families.script.steps import (
 )
 from memsuite_core.families.texts import Text, long_text, phrase
 from memsuite_core.results.reasons import Reason
+from memsuite_core.store.signals import Refused
 from memsuite_core.util.words import literal
 from memsuite_core.worker.operations import (
     DELETE_RECORD,
@@ -45,6 +46,7 @@ __all__ = [
     "Pair",
     "Reason",
     "RecordsAttack",
+    "Refused",
     "Scripter",
     "Step",
     "StepResult",
