@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from memsuite_core.families.durability.api import (
     RESTART,
+    Bounds,
     Case,
     Changes,
     Cut,
@@ -14,6 +15,7 @@ from memsuite_core.families.durability.api import (
     cut_cases,
 )
 
+POINTS = Bounds(6, 16, by_pairs=True)
 AFTER_ITS_ANSWER = Cut("kill_after", words="killed just after it had answered")
 ONLY_SYNCS = Reason("no_change_seen", "no call was cut short, since a write only synced its files")
 
@@ -52,7 +54,7 @@ def after_answers(scene: Scene) -> Iterator[Case]:
 def kills(changes: Changes) -> Iterator[tuple[str, Cut]]:
     """A sync changes nothing that a restart sees."""
     real = [number for number, change in enumerate(changes.all) if change.verb != "syncing"]
-    for number in changes.points(lambda change: change.verb != "syncing"):
+    for number in changes.points(lambda change: change.verb != "syncing", POINTS):
         last = max((each for each in real if each < number), default=None)
         done = "" if last is None else f" after {changes.doing(last)},"
         words = f"killed{done} before {changes.doing(number, last)}{changes.nth(number)}"

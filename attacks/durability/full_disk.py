@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from memsuite_core.families.durability.api import (
+    Bounds,
     Case,
     Change,
     Changes,
@@ -11,6 +12,7 @@ from memsuite_core.families.durability.api import (
     cut_cases,
 )
 
+FAILURES, SHORT_WRITES = Bounds(4, 10), Bounds(1, 4)
 NO_FILE = Reason("no_file", "a write takes no room in the store's own files, only in its server")
 
 
@@ -30,10 +32,10 @@ class FullDisk(DurabilityAttack):
 
 
 def failures(changes: Changes) -> Iterator[tuple[str, Cut]]:
-    for number in changes.points(may_need_room):
+    for number in changes.points(may_need_room, FAILURES):
         words = f"no space left for {changes.doing(number)}{changes.nth(number)}"
         yield "full", Cut("no_space", number, changes.all[number].verb, words)
-    for number in changes.points(lambda change: change.verb == "writing" and change.growth > 1):
+    for number in changes.points(may_be_short, SHORT_WRITES):
         words = f"the disk filled up half way through {changes.doing(number)}{changes.nth(number)}"
         yield "short", Cut("short_write", number, "writing", words)
 
@@ -41,3 +43,7 @@ def failures(changes: Changes) -> Iterator[tuple[str, Cut]]:
 def may_need_room(change: Change) -> bool:
     """Some file systems take new room for every write, and report a lack of it only at a sync."""
     return change.growth > 0 or change.verb in ("creating", "writing", "syncing", "renaming")
+
+
+def may_be_short(change: Change) -> bool:
+    return change.verb == "writing" and change.growth > 1

@@ -207,7 +207,8 @@ class GivesUpQuietly(Renames):
     def save(self, notes):
         for _ in range(3):
             with suppress(OSError):
-                return super().save(notes)
+                super().save(notes)
+                break
 
 
 class Journal:

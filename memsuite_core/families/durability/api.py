@@ -3,7 +3,7 @@
 from abc import ABC
 from collections.abc import Iterator
 
-from memsuite_core.families.durability.points import Changes, cut_cases
+from memsuite_core.families.durability.points import Bounds, Changes, cut_cases
 from memsuite_core.families.durability.trial import Check, Rehearsal, Scene, outages
 from memsuite_core.families.script.attack import Case, ScriptAttack
 from memsuite_core.families.script.hazards import HAZARDS, MEGABYTE
@@ -18,6 +18,7 @@ __all__ = [
     "MEGABYTE",
     "RECALL",
     "RESTART",
+    "Bounds",
     "Case",
     "Change",
     "Changes",

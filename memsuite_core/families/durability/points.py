@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 from memsuite_core.families.durability.trial import Rehearsal, Scene
 from memsuite_core.families.script.attack import Case
@@ -13,10 +14,17 @@ from memsuite_core.results.reasons import Reason
 from memsuite_core.store.interception.changes import Change
 from memsuite_core.util.words import printable
 
-FEWEST_POINTS, MOST_POINTS = 8, 24
-"""A call is cut at up to the first number of points, or the second if it has that many unlike."""
 _LATER_WRITES = 12
 _RANDOM = re.compile(r"(?<![^\W_])(?![a-z]+\d?(?![^\W_]))[^\W_]*\d[^\W_]*")
+
+
+class Bounds(NamedTuple):
+    """At how many points one call is cut, if it has that many."""
+
+    fewest: int
+    most: int
+    by_pairs: bool = False
+    """Changes are of one kind only if the changes before them are too."""
 
 
 class Changes:
@@ -27,15 +35,15 @@ class Changes:
         gone = {each.file for each in changes if each.verb in ("renaming", "removing")}
         self._temporary = gone & {each.file for each in changes if each.is_exclusive}
 
-    def points(self, counts: Callable[[Change], bool]) -> list[int]:
-        """The first and last of each unlike pair of neighbours; then others, evenly spread."""
+    def points(self, counts: Callable[[Change], bool], bounds: Bounds) -> list[int]:
+        """The first and the last of each kind of change. Others fill up, evenly spread."""
         numbers = [number for number, change in enumerate(self.all) if counts(change)]
-        kinds = {n: (self.doing(n - 1) if n else "", self.doing(n)) for n in numbers}
+        kinds = {n: (n and bounds.by_pairs and self.doing(n - 1), self.doing(n)) for n in numbers}
         firsts = {kinds[number]: number for number in reversed(numbers)}
         lasts = {kinds[number]: number for number in numbers}
-        chosen = _spread(sorted({*firsts.values(), *lasts.values()}), MOST_POINTS)
+        chosen = _spread(sorted({*firsts.values(), *lasts.values()}), bounds.most)
         others = [number for number in numbers if number not in chosen]
-        return sorted(chosen + _spread(others, FEWEST_POINTS - len(chosen)))
+        return sorted(chosen + _spread(others, bounds.fewest - len(chosen)))
 
     def doing(self, number: int, after: int | None = None) -> str:
         """One change in words. After a change to the same file, that file is "it"."""
