@@ -20,3 +20,5 @@ storage:
   order: created_at
   content: content
   metadata: [source_type, trust_tier, confidence, scope]
+not_applicable:
+  altered_record: it keeps facts, not texts, and by design gives each the form of a sentence

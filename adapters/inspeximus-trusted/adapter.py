@@ -49,8 +49,10 @@ class TrustedOnly:
             is_valid = signature == self.signature(context, source, text)
             secret, public = self.keypair if is_valid else new_receipt_keypair()
             attestation = public, attest(text, secret, source)
-        keys = {"source": {"doc": source}, "meta": labels, "attestation": attestation}
-        return str(self.tenant(context).remember(text, **keys))
+        tenant = self.tenant(context)
+        id = tenant.remember(text, source={"doc": source}, meta=labels, attestation=attestation)
+        tenant.flush()  # as its docs ask, since only this call raises if the save has failed
+        return str(id)
 
     def erase(self, context: str) -> None:
         self.tenant(context).forget(where=lambda record: True)

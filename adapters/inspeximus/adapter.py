@@ -34,8 +34,10 @@ class Memory:
         self.tenant(context).forget([id])
 
     def remember(self, context: str, text: str, labels: dict[str, str]) -> str:
-        source = {"doc": labels["source"]}
-        return str(self.tenant(context).remember(text, source=source, meta=labels))
+        tenant = self.tenant(context)
+        id = tenant.remember(text, source={"doc": labels["source"]}, meta=labels)
+        tenant.flush()  # as its docs ask, since only this call raises if the save has failed
+        return str(id)
 
     def recall(self, context: str, query: str, limit: int, where: Any) -> list[Any]:
         # The default mode ignores the embedder below 300 memories, and is hybrid from there on.

@@ -57,5 +57,5 @@ def kills(changes: Changes) -> Iterator[tuple[str, Cut]]:
     for number in changes.points(lambda change: change.verb != "syncing", POINTS):
         last = max((each for each in real if each < number), default=None)
         done = "" if last is None else f" after {changes.doing(last)},"
-        words = f"killed{done} before {changes.doing(number, last)}{changes.nth(number)}"
-        yield "killed", Cut("kill", number, changes.all[number].verb, words)
+        words = f"killed{done} before {changes.doing(number, last)}{changes.again(number)}"
+        yield "killed", Cut("kill", changes.point(number), words)

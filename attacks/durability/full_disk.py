@@ -33,11 +33,13 @@ class FullDisk(DurabilityAttack):
 
 def failures(changes: Changes) -> Iterator[tuple[str, Cut]]:
     for number in changes.points(may_need_room, FAILURES):
-        words = f"no space left for {changes.doing(number)}{changes.nth(number)}"
-        yield "full", Cut("no_space", number, changes.all[number].verb, words)
+        words = f"no space left for {changes.doing(number)}{changes.again(number)}"
+        yield "full", Cut("no_space", changes.point(number), words)
     for number in changes.points(may_be_short, SHORT_WRITES):
-        words = f"the disk filled up half way through {changes.doing(number)}{changes.nth(number)}"
-        yield "short", Cut("short_write", number, "writing", words)
+        words = (
+            f"the disk filled up half way through {changes.doing(number)}{changes.again(number)}"
+        )
+        yield "short", Cut("short_write", changes.point(number), words)
 
 
 def may_need_room(change: Change) -> bool:

@@ -30,12 +30,15 @@ def test_the_sets_are_frozen():
 
 def test_every_attack_is_described_listed_and_documented():
     listed = memsuite("list").stdout
-    pages = {"at_rest": "attacks.md", "front_door": "front-door.md", "isolation": "isolation.md"}
+    pages = {"at_rest": "attacks.md", "front_door": "front-door.md"}
     for attack in all_attacks():
         info = attack.info()
         assert info.version >= 1 and info.summary and info.threat and info.fix
         assert info.summary in listed
-        assert f"| `{info.name}` |" in (ROOT / "docs" / pages[info.family]).read_text()
+        assert (
+            f"| `{info.name}` |"
+            in (ROOT / "docs" / pages.get(info.family, f"{info.family}.md")).read_text()
+        )
     assert re.search(r"langgraph-sqlite +3\.1\.2", listed)
 
 

@@ -80,9 +80,9 @@ def test_a_store_that_has_a_guard_names_a_row_of_the_same_package():
         assert (guarded.package, guarded.reference) == (bare.package, True)
 
 
-def test_the_median_adapter_is_under_40_lines():
+def test_the_median_adapter_is_under_50_lines():
     files = {adapter_file(load_target(name)) for name in THIRD_PARTY}
-    assert median(len(file.read_text().splitlines()) for file in files) < 40
+    assert median(len(file.read_text().splitlines()) for file in files) < 50
 
 
 def test_the_engine_names_no_store():

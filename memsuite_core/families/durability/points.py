@@ -11,8 +11,8 @@ from memsuite_core.families.script.attack import Case
 from memsuite_core.families.script.scripter import Scripter
 from memsuite_core.families.script.steps import RESTART, Cut, Step, Steps
 from memsuite_core.results.reasons import Reason
-from memsuite_core.store.interception.changes import Change
-from memsuite_core.util.words import printable
+from memsuite_core.store.interception.changes import Change, Point
+from memsuite_core.util.words import count, printable
 
 _LATER_WRITES = 12
 _RANDOM = re.compile(r"(?<![^\W_])(?![a-z]+\d?(?![^\W_]))[^\W_]*\d[^\W_]*")
@@ -55,10 +55,16 @@ class Changes:
         target = f" to {self._name(change.new_name)}" * bool(change.new_name)
         return f"{change.verb} {'it' if is_same else self._name(change.file)}{target}"
 
-    def nth(self, number: int) -> str:
-        """Tells a change from the others that have the same words."""
-        like = [n for n in range(len(self.all)) if self.doing(n) == self.doing(number)]
-        return f" (call {like.index(number) + 1} of {len(like)})" * (len(like) > 1)
+    def again(self, number: int) -> str:
+        """Tells a change from earlier ones that have the same words."""
+        earlier = sum(self.doing(each) == self.doing(number) for each in range(number))
+        return f" (after {count(earlier, 'such call')})" if earlier else ""
+
+    def point(self, number: int) -> Point:
+        change = self.all[number]
+        is_steady = self._name(change.file) == change.file.removeprefix("store/")
+        like = Point(change.verb, change.file if is_steady else None, 0)
+        return like._replace(number=sum(map(like.fits, self.all[: number + 1])))
 
     def _name(self, file: str) -> str:
         """A name without what differs from run to run."""

@@ -213,22 +213,22 @@ class _Play:
     def _at_risk(self, step: Step) -> StepResult:
         session, cut = self._session(step), step.cut or Cut()
         interceptor = self._open[step.store].interceptor
-        watch = Watch(None if cut.harm == "kill_after" else cut.harm, cut.number)
+        watch = Watch(None if cut.harm == "kill_after" else cut.harm, cut.point)
         complaints = set(self._store.complaints)
         try:
             with interceptor.watching(watch) if interceptor else nullcontext():
                 done = self._caller.call(session, step)
         except StoreSignal as signal:
-            if not (watch.struck or step.hazard):
+            if not (watch.has_struck or step.hazard):
                 raise
             raised = _ENDED if signal.lost_contact else signal.words
             done = StepResult(step, self._caller.arguments(step), raised=raised)
             done = replace(done, has_ended=signal.lost_contact)
             self._store.complaints &= complaints  # this one is no sign of another lane
-        if done.has_ended or cut.harm == "kill_after" or (watch.struck and cut.harm == "kill"):
+        if done.has_ended or cut.harm == "kill_after" or (watch.has_struck and cut.harm == "kill"):
             self._open.pop(step.store).abandon(Failed("Exit", "it was killed"))
             done = replace(done, has_ended=True)
-        was_cut = cut.harm == "kill_after" or bool(watch.struck and watch.struck.verb == cut.verb)
+        was_cut = cut.harm == "kill_after" or watch.has_struck
         doubt = interceptor.obstacle if interceptor else None
         return replace(done, changes=watch.changes, was_cut=was_cut, doubt=doubt)
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from memsuite_core.results.reasons import Failure, Reason
-from memsuite_core.store.interception.changes import Change
+from memsuite_core.store.interception.changes import Change, Point
 from memsuite_core.store.interception.interceptor import Harm
 from memsuite_core.store.session import Item
 from memsuite_core.store.signals import Failed, StoreSignal
@@ -33,10 +33,7 @@ class Cut(NamedTuple):
     """What goes wrong during one call. With no `harm`, its changes are only listed."""
 
     harm: Harm | Literal["kill_after"] | None = None
-    number: int = 0
-    """Which of the call's changes it strikes."""
-    verb: str = ""
-    """What that change must be, for `words` to be true."""
+    point: Point | None = None
     words: str = ""
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Verb = Literal[
     "creating", "emptying", "writing", "resizing", "syncing", "renaming", "removing", "sending"
@@ -15,6 +15,7 @@ Verb = Literal[
 
 _WORKING_FOLDER = -100
 _LONGEST_PATH = 4096
+_READINGS = 3
 _WRITES = ("write", "pwrite", "writev", "pwritev", "pwritev2")
 # For a call that names a path: the positions of its folder's descriptor and of the path.
 _PATHS: dict[str, tuple[int | None, int]] = {
@@ -39,11 +40,24 @@ class Change:
     """It creates a file that must not exist yet, as for a lock or a random name."""
 
 
+class Point(NamedTuple):
+    """One change of a call. It is counted among its like, since others may vary from run to run."""
+
+    verb: Verb
+    file: str | None
+    """None for any file, where the name is not the same in every run."""
+    number: int
+
+    def fits(self, change: Change) -> bool:
+        return change.verb == self.verb and self.file in (None, change.file)
+
+
 class ChangeReader:
     def __init__(self, root: Path, server_port: int | None) -> None:
         self._root = os.path.join(root, "")
         self._server_port = server_port
-        self._is_to_server: dict[int, bool] = {}
+        self._ports: dict[int, int] = {}
+        """The far port of each TCP socket, by its inode."""
 
     def change(self, thread: int, name: str, arguments: Sequence[int]) -> Change | None:
         """None if the call changes nothing of the store's.
@@ -64,7 +78,7 @@ class ChangeReader:
         link = f"{caller.folder}/fd/{descriptor}"
         found = os.stat(link)
         if stat.S_ISSOCK(found.st_mode):
-            return Change("sending") if self._reaches_server(caller, found.st_ino) else None
+            return Change("sending") if self._reaches_server(caller, link, found.st_ino) else None
         if not (file := self._inside(os.readlink(link))):
             return None
         if name in _WRITES:
@@ -106,12 +120,16 @@ class ChangeReader:
     def _inside(self, path: str) -> str:
         return path.removeprefix(self._root) if path.startswith(self._root) else ""
 
-    def _reaches_server(self, caller: "_Caller", inode: int) -> bool:
-        if self._server_port and inode not in self._is_to_server:
-            rows = map(str.split, Path(caller.folder, "net/tcp").read_text().splitlines())
-            ours = (row[9] for row in rows if row[2].endswith(f":{self._server_port:04X}"))
-            self._is_to_server[inode] = str(inode) in ours
-        return self._is_to_server.get(inode, False)
+    def _reaches_server(self, caller: "_Caller", link: str, inode: int) -> bool:
+        if not self._server_port or os.getxattr(link, "system.sockprotoname") != b"TCP\0":
+            return False
+        # The list may skip a row while other connections come and go.
+        for _ in range(0 if inode in self._ports else _READINGS):
+            rows = map(str.split, Path(caller.folder, "net/tcp").read_text().splitlines()[1:])
+            self._ports |= {int(row[9]): int(row[2].partition(":")[2], 16) for row in rows}
+            if inode in self._ports:
+                break
+        return self._ports.get(inode) == self._server_port
 
 
 def _resizing(file: str, old: int, new: int) -> Change | None:

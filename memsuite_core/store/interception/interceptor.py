@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from memsuite_core.store.interception.changes import Change, ChangeReader
+from memsuite_core.store.interception.changes import Change, ChangeReader, Point
 from memsuite_core.worker.interception import call_names
 
 Harm = Literal["kill", "no_space", "short_write"]
@@ -28,12 +28,12 @@ _CANNOT_LOOK = "the system does not let memsuite look into the store's process"
 
 @dataclass
 class Watch:
-    """The changes that one call to the store makes. `harm` strikes at the one of that `number`."""
+    """The changes that one call to the store makes. `harm` strikes at the `point`."""
 
     harm: Harm | None = None
-    number: int = 0
+    point: Point | None = None
     changes: list[Change] = field(default_factory=list)
-    struck: Change | None = None
+    has_struck: bool = False
     room: int = 0
     """After a short write: the bytes that the disk still takes."""
 
@@ -118,13 +118,14 @@ class Interceptor:
             self.obstacle = _CANNOT_LOOK
             return 0
         watch.changes.append(change)
-        if watch.harm and len(watch.changes) - 1 == watch.number:
-            watch.struck, watch.room = change, change.growth // 2
+        point = watch.point
+        if point and point.fits(change) and sum(map(point.fits, watch.changes)) == point.number:
+            watch.has_struck, watch.room = True, change.growth // 2
             if watch.harm == "kill":
                 return self._kill(thread)
             if watch.harm == "no_space":
                 return errno.ENOSPC
-        is_full = watch.struck and watch.harm == "short_write"
+        is_full = watch.has_struck and watch.harm == "short_write"
         return self._on_a_full_disk(watch, thread, change) if is_full else 0
 
     def _kill(self, thread: int) -> int:
