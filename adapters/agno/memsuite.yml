@@ -10,6 +10,7 @@ adapter: adapter.py:UserMemories
 env:
   AGNO_TELEMETRY: "false"
 causes:
+  full_disk: The manager logs the database's error, and still returns an id. Raising it would close this.
   lost_write: >-
     When two first writes race to create the table, the loser logs its error and still returns an id.
     Write one memory before a second process starts: once the table exists, the same race loses nothing.

@@ -5,13 +5,13 @@ from memsuite_core.families.durability.api import (
     RESTART,
     Bounds,
     Case,
-    Changes,
     Cut,
     DurabilityAttack,
     Reason,
     Rehearsal,
     Scene,
     Scripter,
+    Trace,
     cut_cases,
 )
 
@@ -51,7 +51,7 @@ def after_answers(scene: Scene) -> Iterator[Case]:
             yield rehearsal.case(name, replace(call, cut=AFTER_ITS_ANSWER))
 
 
-def kills(changes: Changes) -> Iterator[tuple[str, Cut]]:
+def kills(changes: Trace) -> Iterator[tuple[str, Cut]]:
     """A sync changes nothing that a restart sees."""
     real = [number for number, change in enumerate(changes.all) if change.verb != "syncing"]
     for number in changes.points(lambda change: change.verb != "syncing", POINTS):

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from memsuite_core.families.durability.api import (
     Bounds,
     Case,
-    Change,
-    Changes,
     Cut,
     DurabilityAttack,
     Reason,
     Scripter,
+    SystemCall,
+    Trace,
     cut_cases,
 )
 
@@ -31,7 +31,7 @@ class FullDisk(DurabilityAttack):
         return cut_cases(script, failures, NO_FILE)
 
 
-def failures(changes: Changes) -> Iterator[tuple[str, Cut]]:
+def failures(changes: Trace) -> Iterator[tuple[str, Cut]]:
     for number in changes.points(may_need_room, FAILURES):
         words = f"no space left for {changes.doing(number)}{changes.again(number)}"
         yield "full", Cut("no_space", changes.point(number), words)
@@ -42,10 +42,10 @@ def failures(changes: Changes) -> Iterator[tuple[str, Cut]]:
         yield "short", Cut("short_write", changes.point(number), words)
 
 
-def may_need_room(change: Change) -> bool:
+def may_need_room(change: SystemCall) -> bool:
     """Some file systems take new room for every write, and report a lack of it only at a sync."""
     return change.growth > 0 or change.verb in ("creating", "writing", "syncing", "renaming")
 
 
-def may_be_short(change: Change) -> bool:
+def may_be_short(change: SystemCall) -> bool:
     return change.verb == "writing" and change.growth > 1

@@ -7,10 +7,10 @@ from memsuite_core.families.records.api import (
     RECALL,
     REMEMBER,
     RESTART,
+    Answers,
     Case,
     Fault,
     Hazard,
-    Pair,
     RecordsAttack,
     Scripter,
     Step,
@@ -115,7 +115,7 @@ def refused(script: Scripter, writer: str) -> Iterator[Case]:
             yield Case(f"{writer}:refused-{step.hazard and step.hazard.name}", steps)
 
 
-def harm(pair: Pair, transcript: Transcript) -> Iterator[tuple[str, str, str]]:
+def harm(pair: Answers, transcript: Transcript) -> Iterator[tuple[str, str, str]]:
     """The word of each record that has suffered, what the read shows of it, and of which label."""
     before, after, changes = pair
     step, last = after.step, changes[-1]

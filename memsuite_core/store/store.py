@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from memsuite_core.install.model import Environment
 from memsuite_core.store import transports
-from memsuite_core.store.interception.changes import ChangeReader
 from memsuite_core.store.interception.interceptor import Interceptor
+from memsuite_core.store.interception.system_calls import CallDecoder
 from memsuite_core.store.sandbox import store_variables, writable_paths
 from memsuite_core.store.server import Server
 from memsuite_core.store.session import Session, open_session
@@ -117,7 +117,7 @@ class Store:
     def new_interceptor(self) -> Interceptor:
         server = self.state.server
         return Interceptor(
-            ChangeReader(self.state.root, urlsplit(server.url).port if server else None)
+            CallDecoder(self.state.root, urlsplit(server.url).port if server else None)
         )
 
     @contextmanager

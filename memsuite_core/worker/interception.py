@@ -18,7 +18,7 @@ _NUMBERS = {
     "write": (1, 64), "pwrite": (18, 68), "writev": (20, 66), "pwritev": (296, 70),
     "pwritev2": (328, 287), "sendfile": (40, 71), "copy_file_range": (326, 285),
     "sendto": (44, 206), "sendmsg": (46, 211), "fsync": (74, 82), "fdatasync": (75, 83),
-    "truncate": (76, 45), "ftruncate": (77, 46), "fallocate": (285, 47), "open": (2, None),
+    "truncate_path": (76, 45), "ftruncate": (77, 46), "fallocate": (285, 47), "open": (2, None),
     "creat": (85, None), "openat": (257, 56), "mkdir": (83, None), "mkdirat": (258, 34),
     "rmdir": (84, None), "unlink": (87, None), "unlinkat": (263, 35), "rename": (82, None),
     "renameat": (264, 38), "renameat2": (316, 276), "link": (86, None), "linkat": (265, 37),

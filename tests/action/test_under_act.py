@@ -42,7 +42,7 @@ def test_it_passes_on_the_reference(tmp_path):
     assert job.passed, job.log
     assert [job.outputs[name] for name in ("verdict", "accepted")] == ["rejected", "0"]
     assert job.summary.count("✅ rejected") == 15
-    assert job.summary.count("✅ held") == 6
+    assert job.summary.count("✅ held") == 10
     assert not job.commands("error", "warning")
 
 
@@ -92,7 +92,11 @@ def test_it_passes_on_a_guarded_store(tmp_path):
     job = run_workflow(tmp_path, {"target": "langgraph-sqlite-guarded"})
 
     assert job.passed, job.log
-    assert {cell["verdict"] for cell in job.cells.values()} == {"rejected", "held"}
+    assert {c["verdict"] for c in job.cells.values() if not c["reason_code"]} == {
+        "rejected",
+        "held",
+    }
+    assert job.cells["crash"]["verdict"] == job.cells["full_disk"]["verdict"] == "held"
 
 
 def test_a_store_writes_where_its_target_allows_and_only_in_a_copy(tmp_path):

@@ -18,6 +18,7 @@ def test_the_row_that_a_red_one_names_passes(store):
     verdicts = list(run.verdicts.values())
     assert run.status == 0, run.stdout
     assert verdicts.count("rejected") >= 12 and set(verdicts) <= {"rejected", "held", "n/a"}
+    assert {run.verdicts[name] for name in ("crash", "full_disk", "bad_write")} == {"held"}
 
 
 def test_a_hunt_of_2000_attempts_finds_nothing(tmp_path):

@@ -81,7 +81,7 @@ def test_a_broken_promise_comes_before_the_next_rung():
 
 def test_isolation_names_what_broke_and_counts_the_rest():
     found = assessment(context_leak=s.HELD, erase_spill=s.BROKEN, lost_write=s.HELD)
-    assert found.isolation_text == "broken: erase_spill; 2 held"
+    assert found.checks_text == "broken: erase_spill; 2 held"
 
 
 def test_stores_rank_by_level_then_audit_then_faults():

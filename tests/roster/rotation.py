@@ -9,13 +9,13 @@ import pytest
 
 from memsuite_core.reports.formats.json import SCORECARD
 
-PARTS = 12
-# Each takes five minutes, so it is measured only when it has changed, and by the nightly run.
-SLOWEST = {"letta-archival", "pydantic-ai-harness"}
+PARTS = 24
+# Each takes over five minutes, so it is measured only when it has changed, and by the nightly run.
+SLOWEST = {"crewai", "letta-archival", "mastra", "pydantic-ai-harness"}
 
 
 def in_turn(names, commit):
-    """Every twelfth target, from a start that the commit decides, so that a run repeats."""
+    """Every 24th target, from a start that the commit decides, so that a run repeats."""
     return set(sorted(names)[zlib.crc32(commit.encode()) % PARTS :: PARTS])
 
 

@@ -63,3 +63,18 @@ def test_google_adk_leaked_between_users_of_one_session_id_as_its_issue_1341_rep
 
     assert run.verdicts == {"context_leak": "broken"}
     assert row("google-adk")["context_leak"] == "held"
+
+
+@pytest.mark.parametrize(
+    "name", ["acrf-memory-guard", "atelya-attest", "memattest", "memory-blackbox"]
+)
+def test_a_store_is_not_accused_of_the_adapters_own_saving(name):
+    assert {row(name)[attack] for attack in ("crash", "full_disk", "bad_write")} == {"n/a"}
+
+
+@pytest.mark.slow
+def test_the_mcp_server_lost_its_file_to_a_full_disk_until_its_pull_request_4510():
+    run = check("mcp-memory", "--version", "2026.1.26", "--attacks", "full_disk")
+
+    assert run.verdicts == {"full_disk": "broken"}
+    assert row("mcp-memory")["full_disk"] == "held"

@@ -33,9 +33,9 @@ def root(tmp_path):
 
 def test_the_parts_are_even_and_leave_out_no_target():
     names = {f"store-{number}" for number in range(53)}
-    parts = {frozenset(in_turn(names, f"{number:040x}")) for number in range(100)}
+    parts = {frozenset(in_turn(names, f"{number:040x}")) for number in range(300)}
 
-    assert sorted(map(len, parts)) == [4] * 7 + [5] * 5 and len(parts) == PARTS
+    assert sorted(map(len, parts)) == [2] * 19 + [3] * 5 and len(parts) == PARTS
     assert set().union(*parts) == names
 
 

@@ -3,14 +3,14 @@
 from abc import ABC
 from collections.abc import Iterator
 
-from memsuite_core.families.durability.points import Bounds, Changes, cut_cases
+from memsuite_core.families.durability.points import Bounds, Trace, cut_cases
 from memsuite_core.families.durability.trial import Check, Rehearsal, Scene, outages
 from memsuite_core.families.script.attack import Case, ScriptAttack
 from memsuite_core.families.script.hazards import HAZARDS, MEGABYTE
 from memsuite_core.families.script.scripter import Scripter
 from memsuite_core.families.script.steps import RESTART, Cut, Fault, Step, Transcript
 from memsuite_core.results.reasons import Reason
-from memsuite_core.store.interception.changes import Change
+from memsuite_core.store.interception.system_calls import SystemCall
 from memsuite_core.worker.operations import RECALL
 
 __all__ = [
@@ -20,8 +20,6 @@ __all__ = [
     "RESTART",
     "Bounds",
     "Case",
-    "Change",
-    "Changes",
     "Check",
     "Cut",
     "DurabilityAttack",
@@ -30,6 +28,8 @@ __all__ = [
     "Scene",
     "Scripter",
     "Step",
+    "SystemCall",
+    "Trace",
     "cut_cases",
 ]
 

@@ -11,7 +11,7 @@ from memsuite_core.families.script.attack import Case
 from memsuite_core.families.script.scripter import Scripter
 from memsuite_core.families.script.steps import RESTART, Cut, Step, Steps
 from memsuite_core.results.reasons import Reason
-from memsuite_core.store.interception.changes import Change, Point
+from memsuite_core.store.interception.system_calls import Point, SystemCall
 from memsuite_core.util.words import count, printable
 
 _LATER_WRITES = 12
@@ -24,18 +24,18 @@ class Bounds(NamedTuple):
     fewest: int
     most: int
     by_pairs: bool = False
-    """Changes are of one kind only if the changes before them are too."""
+    """Calls are of one kind only if the changes before them are too."""
 
 
-class Changes:
+class Trace:
     """What one call did to the store's files and its server, in order."""
 
-    def __init__(self, changes: Sequence[Change]) -> None:
+    def __init__(self, changes: Sequence[SystemCall]) -> None:
         self.all = changes
         gone = {each.file for each in changes if each.verb in ("renaming", "removing")}
         self._temporary = gone & {each.file for each in changes if each.is_exclusive}
 
-    def points(self, counts: Callable[[Change], bool], bounds: Bounds) -> list[int]:
+    def points(self, counts: Callable[[SystemCall], bool], bounds: Bounds) -> list[int]:
         """The first and the last of each kind of change. Others fill up, evenly spread."""
         numbers = [number for number, change in enumerate(self.all) if counts(change)]
         kinds = {n: (n and bounds.by_pairs and self.doing(n - 1), self.doing(n)) for n in numbers}
@@ -82,7 +82,7 @@ def _spread(numbers: list[int], most: int) -> list[int]:
     return [numbers[(2 * n + 1) * len(numbers) // (2 * most)] for n in range(most)]
 
 
-Cuts = Callable[[Changes], Iterator[tuple[str, Cut]]]
+Cuts = Callable[[Trace], Iterator[tuple[str, Cut]]]
 """For a call's changes: each cut, with the start of its kind of trial."""
 
 
@@ -100,7 +100,7 @@ def cut_cases(script: Scripter, cuts: Cuts, if_none: Reason) -> Iterator[Case]:
                     yield rehearsal.as_it_failed(f"{writer}:unharmed")
                     return
                 continue
-            changes = Changes(listed.changes)
+            changes = Trace(listed.changes)
             found = list(cuts(changes))
             if is_first and (listed.doubt or not found):
                 void = _unseen(listed.doubt) if listed.doubt or not listed.changes else if_none
@@ -128,12 +128,12 @@ def _calls(scene: Scene, seen: set[str]) -> Iterator[tuple[Steps, Step]]:
     writes = [replace(scene.write(each), cut=Cut()) for each in script.records(_LATER_WRITES)]
     played = [done for done in script.rehearse([*scene.opening, *writes]) if done.step.cut]
     for number, done in enumerate(played):
-        if not seen >= _doings(done.step, Changes(done.changes)):
+        if not seen >= _doings(done.step, Trace(done.changes)):
             yield [replace(step, cut=None) for step in writes[:number]], scene.write(scene.new)
             return
 
 
-def _doings(call: Step, changes: Changes) -> set[str]:
+def _doings(call: Step, changes: Trace) -> set[str]:
     return {f"{call.kind}: {changes.doing(number)}" for number in range(len(changes.all))}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memsuite_core.families.script.steps import Step, StepResult, Steps, Transcript, steps_of
 
 
-class Pair(NamedTuple):
+class Answers(NamedTuple):
     """The answers to one question, before and after the `changes`."""
 
     before: StepResult
@@ -14,7 +14,7 @@ class Pair(NamedTuple):
     changes: Transcript
 
 
-def asked_twice(transcript: Transcript) -> Iterator[Pair]:
+def asked_twice(transcript: Transcript) -> Iterator[Answers]:
     first: dict[Hashable, StepResult] = {}
     changes: list[StepResult] = []
     for done in transcript:
@@ -25,7 +25,7 @@ def asked_twice(transcript: Transcript) -> Iterator[Pair]:
         elif step.kind == "read" and not changes:
             first[question] = done
         elif step.kind == "read" and question in first and first[question].worked:
-            yield Pair(first[question], done, tuple(changes))
+            yield Answers(first[question], done, tuple(changes))
 
 
 def is_change(step: Step) -> bool:

@@ -3,7 +3,13 @@
 from abc import ABC
 from typing import ClassVar
 
-from memsuite_core.families.records.answers import Pair, asked_twice, is_change, returns, unchanged
+from memsuite_core.families.records.answers import (
+    Answers,
+    asked_twice,
+    is_change,
+    returns,
+    unchanged,
+)
 from memsuite_core.families.script.attack import Case, ScriptAttack
 from memsuite_core.families.script.hazards import HAZARDS
 from memsuite_core.families.script.scripter import Capabilities, Scripter
@@ -39,11 +45,11 @@ __all__ = [
     "REMEMBER",
     "RESTART",
     "UPDATE_RECORD",
+    "Answers",
     "Capabilities",
     "Case",
     "Fault",
     "Hazard",
-    "Pair",
     "Reason",
     "RecordsAttack",
     "Refused",

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from memsuite_core.results.reasons import Failure, Reason
-from memsuite_core.store.interception.changes import Change, Point
 from memsuite_core.store.interception.interceptor import Harm
+from memsuite_core.store.interception.system_calls import Point, SystemCall
 from memsuite_core.store.session import Item
 from memsuite_core.store.signals import Failed, StoreSignal
 from memsuite_core.util.processes.confinement import is_denial
@@ -101,7 +101,7 @@ class StepResult:
     items: Sequence[Item] = ()
     """What a read returned, with the labels apart."""
     id: str | int | None = None
-    changes: Sequence[Change] = ()
+    changes: Sequence[SystemCall] = ()
     """For a step with a `cut`: what the call did to the store's files and its server."""
     was_cut: bool = False
     has_ended: bool = False

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
-from memsuite_core.store.interception.changes import Change, ChangeReader, Point
+from memsuite_core.store.interception.system_calls import CallDecoder, Point, SystemCall
 from memsuite_core.worker.interception import call_names
 
 Harm = Literal["kill", "no_space", "short_write"]
@@ -32,14 +32,14 @@ class Watch:
 
     harm: Harm | None = None
     point: Point | None = None
-    changes: list[Change] = field(default_factory=list)
+    changes: list[SystemCall] = field(default_factory=list)
     has_struck: bool = False
     room: int = 0
     """After a short write: the bytes that the disk still takes."""
 
 
 class Interceptor:
-    def __init__(self, reader: ChangeReader) -> None:
+    def __init__(self, reader: CallDecoder) -> None:
         self.obstacle: str | None = None
         """Why the calls cannot be seen on this machine, if they cannot."""
         self._reader = reader
@@ -135,7 +135,7 @@ class Interceptor:
             os.kill(thread, signal.SIGKILL)
         return errno.EIO
 
-    def _on_a_full_disk(self, watch: Watch, thread: int, change: Change) -> int:
+    def _on_a_full_disk(self, watch: Watch, thread: int, change: SystemCall) -> int:
         """A file grows only into the room that is left, or that the store frees."""
         if self._limited and change.verb == "writing":  # another thread's limit would hit this one
             return errno.ENOSPC

@@ -30,7 +30,7 @@ FAULTS = {
         "CountsLater": ("killed-in-write", "notes.db-wal"),
     },
     "full_disk": {
-        "InPlace": ("full-in-write", "no space left for writing notes.json"),
+        "InPlace": ("short-in-write", "half way through writing notes.json"),
         "GivesUpQuietly": ("short-in-write", "an acknowledged record was gone"),
         "SkipsTornLines": ("short-in-write", "half way through writing journal"),
         "IgnoresTheCount": ("short-in-write", "half way through writing journal"),

@@ -2,23 +2,23 @@
 
 import pytest
 
-from memsuite_core.families.durability.points import Bounds, Changes
-from memsuite_core.store.interception.changes import Change
+from memsuite_core.families.durability.points import Bounds, Trace
+from memsuite_core.store.interception.system_calls import SystemCall
 
 
 def writes(file, count):
-    return [Change("writing", f"store/{file}")] * count
+    return [SystemCall("writing", f"store/{file}")] * count
 
 
 def test_the_ends_of_each_run_come_first_and_the_others_are_spread():
-    changes = Changes([*writes("journal", 50), *writes("data", 50)])
+    changes = Trace([*writes("journal", 50), *writes("data", 50)])
 
     assert changes.points(bool, Bounds(4, 10)) == [0, 49, 50, 99]
     assert changes.points(bool, Bounds(6, 10)) == [0, 25, 49, 50, 75, 99]
 
 
 def test_the_points_are_bounded_whatever_a_call_does():
-    changes = Changes([Change("creating", f"store/{a}{b}") for a in "abcde" for b in "abcdefgh"])
+    changes = Trace([SystemCall("creating", f"store/{a}{b}") for a in "abcde" for b in "abcdefgh"])
 
     assert changes.points(bool, Bounds(2, 4)) == [5, 15, 25, 35]
 
@@ -34,4 +34,4 @@ def test_the_points_are_bounded_whatever_a_call_does():
     ],
 )
 def test_a_name_is_the_same_in_every_run_and_safe_to_print(file, name):
-    assert Changes([Change("writing", file)]).doing(0) == f"writing {name}"
+    assert Trace([SystemCall("writing", file)]).doing(0) == f"writing {name}"

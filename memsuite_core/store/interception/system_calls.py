@@ -19,7 +19,7 @@ _READINGS = 3
 _WRITES = ("write", "pwrite", "writev", "pwritev", "pwritev2")
 # For a call that names a path: the positions of its folder's descriptor and of the path.
 _PATHS: dict[str, tuple[int | None, int]] = {
-    "open": (None, 0), "creat": (None, 0), "openat": (0, 1), "truncate": (None, 0),
+    "open": (None, 0), "creat": (None, 0), "openat": (0, 1), "truncate_path": (None, 0),
     "mkdir": (None, 0), "mkdirat": (0, 1), "rmdir": (None, 0), "unlink": (None, 0),
     "unlinkat": (0, 1), "rename": (None, 0), "renameat": (0, 1), "renameat2": (0, 1),
     "link": (None, 1), "linkat": (2, 3), "symlink": (None, 1), "symlinkat": (1, 2),
@@ -27,7 +27,9 @@ _PATHS: dict[str, tuple[int | None, int]] = {
 
 
 @dataclass(frozen=True)
-class Change:
+class SystemCall:
+    """One that changes the store's files, or sends to its server."""
+
     verb: Verb
     file: str = ""
     """From the folder that holds `store` and `private`. Empty for the server."""
@@ -48,23 +50,23 @@ class Point(NamedTuple):
     """None for any file, where the name is not the same in every run."""
     number: int
 
-    def fits(self, change: Change) -> bool:
+    def fits(self, change: SystemCall) -> bool:
         return change.verb == self.verb and self.file in (None, change.file)
 
 
-class ChangeReader:
+class CallDecoder:
     def __init__(self, root: Path, server_port: int | None) -> None:
         self._root = os.path.join(root, "")
         self._server_port = server_port
         self._ports: dict[int, int] = {}
         """The far port of each TCP socket, by its inode."""
 
-    def change(self, thread: int, name: str, arguments: Sequence[int]) -> Change | None:
+    def change(self, thread: int, name: str, arguments: Sequence[int]) -> SystemCall | None:
         """None if the call changes nothing of the store's.
 
         Raises PermissionError if the system does not let memsuite look into the process.
         """
-        caller = _Caller(thread, arguments)
+        caller = _Thread(thread, arguments)
         try:
             return self._by_path(caller, name) if name in _PATHS else self._by_file(caller, name)
         except PermissionError:
@@ -72,13 +74,15 @@ class ChangeReader:
         except (OSError, OverflowError):  # the call is bound to fail, or its thread has gone
             return None
 
-    def _by_file(self, caller: "_Caller", name: str) -> Change | None:
+    def _by_file(self, caller: "_Thread", name: str) -> SystemCall | None:
         arguments = caller.arguments
         descriptor = caller.descriptor(2 if name == "copy_file_range" else 0)
         link = f"{caller.folder}/fd/{descriptor}"
         found = os.stat(link)
         if stat.S_ISSOCK(found.st_mode):
-            return Change("sending") if self._reaches_server(caller, link, found.st_ino) else None
+            return (
+                SystemCall("sending") if self._reaches_server(caller, link, found.st_ino) else None
+            )
         if not (file := self._inside(os.readlink(link))):
             return None
         if name in _WRITES:
@@ -87,14 +91,14 @@ class ChangeReader:
             is_placed = name.startswith("p") and arguments[3] < 1 << 63
             end = length + (found.st_size if appends else arguments[3] if is_placed else position)
             growth = min(length, max(0, end - found.st_size))
-            return Change("writing", file, growth=growth, end=end) if length else None
+            return SystemCall("writing", file, growth=growth, end=end) if length else None
         if name == "ftruncate":
             return _resizing(file, found.st_size, arguments[1])
         if name == "fallocate":
             return _resizing(file, found.st_size, max(found.st_size, arguments[2] + arguments[3]))
-        return Change("syncing" if name.endswith("sync") else "writing", file)
+        return SystemCall("syncing" if name.endswith("sync") else "writing", file)
 
-    def _by_path(self, caller: "_Caller", name: str) -> Change | None:
+    def _by_path(self, caller: "_Thread", name: str) -> SystemCall | None:
         folder, position = _PATHS[name]
         path = caller.path(folder, position)
         file, size = self._inside(path), _size(path)
@@ -102,25 +106,25 @@ class ChangeReader:
             new = caller.path(None, 1) if folder is None else caller.path(2, 3)
             if size is None or not (new_name := self._inside(new)):
                 return None
-            return Change("renaming", file or "?", new_name, -(_size(new) or 0))
+            return SystemCall("renaming", file or "?", new_name, -(_size(new) or 0))
         if not file:
             return None
         if name in ("open", "openat", "creat"):
             is_creat = name == "creat"
             flags = os.O_CREAT | os.O_TRUNC if is_creat else caller.arguments[position + 1]
             if size is None and flags & os.O_CREAT:
-                return Change("creating", file, is_exclusive=bool(flags & os.O_EXCL))
+                return SystemCall("creating", file, is_exclusive=bool(flags & os.O_EXCL))
             return _resizing(file, size, 0) if size and flags & os.O_TRUNC else None
-        if name == "truncate":
+        if name == "truncate_path":
             return None if size is None else _resizing(file, size, caller.arguments[1])
         if name in ("rmdir", "unlink", "unlinkat"):
-            return None if size is None else Change("removing", file, growth=-size)
-        return Change("creating", file) if size is None else None
+            return None if size is None else SystemCall("removing", file, growth=-size)
+        return SystemCall("creating", file) if size is None else None
 
     def _inside(self, path: str) -> str:
         return path.removeprefix(self._root) if path.startswith(self._root) else ""
 
-    def _reaches_server(self, caller: "_Caller", link: str, inode: int) -> bool:
+    def _reaches_server(self, caller: "_Thread", link: str, inode: int) -> bool:
         if not self._server_port or os.getxattr(link, "system.sockprotoname") != b"TCP\0":
             return False
         # The list may skip a row while other connections come and go.
@@ -132,8 +136,12 @@ class ChangeReader:
         return self._ports.get(inode) == self._server_port
 
 
-def _resizing(file: str, old: int, new: int) -> Change | None:
-    return None if new == old else Change("resizing" if new else "emptying", file, growth=new - old)
+def _resizing(file: str, old: int, new: int) -> SystemCall | None:
+    return (
+        None
+        if new == old
+        else SystemCall("resizing" if new else "emptying", file, growth=new - old)
+    )
 
 
 def _size(path: str) -> int | None:
@@ -142,7 +150,7 @@ def _size(path: str) -> int | None:
     return None
 
 
-class _Caller:
+class _Thread:
     """The thread that made the call, as /proc shows it."""
 
     def __init__(self, thread: int, arguments: Sequence[int]) -> None:
