@@ -8,3 +8,5 @@ version: "1"
 adapter: fragile_store.py:FragileStore
 stored_in: JSON
 storage: none
+not_applicable:
+  lost_write: it is for one process, and has no lock
