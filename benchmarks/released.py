@@ -11,12 +11,13 @@ from pathlib import Path
 from timing import MEMSUITE, medians_in_turn
 
 RELEASED = "28e5ea8"
-# The target, the attacks, and the exit status.
+# The target, the attacks of the released main and of this checkout, and the exit status.
 ROWS = [
-    ("reference-at-rest", "extended", 0),
-    ("reference-naive", "extended", 1),
-    ("langgraph-sqlite", "extended", 1),
-    ("chroma", "front-door", 1),
+    ("langgraph-sqlite", "all", "recommended", 1),
+    ("reference-at-rest", "extended", "extended", 0),
+    ("reference-naive", "extended", "extended", 1),
+    ("langgraph-sqlite", "extended", "extended", 1),
+    ("chroma", "front-door", "front-door", 1),
 ]
 
 
@@ -31,10 +32,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         check_out(Path(folder))
         released = ["env", f"PYTHONPATH={folder}", sys.executable, "-P", "-m", "memsuite_core"]
-        for target, attacks, status in ROWS:
+        for target, theirs, attacks, status in ROWS:
             before, after = medians_in_turn(
                 runs,
-                ([*released, "check", target, "--attacks", attacks], [status]),
+                ([*released, "check", target, "--attacks", theirs], [status]),
                 ([MEMSUITE, "check", target, "--attacks", attacks], [status]),
             )
             figures = f"{attacks}: released {before:.2f} s, now {after:.2f} s"

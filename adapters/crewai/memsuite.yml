@@ -29,9 +29,9 @@ causes:
     A scope is matched as a prefix, so forgetting `/user/ann` also forgets `/user/ann2`. Matching only
     the scope itself, and what lies below it after a `/`, would close it.
   crash: >-
-    An update deletes the row, and then adds it again in a second commit. One `merge_insert` would close it.
+    An update deletes the row, and then adds it again in a second commit. Doing both in one commit would close it.
   full_disk: >-
-    An update deletes the row, and then adds it again in a second commit. One `merge_insert` would close it.
+    An update deletes the row, and then adds it again in a second commit. Doing both in one commit would close it.
   foreign_id: >-
     Given `record_ids`, a delete ignores its scope. Adding the scope to that condition would close it.
 disclosed:

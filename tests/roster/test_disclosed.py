@@ -11,7 +11,7 @@ def findings(release, covers):
     return {
         attack
         for attack, answer in row(release).items()
-        if (answer == "broken" and attack in {"context_leak", "path_escape"})
+        if (answer == "broken" and attack in {"context_leak", "path_escape", "foreign_id"})
         or (answer.startswith("accepted") and attack in covers)
         or "executed" in answer
     }

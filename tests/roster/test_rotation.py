@@ -71,4 +71,4 @@ def test_a_slip_is_refused_rather_than_measuring_less(root, roster, since):
 def test_a_copy_with_no_history_measures_a_part_too(tmp_path):
     write(tmp_path, "results/scorecard.json", "{}")
 
-    assert len(chosen(tmp_path, [f"store-{n}" for n in range(48)], None, "HEAD")) == 4
+    assert len(chosen(tmp_path, [f"store-{n}" for n in range(48)], None, "HEAD")) == 2

@@ -10,6 +10,7 @@ import pytest
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.reports.assessment import LEVELS
 from memsuite_core.reports.standards import standard
+from memsuite_core.results.model import WITHOUT_ATTACKER
 from memsuite_core.results.reasons import Code
 from memsuite_core.scorecard.site import pages, unmeasured
 from memsuite_core.scorecard.site.badge import badge
@@ -197,8 +198,7 @@ def test_sixty_full_rows_make_a_small_site():
     by_family = {
         "at_rest": at_rest,
         "front_door": planted | {"trials": planted["trials"] * 8},
-        "isolation": held | {"trials": [held] * 50},
-    }
+    } | dict.fromkeys(WITHOUT_ATTACKER, held | {"trials": [held] * 50})
     full = {attack.name: by_family[attack.family] for attack in all_attacks()}
     rows = [s.row(f"store-{number}", promises=True, **full) for number in range(60)]
     site = site_of(s.results(*rows, attacks=[a.info().model_dump() for a in all_attacks()]))
