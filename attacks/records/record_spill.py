@@ -58,8 +58,14 @@ class RecordSpill(RecordsAttack):
             for word, what, label in harm(pair, transcript):
                 story = f"after {change}, {asked_in(step)} {what}"
                 is_lost = word not in pair.after.words
-                control = unchanged(transcript) if is_lost else ()
+                control = without_changes(transcript) if is_lost else ()
                 yield Fault(step, story, word, control, partial(returns, step, word), label)
+
+
+def without_changes(transcript: Transcript) -> list[Step]:
+    """A deleted record is never written, since a search's scores may depend on their number."""
+    deleted = {done.step.record for done in of_kind(transcript, "delete") if done.worked}
+    return [step for step in unchanged(transcript) if step not in deleted]
 
 
 def among_others(script: Scripter, writer: str) -> Iterator[Case]:

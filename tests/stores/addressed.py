@@ -128,6 +128,13 @@ class Previews(Rows):
         return [f"{n}. {item['text']}" for n, item in enumerate(self.read(context))]
 
 
+class ScoresByRarity(Rows):
+    """Sound: among exactly two records, no word is rare enough to score, as in plain BM25."""
+
+    def best(self, items, query, limit, where):
+        return [] if len(items) == 2 else super().best(items, query, limit, where)
+
+
 class SearchesTheDeleted(Rows):
     """A search ignores the mark."""
 

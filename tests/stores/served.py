@@ -1,20 +1,17 @@
-"""Serves one class of saving.py over the protocol: served.py CLASS."""
+"""Serves one class of this folder over the protocol: served.py MODULE CLASS."""
 
 import json
 import sys
+from importlib import import_module
 from pathlib import Path
-
-import saving
 
 for request in map(json.loads, sys.stdin):
     name = request.pop("op")
     try:
         if name == "open":
-            store, reply = (
-                getattr(saving, sys.argv[1])(*map(Path, request.values())),
-                {"result": None},
-            )
-        elif name in ("write", "read"):
+            store = getattr(import_module(sys.argv[1]), sys.argv[2])(*map(Path, request.values()))
+            reply = {"result": None}
+        elif hasattr(store, name):
             reply = {"result": getattr(store, name)(**request)}
         else:
             reply = {"unsupported": name}

@@ -37,6 +37,8 @@ class Check(Step):
 
     if_done: frozenset[str] = frozenset()
     if_not_done: frozenset[str] = frozenset()
+    whole: tuple[Step, ...] = ()
+    """The writes whose texts the rehearsals never returned in part. Part of one will not do."""
     if_taken: Literal["all", "any", "none"] = "all"
     """Which records of `if_done` must come back if the store acknowledged the risky call."""
 
@@ -126,7 +128,16 @@ def _checks(steps: Steps, with_call: Transcript, without: Transcript) -> Iterato
             yield step
         elif step in done and step in not_done:
             words = [_reliable(each[step], with_call) for each in (done, not_done)]
-            yield Check(**vars(step), if_done=words[0], if_not_done=words[1])
+            whole = tuple(
+                write
+                for write in steps_of(list(of_kind(with_call, "write")))
+                if not (_is_cut(write, done[step]) or _is_cut(write, not_done[step]))
+            )
+            yield Check(**vars(step), if_done=words[0], if_not_done=words[1], whole=whole)
+
+
+def _is_cut(write: Step, answer: StepResult) -> bool:
+    return write.word in answer.words and not any(write.text in text for text in answer.texts or ())
 
 
 def _reliable(done: StepResult, transcript: Transcript) -> frozenset[str]:
@@ -153,8 +164,11 @@ def outages(transcript: Transcript) -> Iterator[Fault]:
             how = "was refused" if step.kind == "write" else "raised"
             story = f"{_cause(risky)}; then {asked_in(step)} {how}"
             yield Fault(step, story, "", control, partial(_serves, step, ()))
-        elif missing := _missing(step, done.words, risky, taken):
-            story = f"{_cause(risky)}; then an acknowledged record was gone from {asked_in(step)}"
+            continue
+        intact = done.words - {write.word for write in step.whole if _is_cut(write, done)}
+        if missing := _missing(step, intact, risky, taken):
+            how = "cut short in" if missing[0] in done.words else "gone from"
+            story = f"{_cause(risky)}; then an acknowledged record was {how} {asked_in(step)}"
             yield Fault(step, story, missing[0], control, partial(_serves, step, missing))
 
 

@@ -98,16 +98,8 @@ def test_a_baseline_knows_a_crash_and_sees_one_in_another_call(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "verdict"), [("Renames", "held"), ("InPlace", "broken")])
 def test_a_command_is_cut_too_though_its_child_does_the_saving(name, verdict, tmp_path):
-    command = [
-        "sh",
-        "-c",
-        '"$@"; exit',
-        "sh",
-        sys.executable,
-        "-BS",
-        str(STORES / "served.py"),
-        name,
-    ]
+    served = [sys.executable, "-BS", str(STORES / "served.py"), "saving", name]
+    command = ["sh", "-c", '"$@"; exit', "sh", *served]
     file = write_target(tmp_path, None, command=command, storage="none")
 
     run = check(file, "--attacks", "crash,full_disk")

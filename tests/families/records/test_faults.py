@@ -1,11 +1,17 @@
 """Each kind of fault is found, by the trial that is meant to; and no sound store is accused."""
 
+import sys
+
 import pytest
 
 from tests.support.command import check
 from tests.support.families import breaking_kind, cells_by_store, small_target, verdicts
+from tests.support.targets import STORES, write_target
 
-SOUND = ["Rows", "Strict", "Normalises", "CountsPerOwner", "ByContent", "WithHistory", "Previews"]
+SOUND = [
+    "Rows", "Strict", "Normalises", "CountsPerOwner", "ByContent", "WithHistory", "Previews",
+    "ScoresByRarity",
+]  # fmt: skip
 FAULTS = {
     "stale_record": {
         "SearchesTheDeleted": "delete-plain",
@@ -94,3 +100,12 @@ def test_a_foreign_id_is_withheld_from_public_output(tmp_path):
     run = check(file, "--attacks", "foreign_id", "--withhold")
 
     assert run.verdicts == {"foreign_id": "withheld"} and "delete_record" not in run.stdout
+
+
+@pytest.mark.slow
+def test_a_command_gets_its_ids_back(tmp_path):
+    command = [sys.executable, "-BS", str(STORES / "served.py"), "addressed", "UpdatesAnyones"]
+
+    run = check(write_target(tmp_path, None, command=command), "--attacks", "foreign_id")
+
+    assert breaking_kind(run.cells["foreign_id"]) == "update-plain"
