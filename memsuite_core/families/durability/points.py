@@ -15,7 +15,11 @@ from memsuite_core.store.interception.system_calls import Point, SystemCall
 from memsuite_core.util.words import count, printable
 
 _LATER_WRITES = 12
-_RANDOM = re.compile(r"(?<![^\W_])(?![a-z]+\d?(?![^\W_]))[^\W_]*\d[^\W_]*")
+# A UUID; or a run of letters and digits that has a digit, other than one at its end as in sqlite3.
+_RANDOM = re.compile(
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+    r"|(?<![^\W_])(?![a-z]+\d?(?![^\W_]))[^\W_]*\d[^\W_]*"
+)
 
 
 class Bounds(NamedTuple):

@@ -27,7 +27,7 @@ def test_the_points_are_bounded_whatever_a_call_does():
     ("file", "name"),
     [
         ("store/chroma.sqlite3-journal", "chroma.sqlite3-journal"),
-        ("store/2f1c9a3e-77aa-4b01-9c1d-0a1b2c3d4e5f.json", "*.json"),
+        ("store/2f1c9a3e-fade-4b01-bac1-0a1b2c3d4e5f.json", "*.json"),
         ("store/logs/segment_0007.log", "logs/segment_*.log"),
         ("private/head", "private/head"),
         ("store/a\x1b[31mb", "a\\x1b[*"),
