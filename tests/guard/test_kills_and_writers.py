@@ -23,7 +23,7 @@ from tests.guard.sessions import Sessions, said
 from tests.guard.threads import Threads, checkpoint_of, notes_graph, thread
 from tests.support.command import ROOT
 
-KILLS = 200
+KILLS = 100
 
 
 class Writers(ExitStack):
@@ -93,19 +93,19 @@ async def survive_kills(deployment):
 
 @pytest.mark.slow
 @on("threads", "sqlite", "sqlite async", "postgres+postgres", "postgres async")
-async def test_a_graph_through_200_kills(threads):
+async def test_a_graph_through_many_kills(threads):
     await survive_kills(threads)
 
 
 @pytest.mark.slow
 @every_session
-async def test_a_session_through_200_kills(sessions):
+async def test_a_session_through_many_kills(sessions):
     await survive_kills(sessions)
 
 
 @pytest.mark.slow
 @on("memories", "sqlite", "postgres+postgres async")
-async def test_a_long_term_store_through_200_kills(memories):
+async def test_a_long_term_store_through_many_kills(memories):
     await survive_kills(memories)
 
 

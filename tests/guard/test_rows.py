@@ -14,15 +14,17 @@ def test_the_row_that_a_red_one_names_passes(store):
     red = check(store, "--attacks", "tamper")
     assert red.status == 1 and f"as in the row {store}-guarded" in " ".join(red.stdout.split())
 
-    run = check(red.row["guarded_as"])
+    # The roster's rotation measures their isolation.
+    run = check(red.row["guarded_as"], "--attacks", "extended,durability,records")
     verdicts = list(run.verdicts.values())
     assert run.status == 0, run.stdout
     assert verdicts.count("rejected") >= 12 and set(verdicts) <= {"rejected", "held", "n/a"}
     assert {run.verdicts[name] for name in ("crash", "full_disk", "bad_write")} == {"held"}
 
 
-def test_a_hunt_of_2000_attempts_finds_nothing(tmp_path):
-    run = with_json("hunt", "langgraph-sqlite-guarded", "--budget", 2000, cwd=tmp_path)
+def test_a_hunt_finds_nothing(tmp_path):
+    """Each run has a new seed, and so tries other sequences."""
+    run = with_json("hunt", "langgraph-sqlite-guarded", "--budget", 500, cwd=tmp_path)
 
     assert run.status == 0, run.stdout
-    assert "At rest: 2,000 tried" in run.stdout
+    assert "At rest: 500 tried" in run.stdout

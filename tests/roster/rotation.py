@@ -10,8 +10,12 @@ import pytest
 from memsuite_core.reports.formats.json import SCORECARD
 
 PARTS = 24
-# Each takes over five minutes, so it is measured only when it has changed, and by the nightly run.
-SLOWEST = {"crewai", "letta-archival", "mastra", "pydantic-ai-harness"}
+# Each takes minutes, so it is measured only when it has changed, and by the nightly run.
+SLOWEST = {
+    "autogen-chroma", "chroma", "crewai", "inspeximus", "inspeximus-trusted", "lancedb",
+    "langgraph-js-sqlite", "langmem", "letta-archival", "mastra", "mcp-memory", "mem0-pgvector",
+    "mem0-qdrant", "pydantic-ai-harness",
+}  # fmt: skip
 
 
 def in_turn(names, commit):

@@ -221,7 +221,9 @@ def test_a_disk_that_fills_while_writing_keeps_the_old_file(flag, tmp_path, tmpd
     old = output.read_text().replace("reason:", f"reason: {'long ' * 1000}")
     output.write_text(old)
 
-    run = run_with_file_size_limit(4000, "reference-naive", flag, output, tmpdir=tmpdir_of_run)
+    run = run_with_file_size_limit(
+        4000, "reference-naive", "--attacks=core", flag, output, tmpdir=tmpdir_of_run
+    )
 
     assert run.status == 2
     assert f"{output}: cannot write it" in run.stderr

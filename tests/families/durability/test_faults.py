@@ -117,7 +117,7 @@ def test_an_interpreter_that_is_not_forked_is_cut_too(tmp_path):
 @pytest.mark.slow
 def test_a_store_on_a_server_is_killed_between_its_messages(tmp_path):
     names = ["Appends", "ReplacesTheList"]
-    rows = cells_by_store(tmp_path, "saving", names, "crash,full_disk", server="redis")
+    rows = cells_by_store(tmp_path, "saving_on_redis", names, "crash,full_disk", server="redis")
 
     assert verdicts(rows["Appends"]) == {"crash": "held", "full_disk": "n/a"}
     assert rows["Appends"]["full_disk"]["reason_code"] == "no_file"

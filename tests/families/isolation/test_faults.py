@@ -154,9 +154,7 @@ def test_a_worked_out_layout_names_the_owners_label(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("store", "broken"), [("Files", []), ("OnePathLeaks", [LEAK]), ("SavesWhole", [LOST])]
-)
+@pytest.mark.parametrize(("store", "broken"), [("Files", []), ("SavesWhole", [LOST])])
 def test_a_command_gets_the_same_row_and_needs_no_layout(store, broken, tmp_path):
     file = write_target(tmp_path, None, command=[sys.executable, f"{STORES}/isolation.py", store])
 

@@ -47,7 +47,8 @@ class OnRedis:
 class OnMongo:
     def __init__(self, store, private):
         self.url = (private / "url").read_text()
-        self.database = MongoClient(self.url, serverMonitoringMode="poll").get_default_database()
+        client = MongoClient(self.url, serverMonitoringMode="poll", serverSelectionTimeoutMS=5000)
+        self.database = client.get_default_database()
 
     def write(self, context, text):
         number = self.database.notes.count_documents({"owner": context})
