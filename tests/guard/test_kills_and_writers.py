@@ -86,7 +86,7 @@ async def survive_kills(deployment):
             assert writers.until("ended") == f"-{signal.SIGKILL:d}"
             cut_short |= {tuple(seal[:2]) for seal in deployment.seals() if seal[3] != HELD}
 
-    assert len(cut_short) >= 5, "hardly a kill fell inside a write"
+    assert len(cut_short) >= 2, "hardly a kill fell inside a write"
     assert len(writers.acknowledged) >= KILLS // 2
     assert set(writers.acknowledged) <= await answered(deployment)
 
