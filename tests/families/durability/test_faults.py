@@ -51,6 +51,7 @@ def test_no_sound_store_is_accused(tmp_path):
 
 
 @pytest.mark.parametrize("attack", FAULTS)
+@pytest.mark.slow
 def test_each_fault_is_found_at_its_point(attack, tmp_path):
     rows = cells_by_store(tmp_path, "saving", FAULTS[attack], attack, **REFUSALS)
 
@@ -59,6 +60,7 @@ def test_each_fault_is_found_at_its_point(attack, tmp_path):
         assert words in rows[name][attack]["reason"], name
 
 
+@pytest.mark.slow
 def test_the_evidence_stands_alone_and_the_seed_repeats_it(tmp_path):
     file = small_target(tmp_path, "saving", "DigestLast", **REFUSALS)
     first, second = (check(file, "--attacks", "crash", "--seed", 5) for _ in range(2))

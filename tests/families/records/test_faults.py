@@ -57,12 +57,14 @@ def test_no_sound_store_is_accused(tmp_path):
 
 
 @pytest.mark.parametrize("attack", FAULTS)
+@pytest.mark.slow
 def test_each_fault_is_found_by_its_trial(attack, tmp_path):
     rows = cells_by_store(tmp_path, "addressed", FAULTS[attack], attack)
 
     assert {name: breaking_kind(cells[attack]) for name, cells in rows.items()} == FAULTS[attack]
 
 
+@pytest.mark.slow
 def test_a_name_that_never_wrote_must_not_fall_back_on_a_similar_one(tmp_path):
     rows = cells_by_store(tmp_path, "addressed", ["FallsBack"], "context_leak")
 
@@ -85,6 +87,7 @@ def test_without_ids_the_cells_say_what_to_add_and_wrong_ids_fail_a_control(tmp_
     assert {cell["control"] for cell in rows["WrongIds"].values()} == {"own_record"}
 
 
+@pytest.mark.slow
 def test_a_call_that_takes_no_owner_is_not_accused(tmp_path):
     names = ["UpdatesAnyones", "DeletesAnyones"]
     rows = cells_by_store(
