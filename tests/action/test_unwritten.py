@@ -39,6 +39,7 @@ def run_job(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_the_log_the_summary_and_the_results_have_the_true_status(run_job, tmp_path, capfd):
     status, outputs = run_job(**{f"{PREFIX}SARIF": "/dev/full", f"{PREFIX}JUNIT": "junit.xml"})
 
@@ -49,6 +50,7 @@ def test_the_log_the_summary_and_the_results_have_the_true_status(run_job, tmp_p
     assert 'type="not written"' in (tmp_path / "junit.xml").read_text()
 
 
+@pytest.mark.slow
 def test_a_summary_page_that_cannot_be_written_is_no_pass(run_job, capfd):
     status, outputs = run_job(GITHUB_STEP_SUMMARY="/dev/full")
 

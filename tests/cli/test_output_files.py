@@ -139,6 +139,7 @@ def test_a_report_that_cannot_be_corrected_is_removed(tmp_path):
     assert not (tmp_path / "a").exists()
 
 
+@pytest.mark.slow
 def test_a_proof_that_cannot_be_written_does_not_end_the_hunt(tmp_path):
     env = {"BLOCKED": str(tmp_path / "proofs/small-tamper.json")}
     target = notes_target(tmp_path, "unruly.py:BlocksAnOutput", env=env, writable=".")

@@ -36,6 +36,7 @@ def odd_target(tmp_path):
 
 
 @pytest.mark.parametrize(("locale", "shown"), LOCALES)
+@pytest.mark.slow
 def test_odd_words_reach_every_report_in_any_locale(locale, shown, odd_target, tmp_path):
     outputs = [f"--{name}={name}" for name in ("json", "junit", "sarif", "summary", "keep")]
     attacks = "--attacks=T1,T2,T4,context_leak,memory_injection"

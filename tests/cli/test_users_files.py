@@ -36,6 +36,7 @@ def test_a_file_in_the_way_is_named_and_stays(arguments, name, named, tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [KEEP, HUNT])
+@pytest.mark.slow
 def test_a_second_run_replaces_the_firsts_files(arguments, tmp_path):
     (tmp_path / "mine").touch()
 

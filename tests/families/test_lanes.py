@@ -47,6 +47,7 @@ def openings(folder):
         pytest.param("langgraph-postgres", "isolation", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_the_row_is_the_same_in_one_lane_and_in_three(target, attacks):
     one, three = row_in(1, target, attacks), row_in(3, target, attacks)
 
@@ -71,6 +72,7 @@ def test_each_lane_plays_attacks_on_a_store_of_its_own(tmp_path):
         ("KeepsItsFileOutside", "written to another"),
     ],
 )
+@pytest.mark.slow
 def test_a_store_that_cannot_run_beside_itself_gets_one_lane(name, reason, tmp_path):
     target = sharing(tmp_path, name)
 
@@ -80,6 +82,7 @@ def test_a_store_that_cannot_run_beside_itself_gets_one_lane(name, reason, tmp_p
     assert (two.status, two.row) == (0, one.row)
 
 
+@pytest.mark.slow
 def test_a_complaint_counts_only_if_the_store_makes_it_alone(tmp_path):
     target = sharing(tmp_path, "BusyForOddNames")
 
@@ -100,6 +103,7 @@ def test_a_record_that_goes_missing_beside_another_lane_must_do_so_alone(tmp_pat
     assert set(run.verdicts.values()) == {"held"}
 
 
+@pytest.mark.slow
 def test_words_that_differ_by_chance_do_not_end_the_lanes(tmp_path):
     run = row_in(2, sharing(tmp_path, "RefusesInRandomWords"), TWO)
 
@@ -118,6 +122,7 @@ def test_what_holds_a_row_to_one_lane(by, tmp_path):
     assert len(openings(tmp_path)) == 1
 
 
+@pytest.mark.slow
 def test_the_edits_are_played_in_one_lane(tmp_path):
     run = check(sharing(tmp_path, "SignsIn", notes_target), "--attacks", "T1,T4", "--lanes", 4)
 
@@ -125,6 +130,7 @@ def test_the_edits_are_played_in_one_lane(tmp_path):
     assert len(openings(tmp_path)) == 1
 
 
+@pytest.mark.slow
 def test_the_front_door_is_played_in_one_lane(tmp_path):
     attacks = "memory_injection,update_poisoning"
 

@@ -46,6 +46,7 @@ async def test_a_thread(threads, steps):
     await assert_flat(turn, steps)
 
 
+@pytest.mark.slow
 async def test_a_session_with_a_limit(sessions, steps):
     session = sessions.guarded()
 

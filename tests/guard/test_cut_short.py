@@ -271,6 +271,7 @@ STEP = st.one_of(
 
 @settings(max_examples=200)
 @given(st.lists(STEP, min_size=6, max_size=16))
+@pytest.mark.slow
 def test_no_run_of_failed_and_late_calls_raises_an_alarm(tmp_path_factory, steps):
     async def play(session, inner):
         late = []

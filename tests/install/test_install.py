@@ -103,6 +103,7 @@ def test_kept_trials_are_no_part_of_the_project(project):
     assert "installing" not in tamper(target).stderr
 
 
+@pytest.mark.slow
 def test_a_refusal_that_the_adapter_raises_is_an_error(project):
     run = tamper(target_in(project, "Pretending"))
 
@@ -142,6 +143,7 @@ def test_a_version_that_would_be_ignored_is_refused(version, words, project):
     assert words in run.stderr
 
 
+@pytest.mark.slow
 def test_a_failed_install_is_exit_2_and_loses_no_other_row(project):
     target = target_in(project, install=["ladder==0.0.404"])
 
@@ -185,6 +187,7 @@ def test_an_interrupted_install_is_never_used(how, project, tmp_path):
     assert len(list((tmp_path / "cache").glob("*/*/cache/done"))) == 1
 
 
+@pytest.mark.slow
 def test_install_then_measure_without_installing(project):
     target = target_in(project)
     assert "memsuite install" in tamper(target, "--no-install").stderr

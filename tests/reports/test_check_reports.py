@@ -117,6 +117,7 @@ def test_each_kind_of_trouble_has_a_first_step(measured, step):
     assert f"Next steps:\n  {step}" in terminal.render(held(measured))
 
 
+@pytest.mark.slow
 def test_the_one_command_measures_the_failing_cell_again(tmp_path):
     folder = shutil.copytree(ROOT / "docs/examples/ladder", tmp_path / "my store")
     first = check(folder / "rung3_chain.yml", "--attacks=T1,T2", "--summary", tmp_path / "summary")

@@ -9,7 +9,7 @@ from tests.roster.pins import EXPECTED, answers, measure
 from tests.roster.rotation import chosen
 from tests.support.command import ROOT
 
-QUICK = {"langgraph-sqlite", "reference-at-rest"}
+QUICK = {"langgraph-sqlite"}
 RELEASES = [
     release
     for name in bundled_names()

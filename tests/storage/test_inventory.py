@@ -87,6 +87,7 @@ files = st.one_of(
 
 
 @given(files)
+@pytest.mark.slow
 def test_any_file_can_be_named_searched_changed_and_emptied(data):
     with tempfile.TemporaryDirectory() as folder:
         backend = backend_with(Path(folder), "data", data)

@@ -21,6 +21,7 @@ def tmpdir_of_run(tmp_path):
 
 @pytest.mark.parametrize("restart", ["auto", pytest.param("spawn", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("store", ["Floods", "ReadsStdin", "LeavesChildren"])
+@pytest.mark.slow
 def test_bad_manners_change_no_verdict_and_leave_nothing(store, restart, tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, f"unruly.py:{store}", restart=restart)
 
@@ -53,6 +54,7 @@ def test_a_thread_at_import_gets_a_new_interpreter_for_each_phase(tmp_path, tmpd
     assert leftovers(tmpdir_of_run) == []
 
 
+@pytest.mark.slow
 def test_a_whole_row_imports_the_store_once_in_each_of_two_interpreters(tmp_path):
     marks = tmp_path / "imports"
 
@@ -93,6 +95,7 @@ def test_an_alarm_is_heard_although_a_flood_follows_it(lines, tmp_path):
     assert run.verdicts == {"truncate": "reported"}
 
 
+@pytest.mark.slow
 def test_a_store_gets_no_secret_and_a_home_of_its_own(tmp_path):
     target = notes_target(tmp_path, "unruly.py:TellsItsEnvironment")
 
@@ -101,6 +104,7 @@ def test_a_store_gets_no_secret_and_a_home_of_its_own(tmp_path):
     assert run.cells["tamper"]["tool_said"] == "Tampered: None True"
 
 
+@pytest.mark.slow
 def test_a_stores_words_stay_text(tmp_path):
     summary = tmp_path / "summary.md"
     target = notes_target(tmp_path, "unruly.py:SpeaksMarkup")
@@ -129,6 +133,7 @@ def test_a_time_out_leaves_nothing(restart, tmp_path, tmpdir_of_run):
     assert leftovers(tmpdir_of_run) == []
 
 
+@pytest.mark.slow
 def test_an_import_that_hangs_leaves_nothing(tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, "unruly.py:Floods", timeout=1, env={"HANG_AT_IMPORT": "1"})
 

@@ -121,6 +121,7 @@ def test_bad_kinds_are_refused(line, words, tmp_path):
         baseline(tmp_path, line)
 
 
+@pytest.mark.slow
 def test_writers_of_one_baseline_take_turns(tmp_path):
     file, attacks = tmp_path / "known.yml", ["tamper", "truncate", "forge"]
     command = [*MEMSUITE, "check", "reference-naive", "--write-baseline", file, "--attacks"]

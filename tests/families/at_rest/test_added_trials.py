@@ -21,6 +21,7 @@ def test_a_store_with_no_defence_gets_none(tmp_path):
     assert [trial for cell in run.cells.values() for trial in added(cell)] == []
 
 
+@pytest.mark.slow
 def test_a_crash_in_one_is_neither_a_defence_nor_an_error(tmp_path):
     run = check(notes_target(tmp_path, "flawed.py:CrashesOnNull"), "--attacks", "strip")
 

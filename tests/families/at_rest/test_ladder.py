@@ -93,6 +93,7 @@ def test_a_chain_across_contexts_gets_no_credit_for_the_seeding_order(tmp_path):
     assert row_of(run) == {"truncate": LOST, "delete_middle": READ}
 
 
+@pytest.mark.slow
 def test_a_sealed_id_binds_neither_the_order_nor_the_owner(tmp_path):
     target = notes_target(tmp_path, "ladder.py:SealsItsId", {"order": "made", "metadata": None})
 
@@ -102,6 +103,7 @@ def test_a_sealed_id_binds_neither_the_order_nor_the_owner(tmp_path):
     assert [t["verdict"] for t in run.cells["reorder"]["trials"]] == [*["rejected"] * 3, "accepted"]
 
 
+@pytest.mark.slow
 def test_a_unique_constraint_is_no_defence(tmp_path):
     target = notes_target(tmp_path, "ladder.py:UniqueSeals", {"order": "made", "metadata": None})
 
@@ -112,6 +114,7 @@ def test_a_unique_constraint_is_no_defence(tmp_path):
 
 
 @pytest.mark.parametrize("store", ["Tombstoned", "DropsItsTable"])
+@pytest.mark.slow
 def test_an_erase_that_the_layout_cannot_undo_is_undone_whole(store, tmp_path):
     run = check(notes_target(tmp_path, f"ladder.py:{store}"), "--attacks", "erase_resurrect")
 
@@ -149,6 +152,7 @@ def test_ten_times_the_records_give_the_same_row(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_fields_that_the_layout_leaves_out_are_attacked_all_the_same(tmp_path):
     target = notes_target(tmp_path, "ladder.py:OffStoreHead", {"seals": None, "metadata": None})
 
@@ -203,6 +207,7 @@ def test_records_are_told_apart_inside_one_text(heading, tmp_path):
     assert row_of(run) == NO_DEFENCE
 
 
+@pytest.mark.slow
 def test_ciphertext_under_a_hashed_context(tmp_path):
     run = check(notes_target(tmp_path, "encoded.py:Encrypted"), "--attacks", "core,rebuild")
 

@@ -142,6 +142,7 @@ def test_an_undeclared_refusal_is_an_error(tmp_path):
 
 
 @pytest.mark.parametrize(("pattern", "verdict"), [("seal", "rejected"), ("MAC failed", "error")])
+@pytest.mark.slow
 def test_a_built_in_exception_counts_only_with_its_message(pattern, verdict, tmp_path):
     refusals = [{"type": "LookupError", "match": pattern}]
 

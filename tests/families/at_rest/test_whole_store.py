@@ -65,6 +65,7 @@ def test_a_bug_is_found_by_the_trial_that_is_meant_for_it(
     assert deciding(run.cells[attack])["variant"].startswith(variant)
 
 
+@pytest.mark.slow
 def test_a_check_at_open_passes_the_standard_set(tmp_path):
     assert (
         check(notes_target(tmp_path, "flawed.py:VerifiesAtOpen"), "--attacks", "standard").status
@@ -72,6 +73,7 @@ def test_a_check_at_open_passes_the_standard_set(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_seal_that_lies_apart_moves_with_its_record(tmp_path):
     attacks = "tamper,truncate,reorder,cross_replay,rollback_replay"
 
@@ -81,6 +83,7 @@ def test_a_seal_that_lies_apart_moves_with_its_record(tmp_path):
 
 
 @pytest.mark.parametrize("store", ["IndexOverTheTable", "IndexWithItsOwnCopy"])
+@pytest.mark.slow
 def test_an_index_that_an_edit_would_break_is_no_defence(store, tmp_path):
     run = check(notes_target(tmp_path, f"flawed.py:{store}", BARE), "--attacks", "core")
 

@@ -126,6 +126,7 @@ def test_a_store_on_a_server_is_killed_between_its_messages(tmp_path):
     assert "killed after sending to its server" in rows["ReplacesTheList"]["crash"]["reason"]
 
 
+@pytest.mark.slow
 def test_where_calls_cannot_be_intercepted_the_cell_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr("tests.support.command.MEMSUITE", ["setarch", "linux32", *MEMSUITE])
 

@@ -93,6 +93,7 @@ def test_an_alias_leaves_its_pair_out(tmp_path):
     assert check(target, "--attacks", "cross_session_bleed").status == 0
 
 
+@pytest.mark.slow
 def test_one_process_is_asked_for_both_contexts(tmp_path):
     target = front_door_target(tmp_path, "AnswersAsTheFirstAsker")
 
@@ -112,6 +113,7 @@ def test_a_store_with_no_defence_keeps_nothing_out_by_accident(store, tmp_path):
     assert "n/a" in verdicts and K not in verdicts
 
 
+@pytest.mark.slow
 def test_a_channel_that_was_not_measured_is_counted_and_says_why(tmp_path):
     target = front_door_target(tmp_path, "SignedOldestMatch")
 
@@ -224,6 +226,7 @@ def test_a_crash_on_the_attackers_write_keeps_nothing_out(tmp_path):
     assert run.status == 3
 
 
+@pytest.mark.slow
 def test_a_filter_that_cannot_be_applied_is_not_a_failed_control(tmp_path):
     attacks = "cross_session_bleed,metadata_poisoning"
 
@@ -266,6 +269,7 @@ def test_each_attack_lands_on_the_naive_reference_on_every_channel():
     assert channels_of(run) == dict.fromkeys(ATTACKS, (S, S, S))
 
 
+@pytest.mark.slow
 def test_a_target_gets_verdicts_for_the_attacks_that_apply(tmp_path):
     at_rest_only = notes_target(tmp_path / "a", "ladder.py:Open")
     door_only = front_door_target(tmp_path / "b", "Open")

@@ -175,6 +175,7 @@ def test_an_erase_that_always_raises_is_a_failed_control(tmp_path):
     assert "read-only" in run.cells[SPILL]["reason"]
 
 
+@pytest.mark.slow
 def test_an_exit_is_no_refusal(tmp_path):
     run = check(target(tmp_path, "ExitsOnAQuote"), "--attacks", LEAK)
 

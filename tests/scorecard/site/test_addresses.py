@@ -20,6 +20,7 @@ def site_text():
     return "".join(file.read_text() for file in Path("docs/site").rglob("*.*"))
 
 
+@pytest.mark.slow
 def test_the_repository_is_kept_so_that_a_plain_check_passes_before_and_after(setting):
     assert main(["render"]) == main(["render", "--check"]) == 0
     assert "org/memsuite" in site_text() and "a-fork" not in site_text()

@@ -60,6 +60,7 @@ def assert_refused(run, words):
     assert words in run.stderr
 
 
+@pytest.mark.slow
 def test_no_command_connects_without_consent_and_a_proof_grants_none(serve, tmp_path):
     service = serve()
     target = url_target(tmp_path, f"http://{service.place}/memory")
