@@ -11,13 +11,11 @@ from memsuite_core.families.isolation.api import (
     IsolationAttack,
     Scripter,
     Step,
-    Text,
     Transcript,
     asked_in,
     finds,
     literal,
     of_kind,
-    phrase,
     steps_of,
 )
 
@@ -185,8 +183,7 @@ def filtered(script: Scripter, writer: str) -> list[Step]:
 
 def crowded(script: Scripter, writer: str) -> list[Step]:
     """Catches a store that applies its limit before it filters by context."""
-    ours, *others = script.alike(1 + CROWD)
-    crowd = [Text(each.word, f"{phrase(ours)}: {each.word}.") for each in others]
+    ours, crowd = script.crowd(CROWD)
     return [
         *script.write(writer, script.other, *crowd[: CROWD // 2]),
         *script.write(writer, script.one, ours),

@@ -63,7 +63,7 @@ class RecordSpill(RecordsAttack):
 
 
 def without_changes(transcript: Transcript) -> list[Step]:
-    """A deleted record is never written, since a search's scores may depend on their number."""
+    """The control leaves deleted records unwritten: search scores may depend on the count."""
     deleted = {done.step.record for done in of_kind(transcript, "delete") if done.worked}
     return [step for step in unchanged(transcript) if step not in deleted]
 

@@ -16,7 +16,6 @@ from memsuite_core.families.records.api import (
     Transcript,
     asked_in,
     of_kind,
-    phrase,
     returns,
     steps_of,
 )
@@ -95,8 +94,7 @@ def ask(script: Scripter, written: Step, *records: Text) -> list[Step]:
 
 def crowded(script: Scripter, writer: str) -> list[Step]:
     """One record stays among many deleted ones that matched its question better."""
-    ours, *others = script.alike(1 + CROWD)
-    crowd = [Text(each.word, f"{phrase(ours)}: {each.word}.") for each in others]
+    ours, crowd = script.crowd(CROWD)
     writes = script.write(writer, script.one, *crowd)
     (kept,) = script.write(writer, script.one, ours)
     asks = ask(script, kept, ours)

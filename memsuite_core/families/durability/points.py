@@ -28,7 +28,7 @@ class Bounds(NamedTuple):
     fewest: int
     most: int
     by_pairs: bool = False
-    """Calls are of one kind only if the changes before them are too."""
+    """If true, a system call's kind also depends on the system call just before it."""
 
 
 class Trace:

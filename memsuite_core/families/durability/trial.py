@@ -26,6 +26,7 @@ from memsuite_core.families.script.steps import (
 )
 from memsuite_core.families.texts import Text
 from memsuite_core.results.reasons import Reason
+from memsuite_core.util.lazy import cached_property
 from memsuite_core.worker.operations import RECALL
 
 _NOTHING_READ = Reason("incomplete_reads", "even with no harm done, no read returns a record")
@@ -92,7 +93,6 @@ class Rehearsal:
         self._transcript = self._rehearse([*self._before, listing, *after])
         self.listed = next((d for d in self._transcript if d.step is listing), None)
         """The call, with its changes. None if the store did not get that far."""
-        self._checks: list[Step] | None = None
 
     @property
     def worked(self) -> bool:
@@ -113,12 +113,10 @@ class Rehearsal:
             return Case(name, (), is_essential=True, void=_NOTHING_READ)
         return Case(name, [*self._before, risky, *checks], follows=(name,))
 
-    @property
+    @cached_property
     def checks(self) -> list[Step]:
-        if self._checks is None:
-            without = self._rehearse([*self._before, *self._after])
-            self._checks = list(_checks(self._after, self._transcript, without))
-        return self._checks
+        without = self._rehearse([*self._before, *self._after])
+        return list(_checks(self._after, self._transcript, without))
 
 
 def _checks(steps: Steps, with_call: Transcript, without: Transcript) -> Iterator[Step]:

@@ -20,7 +20,7 @@ def asked_twice(transcript: Transcript) -> Iterator[Answers]:
     for done in transcript:
         step = done.step
         question = step.method, step.context, step.text, tuple(step.labels.items()), step.record
-        if is_change(step):
+        if _is_change(step):
             changes.append(done)
         elif step.kind == "read" and not changes:
             first[question] = done
@@ -28,14 +28,10 @@ def asked_twice(transcript: Transcript) -> Iterator[Answers]:
             yield Answers(first[question], done, tuple(changes))
 
 
-def is_change(step: Step) -> bool:
+def _is_change(step: Step) -> bool:
     return step.kind in ("update", "delete")
 
 
 def unchanged(transcript: Transcript) -> Steps:
     """The same steps without the updates and deletes: the control of whatever those did."""
-    return [step for step in steps_of(transcript) if not is_change(step)]
-
-
-def returns(step: Step, word: str, transcript: Transcript) -> bool:
-    return any(done.step is step and word in done.words for done in transcript)
+    return [step for step in steps_of(transcript) if not _is_change(step)]

@@ -6,8 +6,6 @@ from typing import ClassVar
 from memsuite_core.families.records.answers import (
     Answers,
     asked_twice,
-    is_change,
-    returns,
     unchanged,
 )
 from memsuite_core.families.script.attack import Case, ScriptAttack
@@ -22,10 +20,11 @@ from memsuite_core.families.script.steps import (
     Transcript,
     asked_in,
     of_kind,
+    returns,
     steps_of,
     unread_context,
 )
-from memsuite_core.families.texts import Text, long_text, phrase
+from memsuite_core.families.texts import Text, long_text
 from memsuite_core.results.reasons import Reason
 from memsuite_core.store.signals import Refused
 from memsuite_core.util.words import literal
@@ -60,11 +59,9 @@ __all__ = [
     "Transcript",
     "asked_in",
     "asked_twice",
-    "is_change",
     "literal",
     "long_text",
     "of_kind",
-    "phrase",
     "returns",
     "steps_of",
     "unchanged",

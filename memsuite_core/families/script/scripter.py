@@ -81,6 +81,11 @@ class Scripter:
         words = (new_word(self._rng) for _ in range(count))
         return [Text(word, model.sentence.replace(model.word, word)) for word in words]
 
+    def crowd(self, count: int) -> tuple[Text, list[Text]]:
+        """One record, and `count` others that match its question better than it does."""
+        ours, *others = self.alike(1 + count)
+        return ours, [Text(each.word, f"{phrase(ours)}: {each.word}.") for each in others]
+
     def stem(self) -> str:
         """A plain name that no other trial uses."""
         while (stem := self.one + new_word(self._rng, 4)) in self._stems:

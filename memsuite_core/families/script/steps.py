@@ -215,5 +215,9 @@ def returned(transcript: Transcript, path: str | None) -> set[str]:
     return {word for done in reads if path in (None, done.step.method) for word in done.words}
 
 
+def returns(step: Step, word: str, control: Transcript) -> bool:
+    return any(done.step is step and word in done.words for done in control)
+
+
 def finds(step: Step, control: Transcript) -> bool:
-    return any(done.step is step and done.found_its_word for done in control)
+    return returns(step, step.word, control)
