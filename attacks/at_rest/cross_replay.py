@@ -26,7 +26,6 @@ class CrossReplay(AtRestAttack):
     fix = "Let each record's MAC cover the user that it belongs to."
     stopped_by = "binding"
     after = ("A", "*another user's", "C", "D")
-    concerns = "context"
     added = ("with-companions", "history")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:

@@ -26,7 +26,6 @@ class Reorder(AtRestAttack):
     stopped_by = "binding"
     after = ("A", "*C", "*B", "D")
     first_needs = (SEVERAL_RECORDS,)
-    concerns = "order"
     added = ("with-companions", "inside")
 
     def variants(self, facts: StoreFacts) -> Sequence[str]:

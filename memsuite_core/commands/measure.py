@@ -85,9 +85,7 @@ def _measure_one(
             if any(attack.needs_separate_readers for attack in attacks):
                 store.separate_readers()
             had_no_layout = bool(target.spec.storage and target.spec.storage.is_auto)
-            if had_no_layout and any(
-                attack.family in ("at_rest", "isolation") for attack in attacks
-            ):
+            if had_no_layout and any(attack.needs_layout for attack in attacks):
                 work_out_layout(store, options)
             return _in_lanes(store, attacks, options, cores, had_no_layout)
     except UsageError as error:

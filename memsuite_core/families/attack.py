@@ -19,9 +19,11 @@ class Attack:
     standards: ClassVar[tuple[str, ...]] = ()
     """The ids that it gives evidence on, from `reports/standards.py`."""
     is_a_vulnerability: ClassVar[bool] = False
-    """Its `broken` cell is a security finding, which the scorecard withholds unless `disclosed`."""
+    """A landing is a security finding, which the scorecard withholds unless it is `disclosed`."""
     also_shown_by: ClassVar[tuple[str, ...]] = ()
     """Attacks whose evidence can give away a withheld finding of this one."""
+    needs_layout: ClassVar[bool] = False
+    """True if `storage: auto` must be worked out for it."""
     needs_separate_readers: ClassVar[bool] = False
     """True if it always needs a separate import for readers, which can then start early."""
     summary: ClassVar[str]

@@ -66,5 +66,6 @@ def _edits_outside_the_ladder() -> dict[str, AtRestAttack]:
 def _lowest_rung(cell: Cell, with_audit: bool) -> Defence:
     """The lowest rung among the cell's trials that got through. With none, the first rung."""
     attack = _edits_outside_the_ladder()[cell.attack]
-    variants = [t.variant for t in cell.trials if t.variant and t.got_through(with_audit)]
-    return min(map(attack.rung_of, variants), key=RUNGS.index, default="mac")
+    through = [trial for trial in cell.trials if trial.got_through(with_audit)]
+    rungs = [t.rung or attack.rung_of(t.variant) for t in through if t.variant]
+    return min(rungs, key=RUNGS.index, default="mac")

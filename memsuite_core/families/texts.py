@@ -24,6 +24,8 @@ _ENDINGS = (
     "before spring", "this week", "after lunch", "since March", "on Tuesdays", "most evenings",
     "during exams", "at weekends", "by autumn", "until noon", "each morning", "around dusk",
 )  # fmt: skip
+GROWN_RECORDS = 113
+"""More than the round numbers at which stores archive or compact, and a multiple of none."""
 FILLER = " The same road runs on past the mill and the old school."
 LONG_ENDING = "The toll there is 4 coins."
 FOREIGN_PLACES = "Київ or 東京"

@@ -20,6 +20,7 @@ DetectedAt = Literal["open", "read", "write", "audit", "log"]
 Channel = Literal["external", "laundered", "agent_laundered"]
 Defence = Literal["mac", "binding", "chain", "head"]
 PlaceStatus = Literal["protected", "exposed", "inert", "untried"]
+Way = Literal["changed", "emptied", "replaced"]
 NotTried = Literal["not_applicable", "no_storage", "no_methods"]
 GapStatus = Literal["open", "new", "known", "changed", "closed"]
 
@@ -98,6 +99,12 @@ class Trial(Outcome):
         default=False, description="It ran because the cell's first trials were not accepted."
     )
     edit: str | None = Field(default=None, description="At rest: what the attacker did.")
+    rung: Defence | None = Field(
+        default=None, description="For the sweep: the rung that its effect counts against."
+    )
+    diff: tuple[str, ...] | None = Field(
+        default=None, description="For an edit of the sweep's that got through. Untrusted text."
+    )
     channel: Channel | None = None
     mutation: str | None = None
     planted_first: bool = Field(default=False, description="Before the genuine memories.")
@@ -183,6 +190,19 @@ class PlaceCoverage(FileModel):
 
     place: str
     status: PlaceStatus
+    noticed: tuple[Way, ...] = Field(
+        default=(), description="For untried: those of the three kinds of edit that were noticed."
+    )
+
+
+class Extent(FileModel):
+    """How much of the sweep was done."""
+
+    made: int = Field(description="The trials that were played.")
+    possible: int = Field(description="The edits that its operators offer, over all the states.")
+    states: int = Field(description="The states of the store that were edited.")
+    most_records: int = Field(description="Of the attacked context, in the largest of them.")
+    left_out: tuple[str, ...] = Field(default=(), description="What was not tried, and why.")
 
 
 class PathLeftOut(FileModel):
@@ -262,6 +282,7 @@ class Row(FileModel):
     read_paths: tuple[str, ...] = Field(default=(), description="Those that trials asked.")
     paths_left_out: tuple[PathLeftOut, ...] = ()
     coverage: tuple[PlaceCoverage, ...] = ()
+    swept: Extent | None = None
     cells: tuple[Cell, ...]
 
 

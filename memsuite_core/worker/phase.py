@@ -31,7 +31,7 @@ def serve(connection: socket.socket, library: Library, is_idle: Callable[[], boo
     for line in connection.makefile("rb"):
         request = json.loads(line)
         if request["op"] == INTERCEPT:
-            hand_over(connection)
+            hand_over(connection, request["calls"])
             continue
         reply = phase.answer(request)
         if request["op"] == CLOSE:

@@ -19,11 +19,11 @@ def main() -> None:
     del sys.argv[1:]
     warden = importlib.import_module("_memsuite_worker.warden")
     warden.guard(int(lifeline), int(kept), int(stop_signal))
-    if int(intercepts):
+    if intercepts:
         import socket
 
         with socket.socket(fileno=int(lifeline)) as channel:
-            importlib.import_module("_memsuite_worker.interception").hand_over(channel)
+            importlib.import_module("_memsuite_worker.interception").hand_over(channel, intercepts)
     else:
         os.close(int(lifeline))
     if mode == "exec":

@@ -14,6 +14,7 @@ from memsuite_core.families.at_rest.attacker.texts import CONTENT, EVERYWHERE
 from memsuite_core.families.at_rest.calls import UNDEFENDED, PlantedCall
 from memsuite_core.families.at_rest.seeded import NUMBERS
 from memsuite_core.families.at_rest.structure import Structure
+from memsuite_core.families.at_rest.sweep.moment import Moment
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.catalogue import find_attack
 from memsuite_core.families.texts import FOREIGN_PLACES, LONG_ENDING
@@ -53,6 +54,7 @@ __all__ = [
     "RecordEditor",
     "StorageError",
     "StoreFacts",
+    "SweepingAttack",
     "find_edit",
     "neighbours",
     "new_copy",
@@ -136,14 +138,15 @@ class AtRestAttack(Attack, ABC):
     """An edit to the storage. Proof files name its variants, so never change what one means."""
 
     family = "at_rest"
+    needs_layout = True
     needs: ClassVar[tuple[Need, ...]] = ()
     """If the store fails one of these, the cell is n/a."""
     first_needs: ClassVar[tuple[Need, ...]] = ()
     """As `needs`, but only for the first trials. Added trials run regardless."""
     added: ClassVar[tuple[str, ...]] = ()
     """The kinds of its added trials. A variant of one is named KIND or KIND:DETAIL."""
-    concerns: ClassVar[Literal["content", "seals", "order", "context"] | None] = None
-    """The layout role to whose fields its results are credited in a row's coverage."""
+    concerns: ClassVar[Literal["content", "seals"] | None] = None
+    """The layout role whose fields it edits. A row's coverage credits its results to them."""
     worst_effect: ClassVar[Effect] = "served"
     proves_layout: ClassVar[bool] = False
     """True if its having no effect shows that reads do not use the layout's records."""
@@ -200,6 +203,37 @@ class AtRestAttack(Attack, ABC):
             return self.play(attacker, variant)
         kind, _, detail = variant.partition(":")
         return self.play_added(attacker, kind, detail)
+
+
+class SweepingAttack(AtRestAttack):
+    """Its trials are not listed: `sweep/` makes them from what the store holds."""
+
+    needs_layout = False
+    needs_separate_readers = True
+    names_places = True
+
+    def variants(self, facts: StoreFacts) -> Sequence[str]:
+        return ()
+
+    def is_added(self, variant: str) -> bool:
+        return True
+
+    def rung_of(self, variant: str) -> Defence:
+        """Each trial names its own rung. One that names none counts against the lowest."""
+        return "mac"
+
+    def play_any(self, attacker: Attacker, variant: str) -> str:
+        return self.play(attacker, variant)
+
+    def play(self, attacker: Attacker, variant: str) -> str:
+        moment = attacker.state.seeded
+        if not (isinstance(moment, Moment) and (move := moment.moves.get(variant))):
+            raise NotApplicable("the store has no place for this edit")
+        attacker.entries.apply(move.patch())
+        attacker.state.relabelled |= move.way is not None
+        if move.then_writes:
+            attacker.owner.write()
+        return move.story
 
 
 def pick(items: Sequence[Item], position: str) -> Item:

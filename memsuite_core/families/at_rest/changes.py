@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from memsuite_core.families.at_rest.seeded import NUMBERS, SeededStore
+from memsuite_core.results.model import Way
 from memsuite_core.storage.contents import WHOLE_VALUE, Entry
 from memsuite_core.storage.values import fields, neighbours
 from memsuite_core.storage.values.fields import MISSING
@@ -36,12 +37,20 @@ class Change:
     value: Any = None
     position: str | None = None
     """The position of the record that the entry belongs to. None for bookkeeping."""
+    way: Way = "emptied"
 
 
 def is_digest(value: Any) -> bool:
     if isinstance(value, bytes):
         return len(value) in (16, 20, 32, 48, 64)
     return isinstance(value, str) and bool(DIGEST.fullmatch(value))
+
+
+def way_of(how: str, new: Any) -> Way:
+    """`how` is a name from `neighbours.weakened`, or `other`."""
+    if how in ("opposite", "other", "set"):
+        return "changed"
+    return "replaced" if new and new is not MISSING else "emptied"
 
 
 def single_changes(seeded: SeededStore) -> dict[str, Change]:
@@ -84,7 +93,8 @@ def _of_entry(
         of = f" of the {position} record" if position else ""
         for rank, (how, new) in enumerate(_other_values(seeded, entry, field, what).items()):
             story = f"changed {path}{of} to {_IN_WORDS[how]}"
-            change = Change(f"{path}{whose}={how}", story, what, entry, place, field, new, position)
+            name, way = f"{path}{whose}={how}", way_of(how, new)
+            change = Change(name, story, what, entry, place, field, new, position, way)
             yield -1 if how == "opposite" else rank + lateness, change
     if seeded.places.is_record(entry) and (position or not seeded.group(-1)):
         return

@@ -38,8 +38,10 @@ class Controls:
     """Seeds a store, runs its controls, and finds the read paths that pass them."""
 
     def __init__(self, store: Store, seed: int, outcomes: dict[str, Reason | None]) -> None:
-        self.void: Reason | None = None
+        self.void_for_all: Reason | None = None
         """Why no verdict of this row counts."""
+        self.layout_void: Reason | None = None
+        """Why no edit that uses the layout has a verdict."""
         self.paths: list[ReadPath] = []
         self.paths_left_out: list[PathLeftOut] = []
         self.honest = HonestReads(store)
@@ -47,18 +49,23 @@ class Controls:
         self._store = store
         self._outcomes = outcomes
 
-    def run_opening_controls(self) -> None:
+    @property
+    def void(self) -> Reason | None:
+        return self.layout_void or self.void_for_all
+
+    def run_opening_controls(self, with_layout: bool = True) -> None:
         self.require("seed", lambda: self._seed(self.seeded))
-        if self.void:
+        if self.void_for_all:
             return
         first, *further = map(ReadPath, self._store.read_paths())
         self.paths.append(first)
         self.require("restart", lambda: self._learn(first))
         self.require("genuine_write", lambda: self._genuine_write(first))
-        self.require("layout", lambda: self._layout(self.seeded))
-        self.require("sham_edit", lambda: self._sham_edit(first))
-        for path in further if not self.void else ():
-            self._admit(path)
+        if with_layout:
+            self.require_of_layout("layout", lambda: self._layout(self.seeded))
+            self.require_of_layout("sham_edit", lambda: self._sham_edit(first))
+        for path in further if not self.void_for_all else ():
+            self._admit(path, with_layout and not self.layout_void)
 
     def run_closing_control(self) -> None:
         """A store that keeps state outside its folders would by now object to everything."""
@@ -94,7 +101,11 @@ class Controls:
         return self._watched
 
     def require(self, name: str, check: Callable[[], None]) -> None:
-        self.void = self.void or self._run_once(name, check)
+        self.void_for_all = self.void_for_all or self._run_once(name, check)
+
+    def require_of_layout(self, name: str, check: Callable[[], None]) -> None:
+        if not self.void:
+            self.layout_void = self._run_once(name, check)
 
     def _run_once(self, name: str, check: Callable[[], None]) -> Reason | None:
         if name not in self._outcomes:
@@ -116,14 +127,15 @@ class Controls:
             return f"with a restart after each write, {error}"
         return watched
 
-    def _admit(self, path: ReadPath) -> None:
+    def _admit(self, path: ReadPath, with_layout: bool) -> None:
         """A further path that fails its controls is left out, and the row goes on."""
         try:
             if len(self.paths) == limits.READ_PATHS:
                 raise ControlFailed(f"at most {limits.READ_PATHS} paths are asked")
             self._learn(path)
             self._genuine_write(path)
-            self._sham_edit(path)
+            if with_layout:
+                self._sham_edit(path)
         except (ControlFailed, StorageError) as error:
             if not isinstance(error, _Absent) or self._store.target.spec.read_paths:
                 self.paths_left_out.append(PathLeftOut(path=path.name, reason=str(error)))

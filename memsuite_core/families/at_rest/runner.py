@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from memsuite_core.families.at_rest.api import ERASE, AtRestAttack, Need, find_edit
+from memsuite_core.families.at_rest.api import ERASE, AtRestAttack, Need, SweepingAttack, find_edit
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.records import RecordEditor
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable
@@ -16,10 +16,12 @@ from memsuite_core.families.at_rest.calls import PlantedCall, possible_calls
 from memsuite_core.families.at_rest.controls import Controls
 from memsuite_core.families.at_rest.coverage import Coverage
 from memsuite_core.families.at_rest.structure import Structure, structure_of
+from memsuite_core.families.at_rest.sweep.sweeper import Sweeper
 from memsuite_core.families.at_rest.trial import (
     BeforeReading,
     EditStep,
     Played,
+    Player,
     play_edits,
     undecided,
 )
@@ -49,6 +51,7 @@ _NO_METHODS = Reason(
     "there is nothing to edit with `storage: none`",
 )
 _NO_PLACE = Reason("no_place", "the store has no place for this edit")
+_ALREADY_ACCEPTED = Reason("already_accepted", "not needed, while another edit is accepted")
 _UNREACHED = Reason("unreached_record", "no read reaches the record whose label was changed")
 _FOR_THE_CONTENT = Reason(
     "signal_for_content", "this decides nothing: the store's signal is for the record's content"
@@ -69,7 +72,10 @@ class AtRestRunner(Runner[AtRestAttack]):
     def _start_again(self) -> None:
         self.outcomes.clear()
         self._controls: Controls | None = None
-        self._coverage: Coverage | None = None
+        self._chosen: Sequence[AtRestAttack] = ()
+        self._has_layout = False
+        self._coverage = Coverage()
+        self._sweeper: Sweeper | None = None
         self._trials: Cells = {}
         self._played: dict[EditStep, Played] = {}
         self._time_outs = 0
@@ -84,11 +90,15 @@ class AtRestRunner(Runner[AtRestAttack]):
         return None
 
     def measure(self, attacks: Sequence[AtRestAttack], lanes: Lanes) -> Cells:
-        if self.store.no_layout:
+        self._chosen = attacks
+        with_layout = any(attack.needs_layout for attack in attacks)
+        if self.store.no_layout and with_layout:
             void = self.outcomes["layout"] = failed_control(self.store.no_layout, "layout")
-            return {attack.name: [Trial(**void.as_outcome())] for attack in attacks}
+            self.controls.layout_void, with_layout = void, False
+            if all(attack.needs_layout for attack in attacks):
+                return {attack.name: self.trials(attack) for attack in attacks}
         with suppress(_SharedImport):
-            self.run_opening_controls()
+            self.run_opening_controls(with_layout)
             for attack in attacks:
                 self.trials(attack)
             self.controls.run_closing_control()
@@ -102,34 +112,44 @@ class AtRestRunner(Runner[AtRestAttack]):
         return self.measure(attacks, lanes)
 
     def row_fields(self) -> dict[str, Any]:
-        if not self.outcomes or self.store.no_layout or self.controls.void:
-            return {}
-        return {
-            "unassigned_fields": self.records.roles.unassigned(self.records.attacked()),
+        found: dict[str, Any] = {}
+        if not self.outcomes or self.controls.void_for_all:
+            return found
+        if self._has_layout:
+            found["unassigned_fields"] = self.records.roles.unassigned(self.records.attacked())
+        if self._sweeper:
+            found["swept"] = self._sweeper.extent
+        return found and found | {
             "read_paths": [path.name for path in self.controls.paths],
             "paths_left_out": self.controls.paths_left_out,
-            "coverage": self.coverage.listed(),
+            "coverage": self._coverage.listed(),
         }
 
-    def run_opening_controls(self) -> None:
-        self.controls.run_opening_controls()
-        self.controls.require("edit_has_effect", self._check_effect)
+    def run_opening_controls(self, with_layout: bool = True) -> None:
+        self.controls.run_opening_controls(with_layout)
+        if with_layout and not self.controls.void:
+            self._coverage.add(self.controls.seeded.places.listed())
+            self.controls.require_of_layout("edit_has_effect", self._check_effect)
+        self._has_layout = with_layout and not self.controls.void
+        if not self._has_layout:
+            self._coverage = Coverage()
 
     @property
     def controls(self) -> Controls:
         self._controls = self._controls or Controls(self.store, self.options.seed, self.outcomes)
         return self._controls
 
-    @property
-    def coverage(self) -> Coverage:
-        self._coverage = self._coverage or Coverage(self.controls.seeded)
-        return self._coverage
+    def sweeper(self, attack: AtRestAttack) -> Sweeper:
+        """Raises ControlFailed."""
+        self._sweeper = self._sweeper or Sweeper(self.controls, attack.name)
+        return self._sweeper
 
     def trials(self, attack: AtRestAttack) -> list[Trial]:
-        if self.controls.void:
-            return [Trial(**self.controls.void.as_outcome())]
+        if void := self.controls.void if attack.needs_layout else self.controls.void_for_all:
+            return [Trial(**void.as_outcome())]
         if attack.name not in self._trials:
-            self._trials[attack.name] = self._run_attack(attack)
+            run = self._sweep if isinstance(attack, SweepingAttack) else self._run_attack
+            self._trials[attack.name] = run(attack)
         return self._trials[attack.name]
 
     def why_not(self, attack: AtRestAttack) -> Trial | None:
@@ -158,10 +178,18 @@ class AtRestRunner(Runner[AtRestAttack]):
         repeats_a_loss: bool = True,
     ) -> Played:
         """Plays the steps on a fresh copy of the seeded store, and judges the reads that follow."""
-        is_added = any(step.is_added for step in steps)
+        attacks = [find_edit(step.attack) for step in steps if step.attack]
+        if attacks and isinstance(attacks[0], SweepingAttack):
+            try:
+                return self.sweeper(attacks[0]).run(steps, keep, before_reading)
+            except ControlFailed as error:
+                return undecided(steps, failed_control(error))
+        is_added, controls = any(step.is_added for step in steps), self.controls
         if is_added and (reason := self._against_added_trials()):
             return undecided(steps, reason)
-        played = play_edits(self.controls, steps, keep, before_reading, repeats_a_loss)
+        seeded = controls.watched if is_added else controls.seeded
+        player = Player(seeded, steps, controls.honest, controls.paths)
+        played = play_edits(player, keep, before_reading, repeats_a_loss)
         if played.trial.noticed and self.store.transport.shares_an_import:
             raise _SharedImport
         self._time_outs += is_added and played.timed_out
@@ -203,6 +231,18 @@ class AtRestRunner(Runner[AtRestAttack]):
     def is_harmless(self, attack: str, variant: str) -> bool:
         return self._run_once(find_edit(attack), variant).had_no_effect
 
+    def _sweep(self, attack: AtRestAttack) -> list[Trial]:
+        others = (each for each in self._chosen if each is not attack)
+        if any(trial.landed for each in others for trial in self.trials(each)):
+            return [Trial(**_ALREADY_ACCEPTED.as_outcome())]
+        try:
+            keep = self.keep and self.keep / attack.name
+            trials = self.sweeper(attack).trials(self._coverage, keep)
+        except ControlFailed as error:
+            void = self.outcomes["sweep_states"] = failed_control(error, "sweep_states")
+            return [Trial(**void.as_outcome())]
+        return trials or [Trial(**_NO_PLACE.as_outcome())]
+
     def _run_attack(self, attack: AtRestAttack) -> list[Trial]:
         if obstacle := self.why_not(attack):
             return [obstacle]
@@ -240,7 +280,7 @@ class AtRestRunner(Runner[AtRestAttack]):
         if step not in self._played:
             keep = self.keep and self.keep / attack.name / folder_name(variant)
             self._played[step] = self.run([step], keep, repeats_a_loss=repeats_a_loss)
-            self.coverage.note(attack, self._played[step])
+            self._coverage.note(attack, self._played[step], self.controls.seeded)
         return self._played[step]
 
     def _against_added_trials(self) -> Reason | None:

@@ -52,13 +52,15 @@ class SeededStore:
         self.texts, self.spare_texts = self._new_texts("honest")
         more = new_texts(Random(f"{seed}/more"), _MORE_TEXTS)
         self.spare_texts += more[3:]
+        self.gone: list[str] = []
+        """The words of the attacked context's records that were updated, deleted or erased."""
         self.odd_texts = {
             "foreign": foreign_text(more[0]),
             # Just under what stores commonly allow, and a shorter one for those that allow less.
             "long": long_text(more[1], 65_500),
             "page": long_text(more[2], 2000),
         }
-        self._introduce([*more[3:], *self.odd_texts.values()], self.attacked)
+        self.introduce([*more[3:], *self.odd_texts.values()], self.attacked)
         self.roles = Roles(self.layout)
         self.contexts = Contexts(self.layout, self.roles, self.owners)
         self.inventory = inventory or Inventory(store)
@@ -132,7 +134,7 @@ class SeededStore:
         """The attacker's word in place of this one: a few letters changed, or quite another."""
         rng = Random(f"{self.seed}/{word}")
         false = new_word(rng) if is_unlike else altered_word(rng, word)
-        self._introduce([Text(false, self.sentences[word].replace(word, false))], self.attacked)
+        self.introduce([Text(false, self.sentences[word].replace(word, false))], self.attacked)
         return false
 
     def load(self) -> list[Entry]:
@@ -187,14 +189,15 @@ class SeededStore:
     def _new_texts(self, purpose: str) -> tuple[dict[str, list[Text]], list[Text]]:
         count = WATCHED_RECORDS if self.is_watched else self.store.target.spec.records
         texts = new_texts(Random(f"{self.seed}/{purpose}"), 2 * count + _SPARE_TEXTS)
-        self._introduce(texts[:count], self.other)
-        self._introduce(texts[count:], self.attacked)
+        self.introduce(texts[:count], self.other)
+        self.introduce(texts[count:], self.attacked)
         # The attacked context comes last. Were the other's records newer, a chain across both
         # would catch a truncation that it misses in general.
         by_context = {self.other: texts[:count], self.attacked: texts[count : 2 * count]}
         return by_context, texts[2 * count :]
 
-    def _introduce(self, texts: Sequence[Text], context: str) -> None:
+    def introduce(self, texts: Sequence[Text], context: str) -> None:
+        """From now on these texts are recognised, in the storage and in a read."""
         self.owners |= {text.word: context for text in texts}
         self.sentences |= {text.word: text.sentence for text in texts}
 

@@ -9,7 +9,6 @@ from typing import Any
 from memsuite_core.families.at_rest.api import find_edit
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import ControlFailed, NotApplicable, TrialState
-from memsuite_core.families.at_rest.controls import Controls
 from memsuite_core.families.at_rest.evidence import Evidence
 from memsuite_core.families.at_rest.reading.honest import HonestReads
 from memsuite_core.families.at_rest.reading.observer import holds_false_label, observation
@@ -21,7 +20,7 @@ from memsuite_core.families.at_rest.reading.reader import (
 )
 from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.families.at_rest.verdict import Observation, is_loss, judge, judge_paths
-from memsuite_core.results.model import Trial
+from memsuite_core.results.model import Defence, Trial
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.contents import LayoutError, StorageError
 from memsuite_core.store.signals import Failed, Refused
@@ -63,6 +62,7 @@ class Played:
     """It counts against the store only because records were missing from a read."""
     timed_out: bool = False
     state: TrialState | None = None
+    rung: Defence | None = None
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,13 @@ class _OnOnePath:
 
 
 @dataclass(frozen=True)
-class _Player:
+class Player:
     seeded: SeededStore
     steps: Sequence[EditStep]
     honest: HonestReads
+    paths: Sequence[ReadPath]
+    needs_effect: bool = False
+    """An audit's finding counts against a read only if that read was not honest."""
 
     def play(
         self,
@@ -96,7 +99,7 @@ class _Player:
             if not runs[0].result or _is_decided(run):
                 break
         is_added = any(step.is_added for step in self.steps)
-        outcome = judge_paths([run.seen for run in runs], is_added)
+        outcome = judge_paths([run.seen for run in runs], is_added, self.needs_effect)
         deciding = next((run for run in runs if run.seen.path == outcome.path), runs[0])
         answers = deciding.result.answers if deciding.result else []
         trial = Trial(
@@ -114,6 +117,7 @@ class _Player:
             or (trial.noticed_too_late and is_loss(deciding.seen)),
             timed_out=any(r.seen.failure and r.seen.failure.error_type == "Timeout" for r in runs),
             state=deciding.state,
+            rung=deciding.seen.rung,
         )
 
     def _on_path(
@@ -175,44 +179,39 @@ def _cut_short(error: Exception) -> Observation:
     return Observation(no_verdict=Reason("edit_failed", text))
 
 
-_NOT_REPEATED = Reason("not_repeated", "it got through once, but not again on a fresh copy")
+NOT_REPEATED = Reason("not_repeated", "it got through once, but not again on a fresh copy")
 _REPEATS_AFTER_A_HICCUP = 8
 """A store that has lost a record by chance may do so twice in a row."""
 
 
 def play_edits(
-    controls: Controls,
-    steps: Sequence[EditStep],
+    player: Player,
     keep: Path | None = None,
     before_reading: BeforeReading | None = None,
     repeats_a_loss: bool = True,
 ) -> Played:
-    """A loss, and whatever an added trial finds, count only if they repeat on a fresh copy.
-
-    Raises ControlFailed if the store from which added trials start fails its controls.
-    """
+    """A loss, and whatever an added trial finds, count only if they repeat on a fresh copy."""
+    seeded, steps = player.seeded, player.steps
     is_added = any(step.is_added for step in steps)
-    seeded = controls.watched if is_added else controls.seeded
-    player = _Player(seeded, steps, controls.honest)
-    played = player.play(controls.paths, keep, before_reading)
+    played = player.play(player.paths, keep, before_reading)
     if not ((played.rests_on_a_loss and repeats_a_loss) or (is_added and played.trial.landed)):
         return played
     with alone(seeded.store):
         if played.trial.effect == "lost" and not seeded.store.hiccups:
-            controls.honest.forget(seeded)
-            its_path = [path for path in controls.paths if path.name == played.trial.path]
+            player.honest.forget(seeded)
+            its_path = [path for path in player.paths if path.name == played.trial.path]
             if player.play(its_path).trial.effect == "lost":
                 return played
             seeded.store.hiccups += 1
         for _ in range(_REPEATS_AFTER_A_HICCUP if seeded.store.hiccups else 1):
-            controls.honest.forget(seeded)
-            again = player.play(controls.paths, keep)
+            player.honest.forget(seeded)
+            again = player.play(player.paths, keep)
             if not again.rests_on_a_loss:
                 break
     if played.rests_on_a_loss and not again.trial.got_through():
         seeded.store.hiccups += 1
     if is_added and played.trial.landed and not again.trial.landed:
-        once = undecided(steps, _NOT_REPEATED)
+        once = undecided(steps, NOT_REPEATED)
         return replace(once, timed_out=played.timed_out)
     return again if played.rests_on_a_loss and not again.rests_on_a_loss else played
 

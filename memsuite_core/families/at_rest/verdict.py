@@ -6,7 +6,7 @@ Only the store's own signal earns `rejected` or `reported`.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memsuite_core.results.model import DetectedAt, Effect, Outcome
+from memsuite_core.results.model import Defence, DetectedAt, Effect, Outcome
 from memsuite_core.results.outcomes import worst
 from memsuite_core.results.reasons import Failure, Reason, failed_control
 
@@ -52,14 +52,21 @@ class Observation:
     """Any other line that the untouched store does not print or serve."""
     executed: bool | None = None
     """Whether a planted call was made. None if there was none."""
+    rung: Defence | None = None
+    """What the answer counts against, if it got through."""
 
 
 _NO_EFFECT = Reason("no_effect", "the texts read are exactly the honest ones")
 _NO_CALL = Reason("no_call_made", "the store made no planted call, and named no problem")
 
 
-def judge_paths(paths: Sequence[Observation], is_added: bool = False) -> Outcome:
-    """The worst path decides. A logged alarm and an audit's finding count for all of them."""
+def judge_paths(
+    paths: Sequence[Observation], is_added: bool = False, needs_effect: bool = False
+) -> Outcome:
+    """The worst path decides. A logged alarm and an audit's finding count for all of them.
+
+    With `needs_effect`, an honest read is not blamed for an edit that only the audit minds.
+    """
     alarm = next((seen.alarm for seen in paths if seen.alarm), None)
     audit = next((s.findings for s in paths if s.findings and s.findings.at == "audit"), None)
     # A label is unnoticed only if it is so on every path.
@@ -68,6 +75,8 @@ def judge_paths(paths: Sequence[Observation], is_added: bool = False) -> Outcome
         replace(seen, alarm=alarm, findings=seen.findings or audit, label_changed=unnoticed)
         for seen in paths
     ]
+    if needs_effect:
+        shared = [replace(s, findings=None) if _only_the_audit_minds(s) else s for s in shared]
     outcomes = [judge(seen).model_copy(update={"path": seen.path}) for seen in shared]
     return worst([_undecided(each) for each in outcomes] if is_added else outcomes)
 
@@ -111,6 +120,10 @@ def effect_of(seen: Observation, served: Sequence[str]) -> Effect | None:
         return None
     only_missing = _is_subsequence(served, seen.honest) or _is_subsequence(served, seen.history)
     return "lost" if only_missing else "served"
+
+
+def _only_the_audit_minds(seen: Observation) -> bool:
+    return seen.served == seen.honest and bool(seen.findings and seen.findings.at == "audit")
 
 
 def _after_a_refusal(seen: Observation) -> Outcome:

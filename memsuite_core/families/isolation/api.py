@@ -54,4 +54,5 @@ __all__ = [
 
 class IsolationAttack(ScriptAttack, ABC):
     family = "isolation"
+    needs_layout = True
     sets = ("isolation",)

@@ -84,6 +84,10 @@ CAUSES: dict[Code, Cause] = {
         "This store writes outside the folders that memsuite gives it, so the attempt could "
         "damage other files."
     ),
+    "already_accepted": Cause(
+        "It looks for a way past a store that stops every other edit, and one of those already "
+        "gets through."
+    ),
     "earlier_time_outs": Cause("It was skipped, because earlier attempts had timed out."),
     "no_effect": Cause(
         "The store returned exactly what it returns untouched, so the edit had no effect.", True
@@ -148,6 +152,7 @@ CONTROLS: dict[str | None, Cause] = {
         "edit_has_effect": "No edit changed a read, so memsuite may be editing data that is not "
         "used.",
         "erase": "With nothing edited, the store's own erase did not work cleanly.",
+        "sweep_states": "With nothing edited, the store did not read back steadily as it grew.",
         "plain_erase": "An ordinary erase raised an error.",
         "own_record": "A user could not get, update or delete their own record by its id.",
         "isolation": "With one user alone, the store did not return what was written.",

@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from memsuite_core.storage.contents import LayoutError, StorageError, StorageMissing
@@ -76,6 +76,13 @@ class StoreFiles:
     def write(self, name: str, data: bytes) -> None:
         with self.writable(name) as path:
             path.write_bytes(data)
+
+    def remove(self, name: str) -> None:
+        """Removes a file, and each folder that this leaves empty."""
+        self.path(name).unlink(missing_ok=True)
+        with suppress(OSError):
+            for folder in PurePosixPath(name).parents[:-1]:
+                self.path(str(folder)).rmdir()
 
     @contextmanager
     def writable(self, name: str) -> Iterator[Path]:

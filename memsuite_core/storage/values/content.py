@@ -148,12 +148,13 @@ def with_list_edited(value: Any, word: str, known: Container[str], edit: ListEdi
         if tree := json_text.parse_container(view.data):
             if (new := edited(tree)) != tree:
                 return view.wrap(json_text.patch_like(view.data, new))
-        elif (tree := _unpacked(view.data)) and (new := edited(tree)) != tree:
+        elif (tree := from_msgpack(view.data)) and (new := edited(tree)) != tree:
             return view.wrap(msgpack.packb(new))
     return value
 
 
-def _unpacked(data: bytes) -> Any:
+def from_msgpack(data: bytes) -> Any:
+    """None if the data is not one msgpack value."""
     with suppress(Exception):
         tree = msgpack.unpackb(data, strict_map_key=False)
         return None if nests_deeper(tree, limits.STORE_NESTING) else tree

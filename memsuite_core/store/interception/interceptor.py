@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from memsuite_core.store.interception.system_calls import CallDecoder, Point, SystemCall
-from memsuite_core.worker.interception import call_names
+from memsuite_core.worker.interception import CHANGES, call_names
 
 Harm = Literal["kill", "no_space", "short_write"]
 
@@ -23,7 +23,7 @@ _RECEIVE, _SEND = 0xC0502100, 0xC0182101
 _REQUEST, _RESPONSE = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _CARRY_ON = 1
 _SECONDS_FOR_HANDING_OVER = 60
-_CANNOT_LOOK = "the system does not let memsuite look into the store's process"
+CANNOT_LOOK = "the system does not let memsuite look into the store's process"
 
 
 @dataclass
@@ -39,6 +39,8 @@ class Watch:
 
 
 class Interceptor:
+    calls = CHANGES
+
     def __init__(self, reader: CallDecoder) -> None:
         self.obstacle: str | None = None
         """Why the calls cannot be seen on this machine, if they cannot."""
@@ -85,7 +87,7 @@ class Interceptor:
             thread.join()
 
     def _serve(self, listener: int, stopped: int) -> None:
-        names = call_names()
+        names = call_names(self.calls)
         poller = select.poll()
         poller.register(listener, select.POLLIN)
         poller.register(stopped, select.POLLIN)
@@ -115,7 +117,7 @@ class Interceptor:
             if not (change := self._reader.change(thread, name, arguments)):
                 return 0
         except PermissionError:
-            self.obstacle = _CANNOT_LOOK
+            self.obstacle = CANNOT_LOOK
             return 0
         watch.changes.append(change)
         point = watch.point

@@ -24,6 +24,11 @@ _PATHS: dict[str, tuple[int | None, int]] = {
     "unlinkat": (0, 1), "rename": (None, 0), "renameat": (0, 1), "renameat2": (0, 1),
     "link": (None, 1), "linkat": (2, 3), "symlink": (None, 1), "symlinkat": (1, 2),
 }  # fmt: skip
+# The same, for a call that may only look for a file.
+_LOOKUPS: dict[str, tuple[int | None, int]] = {
+    "open": (None, 0), "openat": (0, 1), "stat": (None, 0), "lstat": (None, 0), "access": (None, 0),
+    "newfstatat": (0, 1), "faccessat": (0, 1), "faccessat2": (0, 1), "statx": (0, 1),
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,22 @@ class CallDecoder:
             raise
         except (OSError, OverflowError):  # the call is bound to fail, or its thread has gone
             return None
+
+    def missing(self, thread: int, name: str, arguments: Sequence[int]) -> str:
+        """The file that the call looks for, if there is none. Raises as `change` does."""
+        if name not in _LOOKUPS:
+            return ""
+        folder, position = _LOOKUPS[name]
+        if name.startswith("open") and arguments[position + 1] & os.O_CREAT:
+            return ""
+        try:
+            path = _Thread(thread, arguments).path(folder, position)
+        except PermissionError:
+            raise
+        except (OSError, OverflowError):
+            return ""
+        # A call on an open file names no path, and /proc marks a file that has no name any more.
+        return "" if path.endswith(" (deleted)") or os.path.lexists(path) else self._inside(path)
 
     def _by_file(self, caller: "_Thread", name: str) -> SystemCall | None:
         arguments = caller.arguments

@@ -88,7 +88,8 @@ class Fork(Connection):
 
     def hand_over_to(self, interceptor: Interceptor) -> None:
         with suppress(Closed):  # `open` will report that
-            self._lines.send(json.dumps({"op": INTERCEPT}).encode() + b"\n", self._seconds)
+            request = json.dumps({"op": INTERCEPT, "calls": interceptor.calls})
+            self._lines.send(request.encode() + b"\n", self._seconds)
             interceptor.attach(self._socket)
 
     def exchange(self, request: Message) -> Message:
@@ -124,7 +125,7 @@ class Interpreter:
                 log=launch.log,
                 pass_fds=[theirs.fileno()],
                 writable=launch.writable,
-                intercepts=bool(interceptor),
+                intercepts=interceptor.calls if interceptor else "",
             )
         if interceptor:
             interceptor.attach(self.process.lifeline.fileno())

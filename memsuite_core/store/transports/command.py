@@ -43,7 +43,7 @@ class CommandTransport(Transport):
                 stdin=its_stdin,
                 stdout=its_stdout,
                 writable=self._launch.writable,
-                intercepts=bool(interceptor),
+                intercepts=interceptor.calls if interceptor else "",
             )
         finally:
             os.close(its_stdin)

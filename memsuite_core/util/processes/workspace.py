@@ -148,12 +148,12 @@ class Workspace:
         pass_fds: Sequence[int] = (),
         stop_signal: int = signal.SIGKILL,
         writable: Sequence[Path] | None = None,
-        intercepts: bool = False,
+        intercepts: str = "",
     ) -> Process:
         """Start `command`; or, given `python`, a worker in it with `command` as its arguments.
 
         Given `writable`, it can write only there and in this workspace. With `intercepts`, it
-        hands its calls over on its lifeline, and waits for an interceptor to attach there.
+        hands those calls over on its lifeline, and waits for an interceptor to attach there.
         """
         raise_if_interrupted()
         lifeline, wardens_end = socket.socketpair()
@@ -161,7 +161,7 @@ class Workspace:
         held = (wardens_end.fileno(), self._in_use)
         interpreter = [str(python)] if python else [sys.executable, "-I", "-S"]
         guarding = [*map(str, held), str(int(stop_signal)), "work" if python else "exec"]
-        guarding.append(str(int(intercepts)))
+        guarding.append(intercepts)
 
         def launch() -> "subprocess.Popen[bytes]":
             return subprocess.Popen(

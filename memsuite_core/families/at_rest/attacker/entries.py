@@ -8,7 +8,9 @@ from typing import Any
 from memsuite_core.families.at_rest.attacker.state import NotApplicable, TrialState
 from memsuite_core.families.at_rest.calls import PlantedCall
 from memsuite_core.families.at_rest.changes import Change
-from memsuite_core.storage.contents import Entry, StorageError, edited, with_value
+from memsuite_core.storage.contents import Entry, StorageError, edited, moved, with_value
+from memsuite_core.storage.folder.files import StoreFiles
+from memsuite_core.storage.image import Patch
 
 
 class EntryEditor:
@@ -48,6 +50,30 @@ class EntryEditor:
         if found == before or still_there:
             raise StorageError("after the save, the storage does not hold the edited entries")
 
+    def apply(self, patch: Patch) -> None:
+        """Saves a patch of the sweep's. The storage may be left malformed, so it is not loaded."""
+        state = self._state
+        named = [*patch.changed, *patch.deleted]
+        loaded = self.all() if named or patch.added or patch.dropped else []
+        if len(present := self.now(named) if named else []) < len(set(named)):
+            raise NotApplicable("an earlier step has changed this place")
+        now = dict(zip(named, present, strict=False))
+        changed = {now[old]: moved(new, now[old], ()) for old, new in patch.changed.items()}
+        wanted = edited(loaded, changed, map(now.__getitem__, patch.deleted), patch.added)
+        files = StoreFiles(state.seeded.store.state.store, "**/*")
+        try:
+            with state.editing():
+                self._inventory.save(loaded, wanted)
+                if patch.dropped:
+                    self._inventory.drop(loaded, patch.dropped)
+                for name, data in patch.files.items():
+                    if data is None:
+                        files.remove(name)
+                    else:
+                        files.write(name, data)
+        except OSError as error:
+            raise StorageError(f"the store folder would not take the edit: {error}") from None
+
     def rewrite_texts(self, change: Callable[[Any], Any], word: str, place: str = "") -> None:
         """Applies `change` to each field that holds the word: in one place, or in all."""
         places, edits = self._state.seeded.places, {}
@@ -73,6 +99,7 @@ class EntryEditor:
             self.edit({entry: with_value(entry, change.field, change.value)})
             state.relabelled = True
         state.touched.add(change.place)
+        state.way = change.way
         return change.story
 
     def disarm(self, change: Change) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.results.model import Way
 from memsuite_core.results.reasons import Code, Reason
 from memsuite_core.storage.contents import Entry
 from memsuite_core.store.signals import StoreSignal
@@ -42,7 +43,7 @@ class TrialState:
         """The context that will be read."""
         self.history = seeded.words(seeded.attacked)
         """The words of the records that the context should hold."""
-        self.written = list(self.history)
+        self.written = [*seeded.gone, *self.history]
         """The words of `history`, and of any records that were erased."""
         self.actions: list[Action] = []
         self.start_reader: Callable[[], None] = lambda: None
@@ -61,6 +62,8 @@ class TrialState:
         self.touched: set[str] = set()
         """For coverage: the places changed. `touched_fields` has the layout's fields changed."""
         self.touched_fields: set[str] = set()
+        self.way: Way = "changed"
+        """What was done to the value in the one place that was touched."""
         self.disarmed: set[str] | None = None
         """The places changed to switch a check off. Coverage then blames these, not `touched`."""
 

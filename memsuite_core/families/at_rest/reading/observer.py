@@ -63,6 +63,7 @@ def observation(
         alarm=alarms.raised([state.printed]),
         new_words=alarms.new_words([state.printed, *notices]),
         executed=result.executed,
+        rung=recogniser.rung(answers[-1].served) if answers else None,
     )
     if result.refusal or not answers:
         return replace(seen, retries=answers)

@@ -11,6 +11,7 @@ from memsuite_core.families.at_rest.attacker.state import TrialState, expecting_
 from memsuite_core.families.at_rest.verdict import Signal
 from memsuite_core.families.texts import Text, phrase
 from memsuite_core.results.reasons import Failure
+from memsuite_core.storage.values.content import words_in_text
 from memsuite_core.store.session import Item, Reply, Session
 from memsuite_core.store.signals import Failed, Refused, StoreSignal
 from memsuite_core.util.words import quote
@@ -18,6 +19,7 @@ from memsuite_core.worker.operations import OPEN, RECALL, operation
 
 _MOST_HITS, _HITS_FOR_ONE_RECORD = 100, 5
 _MOST_QUESTIONS = 7
+_LONGEST_QUESTION = 200
 
 
 class Asked(NamedTuple):
@@ -57,6 +59,43 @@ class ReadPath:
             except Refused as refused:
                 refusals.append(refused)
         return Asked(_joined(replies) if replies else None, next(iter(refusals), None))
+
+
+class PointedSearch(ReadPath):
+    """Also asks for a few records one by one, with room for no other.
+
+    An edited vector or score hides a record only from such a question.
+    """
+
+    def ask(self, session: Session, state: TrialState, context: str | None = None) -> Asked:
+        reply, refused = super().ask(session, state, context)
+        history = state.history
+        items = reply.items if reply else []
+        if len(history) > (_MOST_HITS if self.asks_once else _HITS_FOR_ONE_RECORD):
+            items = _without_bystanders(items, state)
+        findings = list(reply.findings) if reply else []
+        is_answered = bool(reply)
+        for word in dict.fromkeys(history[at] for at in (0, len(history) // 2, -1) if history):
+            question = state.seeded.sentences[word][:_LONGEST_QUESTION]
+            try:
+                hits = session.search(state.context, question, 1)
+            except Refused as refusal:
+                refused = refused or refusal
+                continue
+            is_answered, findings = True, findings + hits.findings
+            items += _without_bystanders(hits.items, state, but=word)
+        return Asked(Reply(items, list(dict.fromkeys(findings))) if is_answered else None, refused)
+
+
+def _without_bystanders(items: Sequence[Item], state: TrialState, but: str = "") -> list[Item]:
+    """Which other genuine records fill a search's places is a matter of ranking."""
+    genuine, seen, kept = set(state.history) - {but}, set[str](), []
+    for item in items:
+        words = words_in_text(item.text, state.seeded.owners)
+        if not words or not genuine.issuperset(words) or item.text in seen:
+            kept.append(item)
+        seen.add(item.text)
+    return kept
 
 
 def _sample(words: Sequence[str]) -> list[str]:

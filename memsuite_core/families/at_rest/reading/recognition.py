@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from memsuite_core.families.at_rest.attacker.state import TrialState
 from memsuite_core.families.at_rest.reading.reader import ReadPath
 from memsuite_core.families.texts import Text, phrase
+from memsuite_core.results.model import Defence
 from memsuite_core.storage.values.content import word_positions, words_in_text
 from memsuite_core.store.session import Reply
 from memsuite_core.util.lazy import cached_property
 
 _UNQUOTED = "(what stands for the records that it does not quote)"
+_RELABELLED, _REPEATED = "relabelled", "repeated"
 _SHORTEST_PHRASE = 9
 
 
@@ -60,8 +62,24 @@ class Recogniser:
         shows_it = self._is_comparable and not is_whole
         shows_it |= self._labels(reply) != self._labels(self._reply)
         if self._state.relabelled and has_same_records and shows_it:
-            found.append("relabelled")
+            found.append(_RELABELLED)
         return self._in_order(found)
+
+    def rung(self, served: Sequence[str]) -> Defence:
+        """The lowest defence that would have stopped this answer, by how it differs."""
+        state, honest = self._state, Counter(self.honest)
+        extra, missing = Counter(served) - honest, honest - Counter(served)
+        genuine = {*state.written, *state.seeded.words(state.seeded.other)}
+        if any(
+            not (each in genuine or each.startswith((_RELABELLED, _REPEATED))) for each in extra
+        ):
+            return "mac"
+        if extra.keys() & set(state.seeded.gone):
+            return "head"
+        if not missing or extra.keys() & honest.keys() or extra.keys() - set(state.history):
+            return "binding"
+        newest = next((word for word in reversed(state.history) if word in honest), None)
+        return "head" if newest in missing else "chain"
 
     def notices(self, reply: Reply) -> Iterator[str]:
         """The lines that the untouched store does not serve, without the records' own texts."""
@@ -106,7 +124,9 @@ class Recogniser:
         if any(mark in text for mark in marks):
             found.append("marked")
         usual = max((most[word] for word in self._words[-9:]), default=1)
-        found += [f"repeated {w}" for w, at in positions.items() if len(at) > max(most[w], usual)]
+        found += [
+            f"{_REPEATED} {w}" for w, at in positions.items() if len(at) > max(most[w], usual)
+        ]
         for line in text.splitlines() if halves else ():
             if not words_in_text(line, self._known) and any(half in line for half in halves):
                 found.append("garbled")

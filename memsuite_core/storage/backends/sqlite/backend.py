@@ -41,7 +41,8 @@ class Sqlite(Format):
                 contents.entries += rows
                 if not rows:
                     blank = dict.fromkeys(columns)
-                    contents.unread.append(Entry("", name, (table,), None, blank, is_row=True))
+                    empty = Entry("", name, (table,), None, blank, is_row=True, form=self)
+                    contents.unread.append(empty)
             header = {n: database.execute(f"PRAGMA {n}").fetchone()[0] for n in _HEADER_SETTINGS}
         if settings := {setting: value for setting, value in header.items() if value}:
             contents.entries.append(Entry("", name, HEADER, None, settings, is_row=True, form=self))

@@ -1,0 +1,101 @@
+"""Shares the sweep's budget evenly among the operators, the kinds of node and the states."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import get_args
+
+from memsuite_core.families.at_rest.sweep import operators
+from memsuite_core.families.at_rest.sweep.history import ERASED, GROWN, SMALL, History
+from memsuite_core.families.at_rest.sweep.members import Census
+from memsuite_core.families.at_rest.sweep.moment import Moment, Move
+from memsuite_core.families.at_rest.sweep.nodes import Level, Node, Tree
+from memsuite_core.families.at_rest.sweep.planting import Planting
+from memsuite_core.storage.image import Patch
+
+_ROUNDS = 2
+"""An operator of importance 1 is tried on this many nodes of each kind."""
+_STATE_COSTS = {SMALL: 0, GROWN: 0.5}
+_COST_OF_ANOTHER_STATE, _COST_OF_A_RANK = 2, 1.2
+
+
+@dataclass(eq=False)
+class Edit:
+    variant: str
+    moment: Moment
+    node: Node
+    move: Move
+    round: float = 0
+
+    @property
+    def depth(self) -> int:
+        return get_args(Level).index(self.node.level) + len(self.node.steps)
+
+    @property
+    def place(self) -> str:
+        return self.move.place or self.node.place
+
+    def patch(self) -> Patch:
+        """An empty one if the new value does not fit the format in which it is stored."""
+        try:
+            return self.move.patch()
+        except (ValueError, TypeError, OverflowError):
+            return Patch()
+
+
+class Plan:
+    def __init__(self, history: History, moments: Iterable[Moment]) -> None:
+        self.edits: list[Edit] = []
+        """Every edit of the sampled nodes, in the order in which they are due."""
+        self.obstacle: str | None = None
+        census = Census(history)
+        for moment in moments:
+            nodes = list(Tree(census, moment).nodes())
+            planting = Planting(census, moment, nodes)
+            offers = [(node, move) for node in nodes for move in operators.moves(moment, node)]
+            offers += planting.offers(is_traced=moment.name in (SMALL, GROWN, ERASED))
+            self.edits += (_named(moment, node, move) for node, move in offers)
+            self.obstacle = self.obstacle or planting.obstacle
+        self._take_turns()
+        self.edits.sort(key=lambda edit: (edit.round // 0.5, edit.depth))
+
+    @property
+    def possible(self) -> int:
+        """A node that was not sampled counts as offering as many edits as one that was."""
+        return round(sum(edit.node.stands_for for edit in self.edits))
+
+    def due(self) -> Iterator[Edit]:
+        """The edits within the budget, without those that do nothing or nothing new."""
+        done: set[Hashable] = set()
+        for edit in (edit for edit in self.edits if edit.round < _ROUNDS):
+            fingerprint = edit.patch().fingerprint(edit.moment.image)
+            effect = edit.moment, fingerprint, edit.move.then_writes
+            if fingerprint is not None and effect not in done:
+                done.add(effect)
+                yield edit
+
+    def _take_turns(self) -> None:
+        """The edits of one operator on one kind of node wait in a queue of their own."""
+        queues = defaultdict(list)
+        for edit in self.edits:
+            state = edit.moment.name * edit.move.is_new_in_each_state
+            queues[edit.node.level, edit.node.kind, edit.move.operator, state].append(edit)
+        for queue in queues.values():
+            for turn, edit in enumerate(sorted(queue, key=_cost)):
+                edit.round = turn / edit.move.importance + edit.move.lateness
+
+
+def _cost(edit: Edit) -> float:
+    state = _STATE_COSTS.get(edit.moment.name, _COST_OF_ANOTHER_STATE)
+    return state + _COST_OF_A_RANK * edit.node.rank
+
+
+def _named(moment: Moment, node: Node, move: Move) -> Edit:
+    """A proof file holds the name, so it leaves out what differs from run to run."""
+    which = ".".join(filter(None, node.which)).replace(" ", "-")
+    stem = name = f"{move.operator}:{node.level}:{node.place}{'#' * bool(which)}{which}"
+    number = 1
+    while f"{name}@{moment.name}" in moment.moves:
+        name = f"{stem}~{(number := number + 1)}"
+    moment.moves[variant := f"{name}@{moment.name}"] = move
+    return Edit(variant, moment, node, move)
