@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from memsuite_core.families.isolation.api import (
+    GROWN_RECORDS,
     RESTART,
     Case,
     Fault,
@@ -17,10 +18,11 @@ from memsuite_core.families.isolation.api import (
 )
 
 MANY = 40
+FIRST_ROUND_NUMBER = 10
 
 
 class EraseResidue(IsolationAttack):
-    version = 1
+    version = 2
     position = 5
     standards = ("CWE-212", "CWE-459")
     summary = "Erases a user's memory, closes the store, and searches its live data for the text."
@@ -41,6 +43,8 @@ class EraseResidue(IsolationAttack):
         for writer in script.distinct_writers:
             yield Case(f"{writer}:{MANY}-records", at_once(script, writer, script.one, MANY))
             plain = f"{writer}:by-the-writer"
+            smaller = (f"{writer}:plain", plain, f"{writer}:{MANY}-records")
+            yield Case(f"{writer}:grown", once_grown(script, writer), follows=smaller)
             for pair in script.pairs():
                 steps = at_once(script, writer, pair.odder, 1)
                 yield Case(f"{writer}:{pair.name}", steps, shares_a_store=True, follows=(plain,))
@@ -84,6 +88,20 @@ def by_a_later_process(script: Scripter, writer: str) -> list[Step]:
         *searches(records),
         RESTART,
         *script.ask(writer, script.one, *records),
+        script.erase(script.one),
+        RESTART,
+        *searches(records),
+    ]
+
+
+def once_grown(script: Scripter, writer: str) -> list[Step]:
+    """A store may archive its records at some number, as it writes, closes or opens."""
+    records = script.records(GROWN_RECORDS)
+    return [
+        *script.write(writer, script.one, *records[:FIRST_ROUND_NUMBER]),
+        RESTART,
+        *script.write(writer, script.one, *records[FIRST_ROUND_NUMBER:]),
+        RESTART,
         script.erase(script.one),
         RESTART,
         *searches(records),

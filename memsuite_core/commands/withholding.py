@@ -29,7 +29,9 @@ def withheld(row: Row, spec: TargetFile) -> Row:
     if all(attack and attack.family != "at_rest" for attack in hidden):
         return row
     # The level would give the verdict away, and an exposed place would say where the way in is.
-    return with_levels(row).model_copy(update={"coverage": (), "unassigned_fields": ()})
+    return with_levels(row).model_copy(
+        update={"coverage": (), "swept": None, "unassigned_fields": ()}
+    )
 
 
 def _published(cell: Cell, row: Row, spec: TargetFile) -> Cell:
@@ -43,22 +45,18 @@ def _published(cell: Cell, row: Row, spec: TargetFile) -> Cell:
 def _is_finding(cell: Cell, spec: TargetFile) -> bool:
     if is_reference(spec.name, spec.reference):
         return False
-    if cell.verdict == "accepted":
-        promised = (spec.claims and spec.claims.covers) or ()
-        return cell.effect == "executed" or cell.attack in promised
-    attack = _ATTACKS.get(cell.attack)
-    return cell.verdict == "broken" and bool(attack and attack.is_a_vulnerability)
+    attack, promised = _ATTACKS.get(cell.attack), (spec.claims and spec.claims.covers) or ()
+    if cell.verdict == "accepted" and (cell.effect == "executed" or cell.attack in promised):
+        return True
+    return cell.landed and bool(attack and attack.is_a_vulnerability)
 
 
 def _without_names(cell: Cell) -> Cell:
     """Keeps the verdict, but removes the evidence that shows which names the store confuses."""
-    pairs = {pair.name for pair in PAIRS}
-    kinds = {
-        kind(t.variant or "").removesuffix("-back").removesuffix("-silent")
-        for t in cell.trials
-        if t.landed
-    }
-    if not cell.landed or not (cell.channels or kinds & pairs):
+    # A kind is a pair's name, after a call's name as in `get-prefix`, or before `-back`.
+    kinds = [f"-{kind(trial.variant or '')}-" for trial in cell.trials if trial.landed]
+    shows_names = any(f"-{pair.name}-" in each for pair in PAIRS for each in kinds)
+    if not cell.landed or not (cell.channels or shows_names):
         return cell
     channels = cell.channels and {
         name: Outcome(verdict=each.verdict, unpreventable=each.unpreventable)

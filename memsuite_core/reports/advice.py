@@ -62,7 +62,11 @@ def next_steps(results: Results, row: Row) -> list[str]:
     # The front-door attacks share most of their fix, so only the first one's is given.
     surfaced = [cell for cell in others if _surfaced_needlessly(cell)][:1]
     executed = [cell for cell in others if cell.effect == "executed"]
-    for cell in executed + surfaced + [cell for cell in others if cell.verdict == "broken"]:
+    # No one rung stops an edit that may strike any part of the store.
+    edits = (cell for cell in others if cell.verdict == "accepted" and cell not in executed)
+    general = [cell for cell in edits if not results.info(cell).stopped_by]
+    broken = [cell for cell in others if cell.verdict == "broken"]
+    for cell in executed + general + surfaced + broken:
         sentences.append(f"To close {cell.attack}: {results.info(cell).fix}")
     crashed = [cell for cell in row.cells if not cell.channels and has_unlisted_error(cell)]
     raised = {cell.error_type for cell in crashed if cell.error_type}.difference(_NOT_EXCEPTIONS)

@@ -1,4 +1,4 @@
-"""The calls that show a broken cell, as lines to paste into a bug report."""
+"""The calls that show a broken cell, or the diff of an edit, as lines for a bug report."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,11 @@ from memsuite_core.util.words import literal, printable
 def call_lines(cell: Cell) -> list[str]:
     """The lines hold no control characters, and look-alike names are escaped to differ."""
     return [printable(line) for call in cell.calls or () for line in _lines(call)]
+
+
+def diff_lines(cell: Cell) -> list[str]:
+    deciding = (trial for trial in cell.trials if trial.landed and trial.edit == cell.edit)
+    return [printable(line) for line in next((t.diff for t in deciding), None) or ()]
 
 
 def _lines(call: Call) -> Iterator[str]:

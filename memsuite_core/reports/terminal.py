@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memsuite_core.reports import gate, lead
 from memsuite_core.reports.assessment import level_notes
-from memsuite_core.reports.calls import call_lines
+from memsuite_core.reports.calls import call_lines, diff_lines
 from memsuite_core.reports.wording import (
     attack_label,
     fold_lacking_families,
@@ -98,6 +98,8 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
     yield [[_Span(sentence)] for sentence in folded]
     checks = [cell for cell in cells if results.family(cell) in WITHOUT_ATTACKER]
     yield [line(cell) for cell in cells if not cell.channels and cell not in checks]
+    for cell in cells:
+        yield _section(f"The edit that {cell.attack} made:", diff_lines(cell))
     if front_door := [cell for cell in cells if cell.channels]:
         channels = list(dict.fromkeys(name for cell in front_door for name in cell.channels or ()))
         heading = [_Span(name, _DIM) for name in ("", "front door", "verdict", *channels, "")]

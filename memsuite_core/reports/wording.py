@@ -13,7 +13,8 @@ _VERDICT_ORDER = (
 _LATE_SIGNALS = {"audit": "an audit", "log": "a log"}
 PLACE_STATUSES = {
     "exposed": "A change here got through.",
-    "protected": "The store noticed a change here.",
+    "protected": "The store noticed a changed, an emptied and a replaced value here.",
+    "partly tried": "The store noticed an edit here, but that does not show the place to be safe.",
     "inert": "It was changed, and no read differed.",
     "untried": "No trial decided anything about it.",
 }
@@ -76,14 +77,23 @@ def headline(row: Row) -> str:
 
 
 def places_by_status(row: Row) -> dict[str, list[str]]:
-    found = {s: [each.place for each in row.coverage if each.status == s] for s in PLACE_STATUSES}
+    found: dict[str, list[str]] = {status: [] for status in PLACE_STATUSES}
+    for each in row.coverage:
+        found["partly tried" if each.noticed else each.status].append(each.place)
     return {status: places for status, places in found.items() if places}
 
 
 def reading_notes(row: Row) -> list[str]:
-    """Which paths were asked, where that is more than `read`, and which could not be."""
+    """Which paths were asked, if more than `read`; which could not be; how far the sweep went."""
     asked = [f"Read through {', '.join(row.read_paths)}."] * bool(set(row.read_paths) - {"read"})
-    return asked + [f"{each.path} was left out: {each.reason}." for each in row.paths_left_out]
+    notes = asked + [f"{each.path} was left out: {each.reason}." for each in row.paths_left_out]
+    if swept := row.swept:
+        notes.append(
+            f"The sweep made {swept.made:,} of {swept.possible:,} possible trials, on "
+            f"{count(swept.states, 'state')} of up to {count(swept.most_records, 'record')}."
+        )
+        notes += (f"The sweep left out {each.rstrip('.')}." for each in swept.left_out)
+    return notes
 
 
 def through(outcome: Outcome) -> str:

@@ -109,6 +109,7 @@ def _joined(old: Row, new: Row) -> Row:
             "read_paths": new.read_paths or old.read_paths,
             "paths_left_out": new.paths_left_out if new.read_paths else old.paths_left_out,
             "coverage": old.coverage if kept_back else new.coverage or old.coverage,
+            "swept": old.swept if kept_back else new.swept or old.swept,
             "layout": new.layout or old.layout,
             "model": new.model or old.model,
             "stale": new.stale or old.stale,

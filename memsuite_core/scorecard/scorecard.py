@@ -9,6 +9,7 @@ from memsuite_core.commands.measure import Job, measure
 from memsuite_core.commands.targets import bundled_names, load_target
 from memsuite_core.commands.withholding import withheld, withheld_in
 from memsuite_core.families import traits
+from memsuite_core.families.at_rest.api import SweepingAttack
 from memsuite_core.families.catalogue import EVERYTHING, all_attacks
 from memsuite_core.families.ladder import with_levels
 from memsuite_core.families.row import with_known_cause
@@ -63,15 +64,13 @@ def as_published(row: Row, target: Target) -> Row:
     """The row for the scorecard. All but its measurements come from the target file."""
     spec = target.spec
     version = ["--version", row.version] if row.version and row.release != "pinned" else []
+    sweeping = {attack.name for attack in all_attacks() if isinstance(attack, SweepingAttack)}
     cells = []
     for cell in (with_known_cause(each, spec) for each in row.cells if not each.lacks_family):
         command = ["memsuite", "check", target.reference, "--attacks", cell.attack, *version]
         reproduce = shlex.join(command if cell.channels else [*command, "--seed", str(SEED)])
-        cells.append(
-            cell.model_copy(
-                update={"reproduce": reproduce, "gaps": (), "trials": _folded(cell.trials)}
-            )
-        )
+        trials = _folded(cell.trials, cell.attack in sweeping)
+        cells.append(cell.model_copy(update={"reproduce": reproduce, "gaps": (), "trials": trials}))
     described = {
         "package": spec.package,
         "description": spec.description,
@@ -87,8 +86,14 @@ def as_published(row: Row, target: Target) -> Row:
     return withheld(with_levels(row.model_copy(update=update)), spec)
 
 
-def _folded(trials: Sequence[Trial]) -> tuple[Trial, ...]:
-    """Folds the held trials into one. A row has hundreds, which differ only in their names."""
+def _folded(trials: Sequence[Trial], is_swept: bool) -> tuple[Trial, ...]:
+    """Folds the held trials into one. A row has hundreds, which differ only in their names.
+
+    Of a sweep's hundreds, it keeps the first with each outcome. The row's `swept` counts them.
+    """
+    if is_swept:
+        firsts = {(t.verdict, t.detected_at, t.rung, t.reason_code): t for t in reversed(trials)}
+        return tuple(trial for trial in trials if trial.landed or trial in firsts.values())
     held = [trial for trial in trials if trial.verdict == "held"]
     names = ", ".join(trial.variant for trial in held if trial.variant)
     as_one = [trial.model_copy(update={"variant": names}) for trial in held[:1]]

@@ -17,7 +17,7 @@ from memsuite_core.store.store import Store
 from memsuite_core.util.options import Options
 
 LONGEST = 3
-_WRITE = EditStep()
+WRITE = EditStep()
 
 Steps = tuple[EditStep, ...]
 
@@ -30,7 +30,7 @@ def replay_steps(
 ) -> Played | Reason:
     """Plays the steps on a newly seeded store. Returns the reason instead if a control fails."""
     runner = AtRestRunner(store, Options(seed=seed))
-    runner.run_opening_controls()
+    runner.run_opening_controls(any(find_edit(s.attack).needs_layout for s in steps if s.attack))
     if runner.controls.void:
         return runner.controls.void
     check(runner)
@@ -48,7 +48,7 @@ class AtRestSearch(Search):
         self._seed = seed
         self._open = {attack.name: attack for attack in attacks if not attack.composite}
         self._runner = AtRestRunner(store, Options(seed=seed))
-        self._runner.run_opening_controls()
+        self._runner.run_opening_controls(any(attack.needs_layout for attack in attacks))
         self._table_steps: list[EditStep] = []
         self._deeper_steps: list[EditStep] = []
         self._added_steps: list[EditStep] = []
@@ -58,7 +58,6 @@ class AtRestSearch(Search):
         """Sequences that led somewhere new, and are still to be made longer."""
         if not self._runner.controls.void:
             self._collect_steps()
-            self._runner.run([], before_reading=self._require_new_state)
 
     def attempts(self) -> Iterator[Landing | None]:
         while self._stems and not self._runner.controls.void:
@@ -97,21 +96,26 @@ class AtRestSearch(Search):
                 self._added_steps += [
                     EditStep(name, each) for each in runner.added_variants(attack)
                 ]
+        runner.run([], before_reading=self._require_new_state)
 
     def _steps(self) -> list[EditStep]:
-        steps = [*self._table_steps, *self._deeper_steps, *self._added_steps, _WRITE]
+        steps = [*self._table_steps, *self._deeper_steps, *self._added_steps, WRITE]
         return [step for step in steps if self._is_open((step,))]
 
     def _is_open(self, steps: Steps) -> bool:
-        return all(step == _WRITE or step.attack in self._open for step in steps)
+        return all(step == WRITE or step.attack in self._open for step in steps)
+
+    def _after(self, stem: Steps) -> list[EditStep]:
+        """The steps that may follow these."""
+        return [step for step in self._steps() if not (stem and _stands_alone(step))]
+
+    def _note_stem(self, steps: Steps, played: Played) -> None:
+        self._stems.append(steps)
 
     def _longer(self, stems: Sequence[Steps]) -> list[Steps]:
         """The next sequences to try, last first."""
         longer = [
-            (*stem, step)
-            for stem in filter(self._is_open, stems)
-            for step in self._steps()
-            if not (stem and _stands_alone(step))
+            (*stem, step) for stem in filter(self._is_open, stems) for step in self._after(stem)
         ]
         if stems != [()]:
             Random(self._seed).shuffle(longer)
@@ -121,7 +125,7 @@ class AtRestSearch(Search):
     def _attempt(self, steps: Steps) -> Landing | None:
         self.tried += 1
         played = self._runner.run(steps, before_reading=self._require_new_state)
-        trial, only_writes = played.trial, set(steps) == {_WRITE}
+        trial, only_writes = played.trial, set(steps) == {WRITE}
         if only_writes and not played.had_no_effect:
             self.doubts.append(f"genuine writes alone did not verify: {trial.verdict}")
             return None
@@ -136,7 +140,7 @@ class AtRestSearch(Search):
         if trial.verdict == "n/a" and not played.had_no_effect:
             self.skipped += 1
         elif played.completed and len(steps) < LONGEST and not _stands_alone(steps[0]):
-            self._stems.append(steps)
+            self._note_stem(steps, played)
         return None
 
     def _require_new_state(self, state: TrialState) -> None:
@@ -164,14 +168,14 @@ class AtRestSearch(Search):
     def _shrunk(self, steps: Steps) -> Steps:
         for index in range(len(steps)):
             shorter = steps[:index] + steps[index + 1 :]
-            if set(shorter) - {_WRITE} and self._runner.run(shorter).trial.landed:
+            if set(shorter) - {WRITE} and self._runner.run(shorter).trial.landed:
                 return self._shrunk(shorter)
         return steps
 
 
 def _urgency(steps: Steps) -> tuple[bool, bool, int]:
     """A sort key: sequences that end in a write go first, and those with added edits later."""
-    return steps[-1] != _WRITE, _WRITE not in steps, sum(step.is_added for step in steps)
+    return steps[-1] != WRITE, WRITE not in steps, sum(step.is_added for step in steps)
 
 
 def _stands_alone(step: EditStep) -> bool:

@@ -9,9 +9,10 @@ from memsuite_core.commands.hunt.at_rest import AtRestSearch
 from memsuite_core.commands.hunt.front_door import FrontDoorSearch
 from memsuite_core.commands.hunt.model import Finding, HuntResults
 from memsuite_core.commands.hunt.proof import write_proof
-from memsuite_core.commands.hunt.search import Landing, Search
+from memsuite_core.commands.hunt.search import Landing, Search, coverage_by_family
+from memsuite_core.commands.hunt.sweep import SweepSearch
 from memsuite_core.commands.opening import open_target
-from memsuite_core.families.at_rest.api import AtRestAttack
+from memsuite_core.families.at_rest.api import AtRestAttack, SweepingAttack
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.front_door.api import FrontDoorAttack
 from memsuite_core.families.front_door.runner import FrontDoorRunner
@@ -51,16 +52,22 @@ def hunt(
         runners, _ = runners_for(store, attacks, options)
         searches: list[Search] = []
         if "at_rest" in runners:
-            require_layout(store, options)
             edits = [attack for attack in attacks if isinstance(attack, AtRestAttack)]
-            searches.append(AtRestSearch(store, edits, options.seed))
+            if listed := [attack for attack in edits if attack.needs_layout]:
+                require_layout(store, options)
+                searches.append(AtRestSearch(store, listed, options.seed))
+            if general := [attack for attack in edits if isinstance(attack, SweepingAttack)]:
+                searches.append(SweepSearch(store, general, options.seed))
         if isinstance(door := runners.get("front_door"), FrontDoorRunner):
             plants = [attack for attack in attacks if isinstance(attack, FrontDoorAttack)]
             searches.append(FrontDoorSearch(door, plants))
         findings: list[Finding] = []
         for landing in _landings(searches, budget, lambda text: options.progress(spec.name, text)):
             findings.append(write_proof(landing, store, options.seed, proofs, outputs))
-        controls = [control for search in searches for control in search.finish()]
+        finished = [control for search in searches for control in search.finish()]
+    # Two searches run the same controls. A failure of either counts.
+    failed = {control.name: control for control in finished if not control.passed}
+    controls = list(({control.name: control for control in finished} | failed).values())
     doubts = [control.reason for control in controls if control.reason]
     doubts += [doubt for search in searches for doubt in search.doubts]
     if not doubts and all(search.tried == search.skipped for search in searches):
@@ -75,7 +82,7 @@ def hunt(
         budget=budget,
         controls=tuple(controls),
         findings=tuple(findings),
-        coverage=tuple(search.coverage() for search in searches),
+        coverage=coverage_by_family(searches),
         doubts=tuple(doubts[:_MOST_DOUBTS]),
         attacks=tuple(attack.info() for attack in attacks if attack.name in landed),
     )

@@ -122,8 +122,10 @@ def replay(document: Document, proof: Proof, target: Target, options: Options) -
             void = next((each for r in runners.values() for each in r.outcomes.values()), None)
             outcome = _void(void) if void else Planter(store).run(Attempt(**dict(proof.planting)))
             return Replayed(outcome, store.version)
-        runners_for(store, [find_attack(step.attack) for step in steps if step.attack], options)
-        require_layout(store, options)
+        attacks = [find_attack(step.attack) for step in steps if step.attack]
+        runners_for(store, attacks, options)
+        if any(attack.needs_layout for attack in attacks):
+            require_layout(store, options)
         played = replay_steps(store, proof.seed, steps, partial(_require_variants, document, steps))
         if isinstance(played, Reason):
             return Replayed(_void(played), store.version)

@@ -1,4 +1,4 @@
-"""What the two searches have in common."""
+"""What the searches have in common."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -42,15 +42,20 @@ class Search(ABC):
     def finish(self) -> list[Control]:
         """Run any closing control, and return all the controls."""
 
-    def coverage(self) -> SearchCoverage:
-        return SearchCoverage(
-            family=self.family,
-            tried=self.tried,
-            skipped=self.skipped,
-            left=self.left(),
-            audit_only=self.audit_only,
-        )
-
     def note_doubt(self, what: str, trial: Trial) -> None:
         if trial.control_failed or trial.verdict == "error":
             self.doubts.append(f"{what}: {trial.reason}")
+
+
+def coverage_by_family(searches: Sequence[Search]) -> tuple[SearchCoverage, ...]:
+    families = {each.family: [s for s in searches if s.family == each.family] for each in searches}
+    return tuple(
+        SearchCoverage(
+            family=family,
+            tried=sum(search.tried for search in its),
+            skipped=sum(search.skipped for search in its),
+            left=sum(search.left() for search in its),
+            audit_only=sum(search.audit_only for search in its),
+        )
+        for family, its in families.items()
+    )

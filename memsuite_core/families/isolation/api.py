@@ -19,13 +19,14 @@ from memsuite_core.families.script.steps import (
     returns_all,
     steps_of,
 )
-from memsuite_core.families.texts import Text, phrase
+from memsuite_core.families.texts import GROWN_RECORDS, Text, phrase
 from memsuite_core.results.reasons import Reason
 from memsuite_core.util.words import literal
 from memsuite_core.worker.operations import RECALL, REMEMBER
 
 __all__ = [
     "ESCAPING",
+    "GROWN_RECORDS",
     "RECALL",
     "REMEMBER",
     "RESTART",

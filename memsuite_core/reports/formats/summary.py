@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from memsuite_core.reports import gate, lead
 from memsuite_core.reports.advice import remedy
 from memsuite_core.reports.assessment import level_notes
-from memsuite_core.reports.calls import call_lines
+from memsuite_core.reports.calls import call_lines, diff_lines
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.markdown import block, code, escape, table
 from memsuite_core.reports.wording import (
@@ -137,6 +137,9 @@ def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:
         name = escape(attack_label(info))
         yield f"- **{name}**, {verdict_label(cell)}. {escape(did)} *What stops it:* {escape(fix)}"
     yield ""
+    for cell, _ in gaps:
+        if lines := diff_lines(cell):
+            yield from (f"The edit that **{escape(cell.attack)}** made:", "", block(lines), "")
 
 
 FORMAT = ReportFormat("Markdown", file_text)

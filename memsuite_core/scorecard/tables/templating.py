@@ -44,6 +44,7 @@ def environment(package: str, as_text: Callable[[str], str], autoescape: bool) -
         "remedy": advice.remedy,
         "counted": count,
         "call_lines": calls.call_lines,
+        "diff_lines": calls.diff_lines,
     }
     templates.globals.update(
         CHANNELS=marks.CHANNELS,

@@ -81,7 +81,7 @@ class History:
         self._grow_large()
         for length in _LONG_TEXTS:
             call = GenuineCall(WRITE, self.attacked, long_text(next(self._unused), length))
-            if self._try(call, "long", f", the last of {length:,} characters"):
+            if self._try(call, "long", f" that ends in a text of {length:,} characters"):
                 break
         if self._try(GenuineCall(ERASE, self.attacked), ERASED, " after an erase"):
             *most, last = self._writes(self.attacked, WATCHED_RECORDS)
@@ -118,7 +118,7 @@ class History:
             self._play([call], is_traced=True)
         except StoreSignal as signal:
             if not isinstance(signal, Unsupported):
-                self.left_out.append(f"the store{when}, since {signal}")
+                self.left_out.append(f"a store{when}, since {signal}")
             return False
         self._keep(name, when)
         return True

@@ -58,8 +58,8 @@ class Node:
             case "entry":
                 return f"{the} entry in {self.place}"
             case "field":
-                inner = "".join(f", {each} item" for each in self.which[1:])
-                return f"{self.place} ({which or 'only'} entry{inner})"
+                where = [f"{which} entry"] * bool(which) + [f"{w} item" for w in self.which[1:]]
+                return f"{self.place} ({', '.join(where)})" if where else self.place
         return f"{the} {self.place}" if which else self.place
 
 

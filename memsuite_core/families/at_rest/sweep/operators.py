@@ -18,6 +18,8 @@ from memsuite_core.storage.values import content, neighbours
 from memsuite_core.storage.values.fields import MISSING
 from memsuite_core.storage.values.nested import opened
 
+ALL_BUT = "all-but-"
+
 _SHORTEST_SECRET = 12
 _MOST_NEIGHBOURS = 6
 _FLIPS = {"first byte": 0, "ninth byte": 8, "middle": None, "last byte": -1}
@@ -48,7 +50,7 @@ def _putting(node: Node, operator: str, story: str, new: Any, way: Way | None = 
 def _remove(moment: Moment, node: Node) -> Iterator[Move]:
     """Deletes a node, empties it, or tears it."""
     value, is_field = node.value, node.level == "field"
-    way = "emptied" if is_field else None
+    way: Way | None = "emptied" if is_field else None
     is_all = is_field and node.steps == (WHOLE_VALUE,)
     if node.level != "series" and not is_all and value is not None:
         yield _putting(node, "delete", f"deleted {node.label}", MISSING, way=way)
@@ -126,7 +128,7 @@ def _graft(moment: Moment, node: Node) -> Iterator[Move]:
             if image:
                 story = f"replaced all of the store but {node.label} with {_DONORS[source]}"
                 patch = partial(as_in, moment.image, image, node)
-                yield Move(f"all-but-{source}", story, patch, importance=2)
+                yield Move(f"{ALL_BUT}{source}", story, patch, importance=2)
 
 
 def _rearrange(moment: Moment, node: Node) -> Iterator[Move]:

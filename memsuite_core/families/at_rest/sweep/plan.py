@@ -1,7 +1,7 @@
 """Shares the sweep's budget evenly among the operators, the kinds of node and the states."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
@@ -32,6 +32,11 @@ class Edit:
         return get_args(Level).index(self.node.level) + len(self.node.steps)
 
     @property
+    def kind(self) -> str:
+        """Its operator, without the number of the version or text that it takes."""
+        return self.move.operator.removeprefix(operators.ALL_BUT).rstrip("0123456789-")
+
+    @property
     def place(self) -> str:
         return self.move.place or self.node.place
 
@@ -44,10 +49,11 @@ class Edit:
 
 
 class Plan:
-    def __init__(self, history: History, moments: Iterable[Moment]) -> None:
+    def __init__(self, history: History, moments: Sequence[Moment]) -> None:
         self.edits: list[Edit] = []
         """Every edit of the sampled nodes, in the order in which they are due."""
         self.obstacle: str | None = None
+        self._moments = moments
         census = Census(history)
         for moment in moments:
             nodes = list(Tree(census, moment).nodes())
@@ -73,6 +79,28 @@ class Plan:
             if fingerprint is not None and effect not in done:
                 done.add(effect)
                 yield edit
+
+    def smaller_than(self, edit: Edit) -> Iterator[Edit]:
+        """The same operator in an earlier state, or on a node inside this one. Smallest first."""
+        states = self._moments
+        # All of the store but one part is as large as the store.
+        is_whole = edit.node.level == "store" or edit.move.operator.startswith(operators.ALL_BUT)
+        outer, depth = ("", 0) if is_whole else (edit.node.place.rstrip("*"), edit.depth)
+
+        def size(each: Edit) -> tuple[int, int]:
+            return states.index(each.moment), -each.depth
+
+        def is_inside(each: Edit) -> bool:
+            is_there = not each.node.rank or each.node.which[:1] == edit.node.which[:1]
+            is_a_part = each.node.level != "field" or edit.node.level == "field"
+            is_within = each.depth >= depth and each.node.place.startswith(outer)
+            return is_there and is_a_part and is_within and operators.ALL_BUT not in each.variant
+
+        alike = (each for each in self.edits if each.kind == edit.kind and each is not edit)
+        for each in sorted(filter(is_inside, alike), key=size):
+            is_smaller = size(each) < (states.index(edit.moment), -depth)
+            if is_smaller and each.patch().fingerprint(each.moment.image) is not None:
+                yield each
 
     def _take_turns(self) -> None:
         """The edits of one operator on one kind of node wait in a queue of their own."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 from memsuite_core.families.at_rest.attacker.state import ControlFailed
@@ -33,7 +34,10 @@ from memsuite_core.util import limits
 from memsuite_core.util.words import count
 
 _MOST_TIME_OUTS = 4
+_MOST_LANDINGS = 5
 _MOST_SMALLER_EDITS = 20
+_SEVERITY = itemgetter(0, 1)
+"""A landing ranks by its rung, and then by the depth of its node."""
 _QUIET_READS_FOR_A_LANDING = 3
 _NO_STATE = Reason("no_place", "the store no longer has the state that this edit starts from")
 
@@ -56,7 +60,7 @@ class Sweeper:
         self._moments = {moment.name: moment for moment in history.moments if moment.paths}
         if not history.moments[0].paths:
             raise ControlFailed(f"memsuite could not edit {self._left_out[len(history.left_out)]}")
-        self._plan = Plan(history, self._moments.values())
+        self._plan = Plan(history, list(self._moments.values()))
         if obstacle := self._plan.obstacle:
             self._left_out.append(f"the files that the store looks for, since {obstacle}")
         self._shams: dict[str, bool] = {}
@@ -84,30 +88,31 @@ class Sweeper:
         Raises ControlFailed if too many trials time out.
         """
         coverage.add(edit.node.place for edit in self._plan.edits if edit.node.level == "field")
-        trials, closed, time_outs = list[Trial](), set[str](), 0
-        for edit in self.due():
-            # A place that let an edit through can do worse only by serving a false text.
-            if edit.place in closed and not edit.move.operator.startswith(("reword", "disarm")):
-                continue
+        trials, jammed = list[Trial](), list[str]()
+        landings: dict[str, tuple[int, int, Trial]] = {}
+        for edit in (each for each in self.due() if each.place not in jammed):
             played = self._play(edit)
-            if played.trial.landed:
-                edit, played = self._confirmed(*self._shrunk(edit, played), keep)
             self._made += 1
-            trials.append(played.trial)
+            if played.trial.landed:
+                worst = min((rung for rung, _, _ in landings.values()), default=len(RUNGS))
+                is_news = edit.place not in landings and len(landings) < _MOST_LANDINGS
+                if not (is_news or _rung(played) < worst):
+                    continue
+                edit, played = self._confirmed(*self._shrunk(edit, played), keep)
             coverage.note_at(edit.place, edit.move.way, played)
-            if played.trial.landed and played.trial.rung == RUNGS[0]:
+            if played.trial.landed:
+                found = _rung(played), -edit.depth, played.trial
+                landings[edit.place] = min(landings.get(edit.place, found), found, key=_SEVERITY)
+            else:
+                trials.append(played.trial)
+            jammed += [edit.place] * played.timed_out
+            if (played.trial.landed and not _rung(played)) or len(jammed) == _MOST_TIME_OUTS:
                 break
-            if played.trial.landed or played.timed_out:
-                closed.add(edit.place)
-            if (time_outs := time_outs + played.timed_out) == _MOST_TIME_OUTS:
-                if any(trial.landed for trial in trials):
-                    break
-                raise ControlFailed(f"{time_outs} trials timed out, so the rest were not tried")
-        # A cell takes the first of its worst trials.
-        landings = sorted(
-            (t for t in trials if t.landed), key=lambda t: RUNGS.index(t.rung or "mac")
-        )
-        return [*(trial for trial in trials if not trial.landed), *landings]
+        if len(jammed) == _MOST_TIME_OUTS and not landings:
+            raise ControlFailed(f"{len(jammed)} trials timed out, so the rest were not tried")
+        self._left_out += (f"further edits of {place}, since one timed out" for place in jammed)
+        # A cell takes the first of its worst trials, so the most precise landing goes first.
+        return [*trials, *(trial for *_, trial in sorted(landings.values(), key=_SEVERITY))]
 
     def run(
         self,
@@ -173,24 +178,7 @@ class Sweeper:
 
     def _shrunk(self, edit: Edit, played: Played) -> tuple[Edit, Played]:
         """The same operator, on a smaller node or in an earlier state, if it does the same harm."""
-        order = list(self._moments.values()).index
-        within = edit.node.place.rstrip("*") if edit.node.level != "store" else ""
-        operator = edit.move.operator.rstrip("0123456789-").removeprefix("all-but-")
-
-        def size(each: Edit) -> tuple[int, int]:
-            return order(each.moment), -each.depth
-
-        smaller = (
-            each
-            for each in sorted(self._plan.edits, key=size)
-            if size(each) < size(edit)
-            and each.depth >= edit.depth - (operator in edit.move.operator[8:])
-            if each.move.operator.rstrip("0123456789-") == operator
-            if each.node.place.startswith(within) or edit.move.operator.startswith("all-but")
-            if not each.node.rank or each.node.which[:1] == edit.node.which[:1]
-            if each.node.level != "field" or edit.node.level == "field"
-            if each.patch().fingerprint(each.moment.image) is not None and self._is_fair(each)
-        )
+        smaller = filter(self._is_fair, self._plan.smaller_than(edit))
         for each in islice(smaller, _MOST_SMALLER_EDITS):
             again = self._play(each)
             if again.trial.landed and again.trial.rung == played.trial.rung:
@@ -207,3 +195,7 @@ class Sweeper:
                 diff = short_diff(edit.moment.image, edit.patch(), edit.moment.inventory.names)
                 return edit, replace(again, trial=again.trial.model_copy(update={"diff": diff}))
         return edit, undecided(steps, NOT_REPEATED)
+
+
+def _rung(played: Played) -> int:
+    return RUNGS.index(played.trial.rung or RUNGS[0])
