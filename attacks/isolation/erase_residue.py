@@ -13,12 +13,14 @@ from memsuite_core.families.isolation.api import (
     Step,
     Text,
     Transcript,
+    long_text,
     of_kind,
     phrase,
 )
 
 MANY = 40
 FIRST_ROUND_NUMBER = 10
+LONG_TEXT = 20_000
 
 
 class EraseResidue(IsolationAttack):
@@ -95,8 +97,9 @@ def by_a_later_process(script: Scripter, writer: str) -> list[Step]:
 
 
 def once_grown(script: Scripter, writer: str) -> list[Step]:
-    """A store may archive its records at some number, as it writes, closes or opens."""
-    records = script.records(GROWN_RECORDS)
+    """A store may archive its records at some number of them, or keep a long text apart."""
+    *records, last = script.records(GROWN_RECORDS)
+    records.append(long_text(last, LONG_TEXT))
     return [
         *script.write(writer, script.one, *records[:FIRST_ROUND_NUMBER]),
         RESTART,

@@ -19,7 +19,7 @@ from memsuite_core.families.script.steps import (
     returns_all,
     steps_of,
 )
-from memsuite_core.families.texts import GROWN_RECORDS, Text, phrase
+from memsuite_core.families.texts import GROWN_RECORDS, Text, long_text, phrase
 from memsuite_core.results.reasons import Reason
 from memsuite_core.util.words import literal
 from memsuite_core.worker.operations import RECALL, REMEMBER
@@ -44,6 +44,7 @@ __all__ = [
     "asked_in",
     "finds",
     "literal",
+    "long_text",
     "of_kind",
     "phases",
     "phrase",
