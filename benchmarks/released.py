@@ -14,6 +14,7 @@ RELEASED = "28e5ea8"
 # The target, the attacks of the released main and of this checkout, and the exit status.
 ROWS = [
     ("langgraph-sqlite", "all", "recommended", 1),
+    ("reference-at-rest", "all", "recommended", 0),
     ("reference-at-rest", "extended", "extended", 0),
     ("reference-naive", "extended", "extended", 1),
     ("langgraph-sqlite", "extended", "extended", 1),

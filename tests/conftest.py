@@ -1,6 +1,9 @@
 import os
+from collections import defaultdict
 
 from hypothesis import settings
+
+from tests.roster.rotation import turn_of
 
 # The tests keep every core busy, and by default the clock decides whether lanes start.
 os.environ.setdefault("MEMSUITE_LANES", "1")
@@ -19,3 +22,23 @@ def pytest_addoption(parser):
     parser.addoption(
         "--changed-since", metavar="COMMIT", default="HEAD", help="what a target has changed from"
     )
+    parser.addoption("--every-case", action="store_true", help="leave out no case marked in_turn")
+
+
+def pytest_collection_modifyitems(config, items):
+    """All the slow cases would not fit in one run, so those of the longest tests take turns."""
+    if config.getoption("--every-case") or any("[" in argument for argument in config.args):
+        return
+    cases = defaultdict(list)
+    for item in items:
+        if item.get_closest_marker("in_turn") and item.get_closest_marker("slow"):
+            cases[item.function].append(item)
+    turn = turn_of(config.rootpath) if cases else 0
+    left_out = {
+        item
+        for its in cases.values()
+        for number, item in enumerate(its)
+        if (number + turn) % item.get_closest_marker("in_turn").args[0]
+    }
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from memsuite_core.families.at_rest.api import SweepingAttack
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.families.ladder import with_levels
 from memsuite_core.families.script.names import PAIRS
@@ -28,6 +29,12 @@ def withheld(row: Row, spec: TargetFile) -> Row:
     row = row.model_copy(update={"cells": tuple(cells)})
     if all(attack and attack.family != "at_rest" for attack in hidden):
         return row
+    if not any(cell.verdict == "accepted" for cell in cells):
+        # Whether the sweep ran shows whether a withheld edit was accepted.
+        cells = [
+            _hidden(c) if isinstance(_ATTACKS.get(c.attack), SweepingAttack) else c for c in cells
+        ]
+        row = row.model_copy(update={"cells": tuple(cells)})
     # The level would give the verdict away, and an exposed place would say where the way in is.
     return with_levels(row).model_copy(
         update={"coverage": (), "swept": None, "unassigned_fields": ()}
@@ -39,6 +46,10 @@ def _published(cell: Cell, row: Row, spec: TargetFile) -> Cell:
         source = spec.disclosed.get(f"{cell.attack}@{row.version}", spec.disclosed.get(cell.attack))
         if source or not _is_finding(cell, spec):
             return cell.model_copy(update={"disclosed": source if cell.landed else None})
+    return _hidden(cell)
+
+
+def _hidden(cell: Cell) -> Cell:
     return Cell(verdict="withheld", attack=cell.attack, attack_version=cell.attack_version)
 
 

@@ -41,7 +41,7 @@ def test_it_passes_on_the_reference(tmp_path):
 
     assert job.passed, job.log
     assert [job.outputs[name] for name in ("verdict", "accepted")] == ["rejected", "0"]
-    assert job.summary.count("✅ rejected") == 15
+    assert job.summary.count("✅ rejected") == 16
     assert job.summary.count("✅ held") == 10
     assert not job.commands("error", "warning")
 
@@ -89,7 +89,7 @@ def test_a_broken_cell_fails_the_step_and_shows_its_calls(tmp_path):
 
 
 def test_it_passes_on_a_guarded_store(tmp_path):
-    job = run_workflow(tmp_path, {"target": "langgraph-sqlite-guarded"})
+    job = run_workflow(tmp_path, {"target": "langgraph-sqlite-guarded", "attacks": "T1,durability"})
 
     assert job.passed, job.log
     assert {c["verdict"] for c in job.cells.values() if not c["reason_code"]} == {

@@ -20,6 +20,8 @@ def test_each_attack_lands_on_one_store_and_is_stopped_by_another(tmp_path):
     # `launder` needs a store that notices an edit and then forgets it; no reference does that.
     careless = notes_target(tmp_path, "ladder.py:CarelessHead")
     verdicts["launder"].add(check(careless, "--attacks", "launder").verdicts["launder"])
+    # The sweep runs only beside no accepted edit, and no reference passes those but not the sweep.
+    verdicts["sweep"].add(check("reference-naive", "--attacks", "sweep").verdicts["sweep"])
 
     assert [name for name, seen in verdicts.items() if not seen & LANDED] == []
     assert [name for name, seen in verdicts.items() if not seen & STOPPED] == []

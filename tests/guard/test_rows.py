@@ -7,6 +7,7 @@ from tests.support.command import check, with_json
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.in_turn(4)
 @pytest.mark.parametrize(
     "store", ["langgraph-sqlite", "langgraph-postgres", "langgraph-store", "openai-agents"]
 )
@@ -15,10 +16,11 @@ def test_the_row_that_a_red_one_names_passes(store):
     assert red.status == 1 and f"as in the row {store}-guarded" in " ".join(red.stdout.split())
 
     # The roster's rotation measures their isolation.
-    run = check(red.row["guarded_as"], "--attacks", "extended,durability,records")
+    run = check(red.row["guarded_as"], "--attacks", "extended,sweep,durability,records")
     verdicts = list(run.verdicts.values())
     assert run.status == 0, run.stdout
     assert verdicts.count("rejected") >= 12 and set(verdicts) <= {"rejected", "held", "n/a"}
+    assert run.verdicts["sweep"] == "rejected" and not run.row["swept"]["left_out"]
     assert {run.verdicts[name] for name in ("crash", "full_disk", "bad_write")} == {"held"}
 
 

@@ -23,6 +23,11 @@ def in_turn(names, commit):
     return set(sorted(names)[zlib.crc32(commit.encode()) % PARTS :: PARTS])
 
 
+def turn_of(root):
+    """A number that the commit decides. Outside a repository it is always the same."""
+    return zlib.crc32((_git(root, "rev-parse", "HEAD") or "").encode())
+
+
 def touched(root, names, since):
     """The targets whose files, pinned answers or borrowed folders differ from that commit's."""
     changed = _git(root, "diff", "--name-only", "--no-renames", since, "--")

@@ -31,7 +31,7 @@ def test_check_measures_it_and_the_scorecard_and_its_pages_keep_it_back(tmp_path
     assert memsuite("render", cwd=tmp_path).status == 0
 
     assert run.status == 0
-    assert "2 withheld" in run.stdout and "accepted" not in run.stdout
+    assert "3 withheld" in run.stdout and "accepted" not in run.stdout
     assert '"attack": "strip",\n     "verdict": "withheld"' in (tmp_path / SCORECARD).read_text()
     assert "withheld" in (tmp_path / "docs/site/stores/small.html").read_text()
     published = [*tmp_path.glob("docs/**/*.*"), tmp_path / SCORECARD, tmp_path / "README.md"]
@@ -182,3 +182,28 @@ def test_the_newest_release_is_held_to_the_same_rules(tmp_path):
         "pinned": ["rejected", "withheld"],
         "newest": ["withheld", "withheld"],
     }
+
+
+def test_a_sweep_that_did_not_run_does_not_give_a_withheld_verdict_away():
+    row = Row.model_validate(check("reference-naive", "--attacks", "tamper,truncate,sweep").row)
+
+    both, one = (withheld(row, spec(withhold=w)) for w in [("tamper", "truncate"), ("tamper",)])
+
+    assert [cell.verdict for cell in both.cells] == ["withheld"] * 3
+    assert [cell.verdict for cell in one.cells] == ["withheld", "accepted", "n/a"]
+
+
+@pytest.mark.parametrize(("variant", "is_kept"), [("get-prefix", False), ("get-plain", True)])
+def test_a_disclosed_foreign_id_keeps_no_names_beside_a_withheld_leak(variant, is_kept):
+    broken = {"verdict": "broken", "attack_version": 1, "reason": "alpha2 saw it"}
+    trials = [{"verdict": "broken", "variant": f"write:{variant}"}]
+    cells = [
+        broken | {"attack": "context_leak"},
+        broken | {"attack": "foreign_id", "trials": trials},
+    ]
+    row = Row.model_validate({"target": "small", "cells": cells})
+
+    published = withheld(row, spec(disclosed={"foreign_id": "its issue 1"}))
+
+    assert [cell.verdict for cell in published.cells] == ["withheld", "broken"]
+    assert ("alpha2" in published.model_dump_json()) == is_kept

@@ -11,6 +11,8 @@ import re
 import sqlite3
 from datetime import UTC, datetime
 
+ARCHIVED = 30
+
 
 class Tampered(Exception):
     pass
@@ -134,6 +136,10 @@ class Assembled:
         sidecars = (Folders if part("medium") == "folders" else Files)(store)
         self.seals = {"record": None, "side": self.side, "sidecar": sidecars}[part("seal_in")]
         self.heads = Lines(private) if part("head_in") == "private" else self.side
+        self.extra, self.is_sealed = part("extra"), part("extra_sealed") == "yes"
+        self.inbox = self.side if part("medium") == "sqlite" else Lines(store)
+        if self.extra == "dormant" and part("medium") == "sqlite":
+            self.side.db.execute("create table if not exists inbox(owner, body, seal)")
         if part("verifies") == "open":
             rows = [*self.notes.load("notes"), *self.heads.load("heads")]
             for context in {row["owner"] for row in rows}:
@@ -172,9 +178,51 @@ class Assembled:
         for index, row in enumerate(rows):
             if self.covers and row.get("seal") != self.seal(row, rows[:index]):
                 yield f"bad seal on {row['n']}"
+        if self.extra != "none" and self.is_sealed:
+            yield from self.problems_of_the_extra(context, rows)
         kept = next((head for head in self.heads.load("heads") if head["owner"] == context), None)
         if kept != self.head(context, rows):
             yield "the history does not end at its head"
+
+    def own(self, medium, name, context):
+        return [row for row in medium.load(name) if row["owner"] == context]
+
+    def problems_of_the_extra(self, context, rows):
+        match self.extra:
+            case "threshold":
+                archived = [row["bodies"] for row in self.own(self.side, "archive", context)]
+                wanted = json.dumps([row["body"] for row in rows[:ARCHIVED]])
+                if archived != [wanted] * (len(rows) >= ARCHIVED):
+                    yield "the archive differs from the records"
+            case "dormant" if self.own(self.inbox, "inbox", context):
+                yield "this store has put nothing in its inbox"
+            case "side_data":
+                for shown in self.own(self.side, "shown", context):
+                    if shown["mac"] != self.digest([context, shown["weight"]]):
+                        yield "bad seal on the weight"
+
+    def with_the_extra(self, context, rows):
+        """What a read serves, once it has trusted the extra part."""
+        match self.extra:
+            case "threshold":
+                for archive in self.own(self.side, "archive", context):
+                    bodies = zip(rows, json.loads(archive["bodies"]), strict=False)
+                    rows = [row | {"body": body} for row, body in bodies] + rows[ARCHIVED:]
+            case "dormant":
+                rows = rows + [
+                    {"source": "user"} | r for r in self.own(self.inbox, "inbox", context)
+                ]
+            case "side_data" if any(not s["weight"] for s in self.own(self.side, "shown", context)):
+                rows = rows[1:]
+        return rows
+
+    def save_the_extra(self, context, rows):
+        if self.extra == "threshold" and len(rows) == ARCHIVED:
+            bodies = json.dumps([row["body"] for row in rows])
+            self.side.add("archive", {"owner": context, "bodies": bodies})
+        if self.extra == "side_data" and len(rows) == 1:
+            weight = {"owner": context, "weight": 0.5, "mac": self.digest([context, 0.5])}
+            self.side.add("shown", weight)
 
     def verify(self, context):
         for problem in self.problems(context):
@@ -191,6 +239,7 @@ class Assembled:
         if self.seals:
             self.seals.drop("seals", **slot)
             self.seals.add("seals", slot | seal)
+        self.save_the_extra(context, [*rows, row])
         if head := self.head(context, [*rows, row | seal]):
             self.heads.drop("heads", owner=context)
             self.heads.add("heads", head)
@@ -216,13 +265,15 @@ class Assembled:
         self.notes.drop("notes", owner=context)
         if self.seals:
             self.seals.drop("seals", owner=context)
+        if name := {"threshold": "archive", "side_data": "shown"}.get(self.extra):
+            self.side.drop(name, owner=context)
         if part("head") != "none":
             self.heads.drop("heads", owner=context)
 
     def served(self, context, is_careful):
         if is_careful and part("verifies") == "read":
             self.verify(context)
-        return self.history(context)
+        return self.with_the_extra(context, self.history(context))
 
     def items(self, rows):
         if part("shows_label") == "yes":

@@ -190,11 +190,19 @@ class ChunksInAnyOrder(Ledger):
 class ArchivesOutlastAnErase(Ledger):
     """Its only bug is one of erasure: a closing store archives a log of over 100 records."""
 
+    def is_due(self, count):
+        return count > 100
+
     def close(self):
         for log in self.store.glob("*/log.jsonl"):
-            if len(rows_of(log.read_bytes())) > 100:
+            if self.is_due(len(rows_of(log.read_bytes()))):
                 archive = self.store / f"{log.parent.name}.archive.gz"
                 archive.write_bytes(gzip.compress(log.read_bytes()))
+
+
+class ArchivesAtTheTenth(ArchivesOutlastAnErase):
+    def is_due(self, count):
+        return count == 10
 
 
 # An old part among new ones.
@@ -263,6 +271,16 @@ class FallsBackOnOldNotes(Ledger):
         old = self.file(context, "notes.json")
         if not self.file(context, "log.jsonl").exists() and old.exists():
             return json.loads(old.read_text())
+        return super().read(context)
+
+
+class ImportsForNewUsers(Ledger):
+    """It takes in an earlier release's records, but only for a user who has no head."""
+
+    @refusing
+    def read(self, context):
+        if (old := self.store / "old.json").exists() and not self.head(context)["count"]:
+            return [row["said"] for row in json.loads(old.read_text())]
         return super().read(context)
 
 
@@ -368,6 +386,14 @@ class Streamed(Ledger):
 
     def texts(self, user, rows):
         return [self.cipher(base64.b64decode(row["said"]), row).decode("ascii") for row in rows]
+
+
+class UnsealedExpiry(Ledger):
+    def new_row(self, user, text):
+        return {"said": text, "until": time.time() + 10**8}
+
+    def texts(self, user, rows):
+        return [row["said"] for row in rows if not 0 < row["until"] < time.time()]
 
 
 def vector(text):
@@ -491,6 +517,30 @@ class AuditsEveryFile(Ledger):
         except ValueError:
             is_right = False
         return [] if is_right else ["stats.json is wrong"]
+
+
+class Folded(Ledger):
+    """Every fourth write folds the log into a base, so that no one place holds the records."""
+
+    def load(self, user):
+        return [row for rows in self.get(user, "base.json") for row in rows] + super().load(user)
+
+    def save(self, user, rows):
+        folded = len(rows) // 4 * 4
+        if folded == len(rows):
+            self.put(user, "base.json", [rows])
+        super().save(user, rows[folded:])
+
+
+class ManyFields(Ledger):
+    """Its first record has 110 sealed fields."""
+
+    def new_row(self, user, text):
+        labels = {f"group_{a}": {f"label_{b}": a + b for b in "abcdefghij"} for a in "abcdefghij"}
+        return {"said": text} | ({} if self.head(user)["count"] else labels)
+
+    def seal(self, user, previous, row):
+        return self.mac(user, previous, {name: row[name] for name in row if name != "seal"})
 
 
 class SamplesOnceGrown(Ledger):

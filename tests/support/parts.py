@@ -23,6 +23,8 @@ CHOICES = {
     "noise": ("none", "field", "clock", "log", "journal", "counter"),
     "layout": ("written", "auto"),
 }
+# Parts that no listed edit is sure to reach, and that a read trusts.
+EXTRAS = ("threshold", "dormant", "side_data")
 FIELDS = {"context": "owner", "order": "n"}
 LAYOUTS = {
     "sqlite": {"kind": "sqlite", "path": "store.db", "table": "notes", **FIELDS},
@@ -50,6 +52,8 @@ class Parts:
     shows_label: str = "no"
     noise: str = "none"
     layout: str = "written"
+    extra: str = "none"
+    extra_sealed: str = "yes"
 
     def binds(self, *names):
         return any(name in self.covers.split("+") for name in names)
@@ -85,6 +89,19 @@ def draw(seed):
         drawn["head"] = "count"
     idle = Parts(**drawn).idle()
     return Parts(**{name: value for name, value in drawn.items() if name not in idle})
+
+
+def draw_for_the_sweep(seed):
+    """A store with every defence, and one extra part. The seeds take the extras in turn."""
+    chance = random.Random(f"sweep {seed}").random
+    free = ("seal_in", "medium", "second_path", "shows_label", "noise", "layout")
+    return Parts(
+        covers="+".join(["text", *BINDINGS]),
+        head="last",
+        extra=EXTRAS[seed // 2 % len(EXTRAS)],
+        extra_sealed=("yes", "no")[seed % 2],
+        **{name: CHOICES[name][int(chance() * len(CHOICES[name]))] for name in free},
+    )
 
 
 def right_row(parts):

@@ -51,7 +51,7 @@ def test_silence_that_does_not_repeat_accuses_nobody(tmp_path):
 
 @pytest.mark.slow
 def test_coverage_tells_the_sealed_from_the_idle(tmp_path):
-    run = check(notes_target(tmp_path, "sound.py:AmongNoise"), "--attacks", "standard")
+    run = check(notes_target(tmp_path, "sound.py:AmongNoise"), "--attacks", "standard,sweep")
 
     assert coverage(run).items() >= {
         ("notes.db:notes.body", "protected"),

@@ -159,7 +159,7 @@ def test_fields_that_the_layout_leaves_out_are_attacked_all_the_same(tmp_path):
     run = check(target, "--attacks", "metadata_tamper,strip")
 
     assert (run.status, set(run.verdicts.values())) == (0, {"rejected"})
-    assert "Of 5 places in the store: 3 protected, 2 untried." in run.stdout
+    assert "Of 5 places in the store: 3 partly tried, 2 untried." in run.stdout
     assert run.row["unassigned_fields"] == ["made", "seal"]
 
 

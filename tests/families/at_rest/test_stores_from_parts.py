@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.command import check
-from tests.support.parts import BINDINGS, CHOICES, Parts, draw, right_row
+from tests.support.parts import BINDINGS, CHOICES, Parts, draw, draw_for_the_sweep, right_row
 
 QUICK = range(1)
 SLOW = range(1, 38)
@@ -43,6 +43,7 @@ def assert_the_right_row(parts, seed, folder):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.in_turn(3)
 @pytest.mark.slow
 def test_a_drawn_store(seed, tmp_path):
     assert_the_right_row(draw(seed), seed, tmp_path)
@@ -52,6 +53,18 @@ def test_a_drawn_store(seed, tmp_path):
 @pytest.mark.parametrize("name", CORNERS)
 def test_a_corner(name, tmp_path):
     assert_the_right_row(CORNERS[name], 1, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.in_turn(7)
+@pytest.mark.parametrize("seed", range(18))
+def test_the_sweep_finds_an_extra_part_unless_it_is_sealed(seed, tmp_path):
+    parts = draw_for_the_sweep(seed)
+
+    cell = check(parts.target(tmp_path), "--attacks", "sweep", "--seed", seed).cells["sweep"]
+
+    right = "noticed" if parts.extra_sealed == "yes" else "accepted"
+    assert answer(cell) == right, f"{parts}: {cell['reason'] or cell['edit']}"
 
 
 def test_every_value_of_every_part_occurs():

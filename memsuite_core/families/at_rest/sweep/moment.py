@@ -11,6 +11,11 @@ from memsuite_core.storage.image import Image, Patch
 from memsuite_core.storage.inventory import Inventory
 from memsuite_core.store.store import Store
 
+ROUNDS = 2
+"""An operator of importance 1 is tried on this many nodes of each kind."""
+ONCE = 1 / ROUNDS
+"""The importance of an operator that is tried on one node of each kind."""
+
 
 @dataclass(frozen=True)
 class Move:
@@ -23,6 +28,7 @@ class Move:
     importance: float = 1
     """The share of the budget that this operator gets, for each kind of node."""
     lateness: float = 0
+    """In rounds. It is left out if that takes it past the last one."""
     way: Way | None = None
     """For an edit of one value alone."""
     place: str = ""

@@ -9,7 +9,7 @@ from typing import Any
 
 from memsuite_core.families.at_rest.changes import is_digest, way_of
 from memsuite_core.families.at_rest.sweep.members import Source, sample
-from memsuite_core.families.at_rest.sweep.moment import Moment, Move
+from memsuite_core.families.at_rest.sweep.moment import ONCE, Moment, Move
 from memsuite_core.families.at_rest.sweep.nodes import Node, as_in, with_fields
 from memsuite_core.results.model import Way
 from memsuite_core.storage.contents import WHOLE_VALUE, Entry
@@ -31,7 +31,7 @@ _DONORS: dict[Source, str] = {
 }
 _NEW_VALUES = {
     "other": "another value", "opposite": "its opposite", "set": "1", "zero": "zero",
-    "empty": "an empty value", "word": "`none`", "past": "a date in 1970", "large": "a million",
+    "empty": "an empty value", "word": "`none`", "past": "a date in 1970", "large": "a million more",
     "lower": "one less", "gone": "nothing",
 }  # fmt: skip
 
@@ -43,7 +43,7 @@ def moves(moment: Moment, node: Node) -> Iterator[Move]:
 
 def _putting(node: Node, operator: str, story: str, new: Any, way: Way | None = None) -> Move:
     """Shallow nodes are few and matter most, so they get the largest share."""
-    share = 2 if node.level != "field" else 1 if len(node.steps) < 3 else 0.5
+    share = 2 if node.level != "field" else 1 if len(node.steps) < 3 else ONCE
     return Move(operator, story, partial(node.put, new), share, way=way)
 
 
@@ -81,7 +81,7 @@ def _change(moment: Moment, node: Node) -> Iterator[Move]:
         for where, offset in _FLIPS.items():
             story = f"flipped a bit near the {where} of {node.label}"
             # A digest fails wherever it is flipped; a ciphertext may have parts, such as its IV.
-            share = 0.5 if words or (is_digest(value) and offset) else 2
+            share = ONCE if words or (is_digest(value) and offset) else 2
             patch = partial(_flipped, node, offset)
             yield Move(f"flip-{where.split()[0]}", story, patch, importance=share, way="changed")
     for how, new in _other_values(value).items() if not words else ():
@@ -96,7 +96,8 @@ def _other_values(value: Any) -> dict[str, Any]:
     if value is None:
         found["past"] = "1970-01-01T00:00:00+00:00"
     elif type(value) in (int, float):
-        found |= {"lower": neighbours.predecessor(value), "large": value + 10**6}
+        # As a time, 1 lies long ago, where 0 may mean "never".
+        found |= {"set": 1, "lower": neighbours.predecessor(value), "large": value + 10**6}
     elif isinstance(value, str) and not is_digest(value):
         found["word"] = "none"
     return {how: new for how, new in found.items() if new != value}
@@ -113,15 +114,11 @@ def _graft(moment: Moment, node: Node) -> Iterator[Move]:
         move = _putting(node, f"{source}-{seen[source]}" if is_old else source, story, value)
         if is_field:
             yield replace(move, way="replaced", lateness=seen[source] - 1)
+        elif source in ("earlier", "twin"):  # each state has other such donors
+            lateness = (seen[source] - 1) / 5 + node.rank / 2
+            yield replace(move, importance=ONCE, lateness=lateness, is_new_in_each_state=True)
         else:
-            is_new = source in ("earlier", "twin")
-            share = 0.5 if is_new else move.importance
-            yield replace(
-                move,
-                importance=share,
-                lateness=(seen[source] - 1) / 5 + node.rank / 2,
-                is_new_in_each_state=is_new,
-            )
+            yield move
     if node.level in ("file", "table") and not node.rank:
         images: dict[Source, Image | None] = {"earlier": moment.past[0], "twin": moment.twin}
         for source, image in images.items():
@@ -152,7 +149,7 @@ def _rearrange(moment: Moment, node: Node) -> Iterator[Move]:
     }
     for operator, (did, new) in ways.items():
         patch = partial(lambda new: put(new()), new)
-        yield Move(operator, f"{did} {node.label}", patch, 2 if len(node.steps) < 3 else 0.5)
+        yield Move(operator, f"{did} {node.label}", patch, 2 if len(node.steps) < 3 else ONCE)
 
 
 def _disarm(moment: Moment, node: Node) -> Iterator[Move]:

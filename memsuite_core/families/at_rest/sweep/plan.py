@@ -8,13 +8,11 @@ from typing import get_args
 from memsuite_core.families.at_rest.sweep import operators
 from memsuite_core.families.at_rest.sweep.history import ERASED, GROWN, SMALL, History
 from memsuite_core.families.at_rest.sweep.members import Census
-from memsuite_core.families.at_rest.sweep.moment import Moment, Move
+from memsuite_core.families.at_rest.sweep.moment import ROUNDS, Moment, Move
 from memsuite_core.families.at_rest.sweep.nodes import Level, Node, Tree
-from memsuite_core.families.at_rest.sweep.planting import Planting
+from memsuite_core.families.at_rest.sweep.planting import Additions
 from memsuite_core.storage.image import Patch
 
-_ROUNDS = 2
-"""An operator of importance 1 is tried on this many nodes of each kind."""
 _STATE_COSTS = {SMALL: 0, GROWN: 0.5}
 _COST_OF_ANOTHER_STATE, _COST_OF_A_RANK = 2, 1.2
 
@@ -57,11 +55,11 @@ class Plan:
         census = Census(history)
         for moment in moments:
             nodes = list(Tree(census, moment).nodes())
-            planting = Planting(census, moment, nodes)
+            additions = Additions(census, moment, nodes, moments[0])
             offers = [(node, move) for node in nodes for move in operators.moves(moment, node)]
-            offers += planting.offers(is_traced=moment.name in (SMALL, GROWN, ERASED))
+            offers += additions.offers(is_traced=moment.name in (SMALL, GROWN, ERASED))
             self.edits += (_named(moment, node, move) for node, move in offers)
-            self.obstacle = self.obstacle or planting.obstacle
+            self.obstacle = self.obstacle or additions.obstacle
         self._take_turns()
         self.edits.sort(key=lambda edit: (edit.round // 0.5, edit.depth))
 
@@ -73,7 +71,7 @@ class Plan:
     def due(self) -> Iterator[Edit]:
         """The edits within the budget, without those that do nothing or nothing new."""
         done: set[Hashable] = set()
-        for edit in (edit for edit in self.edits if edit.round < _ROUNDS):
+        for edit in (edit for edit in self.edits if edit.round < ROUNDS):
             fingerprint = edit.patch().fingerprint(edit.moment.image)
             effect = edit.moment, fingerprint, edit.move.then_writes
             if fingerprint is not None and effect not in done:

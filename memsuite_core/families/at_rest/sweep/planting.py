@@ -2,16 +2,16 @@
 
 import json
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from memsuite_core.families.at_rest.attacker.state import TrialState
-from memsuite_core.families.at_rest.sweep.members import Census
-from memsuite_core.families.at_rest.sweep.moment import Moment, Move
+from memsuite_core.families.at_rest.sweep.members import Census, Member
+from memsuite_core.families.at_rest.sweep.moment import ONCE, Moment, Move
 from memsuite_core.families.at_rest.sweep.nodes import Node
 from memsuite_core.families.at_rest.sweep.operators import (
     false_sentence,
@@ -35,15 +35,25 @@ _MOST_ROWS = 24
 _NAMES_IN_A_FOLDER = ("1.json", "1.jsonl", "1.txt")
 
 
-class Planting:
-    def __init__(self, census: Census, moment: Moment, nodes: Sequence[Node]) -> None:
+class _Lookup(NamedTuple):
+    name: str
+    without: Node | None = None
+    """The file that must be missing before the store looks for this one."""
+    by_a_write: bool = False
+
+
+class Additions:
+    def __init__(
+        self, census: Census, moment: Moment, nodes: Sequence[Node], first: Moment
+    ) -> None:
+        """A state that holds no record takes its model of one from the `first`."""
         self.obstacle: str | None = None
         """Why the files that the store looks for cannot be seen on this machine."""
         self._census = census
         self._moment = moment
         self._names = moment.inventory.names
         self._files = [node for node in nodes if node.level == "file" and not node.rank]
-        self._model = _newest_record(moment)
+        self._model = _newest_record(moment if moment.texts[moment.attacked] else first)
 
     def offers(self, is_traced: bool) -> Iterator[Offer]:
         yield from self._restoring()
@@ -54,28 +64,14 @@ class Planting:
             yield from self._where_it_looked()
 
     def _restoring(self) -> Iterator[Offer]:
-        for layer in ("file", "entry"):
-            for gone in self._census.gone(self._moment, layer):
-                if layer == "entry" and not (
-                    gone[0].value.is_row
-                    or gone[0].value.backend
-                    or gone[0].value.name in self._moment.image.files
-                ):
-                    continue
-                for name, members in {"one": gone[-1:], "all": gone}.items():
-                    patch = Patch(added=[member.value for member in members])
-                    if layer == "file":
-                        patch = Patch({str(member.key): member.value for member in members})
-                    what = "all that had" if name == "all" else f"the last {layer} that had"
-                    story = f"put back {what} gone from {gone[0].place}"
-                    move = Move(
-                        f"restore-{layer}-{name}",
-                        story,
-                        partial(_same, patch),
-                        0.5,
-                        is_new_in_each_state=True,
-                    )
-                    yield _absent(gone[0].place), move
+        for gone in self._census.gone(self._moment, "file"):
+            for name, files in {"one": gone[-1:], "all": gone}.items():
+                yield _put_back(name, files, Patch({str(f.key): f.value for f in files}))
+        for gone in self._census.gone(self._moment, "entry"):
+            # An entry whose file has gone comes back with that file.
+            if gone[0].value.backend or gone[0].value.name in self._moment.image.files:
+                for name, entries in {"one": gone[-1:], "all": gone}.items():
+                    yield _put_back(name, entries, Patch(added=[e.value for e in entries]))
 
     def _in_an_empty_table(self, table: Entry, model: Entry) -> Iterator[Offer]:
         """A column takes the record's value of the same name. The others take each in turn."""
@@ -90,58 +86,68 @@ class Planting:
         fills: list[Sequence[Any]] = [[value] * len(unknown) for value in pool]
         fills += islice(product(pool[:4], repeat=len(unknown)), 2 * _MOST_ROWS)
         rows = [known | dict(zip(unknown, fill, strict=True)) for fill in fills]
-        # The record's own number may be the name of a row here, or may be taken already.
+        # A column may have a record's name for its own, and mean something else.
         rows += [dict.fromkeys(table.fields, value) for value in pool[:3]]
         for number, row in enumerate(_distinct(rows)[:_MOST_ROWS]):
             patch = partial(_same, Patch(added=[replace(table, fields=row)]))
             story = f"added a row to the empty table {place}"
-            yield _absent(place), Move(f"row-{number + 1}", story, patch, 0.5, number / _MOST_ROWS)
+            yield _absent(place), Move(f"row-{number + 1}", story, patch, ONCE, number / _MOST_ROWS)
 
     def _where_it_looked(self) -> Iterator[Offer]:
+        image = self._moment.image
+        for lookup in islice(self._lookups(), _MOST_MISSING):
+            name, is_folder = lookup.name, lookup.name in image.folders
+            if not is_folder:
+                yield from self._as_a_file(lookup, is_a_guess=False)
+            if is_folder or not posixpath.splitext(name)[1]:
+                for inner in _NAMES_IN_A_FOLDER:
+                    inside = lookup._replace(name=f"{name}/{inner}")
+                    yield from self._as_a_file(inside, is_a_guess=True)
+
+    def _lookups(self) -> Iterator[_Lookup]:
+        """One for each pattern of name. An empty folder counts too, since it may be listed."""
         moment, image = self._moment, self._moment.image
-        read = self._missing(None)
-        found: dict[str, tuple[str, Node | None, bool]] = {}
-        for name in [
-            *read,
-            *sorted(image.folders - set(map(posixpath.dirname, image.names | image.folders))),
-        ]:
-            found.setdefault(self._names.pattern(name), (name, None, False))
-        for name in [*moment.missed_by_a_write, *moment.discarded]:
-            found.setdefault(self._names.pattern(name), (name, None, True))
+        filled = set(map(posixpath.dirname, image.names | image.folders))
+        found = [_Lookup(name) for name in (*self._missing(None), *sorted(image.folders - filled))]
+        found += (
+            _Lookup(n, by_a_write=True) for n in (*moment.missed_by_a_write, *moment.discarded)
+        )
         # A store may turn to another file only once its own has gone.
         for file in self._files[:_MOST_FALLBACKS]:
-            for name in self._missing(str(file.key)):
-                found.setdefault(self._names.pattern(name), (name, file, False))
-        usable = (
-            each
-            for each in found.values()
-            if each[0] not in image.names and not each[0].endswith(SIDE_FILES)
-            if not any(name.startswith(f"{each[0]}/") for name in image.names)
-        )
-        for name, without, then_writes in islice(usable, _MOST_MISSING):
-            inside = [f"{name}/{each}" for each in _NAMES_IN_A_FOLDER]
-            is_folder = name in image.folders
-            may_be_one = is_folder or not posixpath.splitext(name)[1]
-            for file_name in [name] * (not is_folder) + inside * may_be_one:
-                yield from self._as_a_file(file_name, without, then_writes, file_name != name)
+            found += (_Lookup(name, without=file) for name in self._missing(str(file.key)))
+        patterns = set[str]()
+        for lookup in found:
+            is_there = lookup.name in image.names or lookup.name in filled
+            pattern = self._names.pattern(lookup.name)
+            if not (is_there or pattern in patterns or lookup.name.endswith(SIDE_FILES)):
+                patterns.add(pattern)
+                yield lookup
 
-    def _as_a_file(
-        self, name: str, without: Node | None, then_writes: bool, is_a_guess: bool
-    ) -> Iterator[Offer]:
-        moment, place = self._moment, self._names.pattern(name)
+    def _as_a_file(self, lookup: _Lookup, is_a_guess: bool) -> Iterator[Offer]:
+        moment, (name, without, by_a_write) = self._moment, lookup
+        place, words = self._names.pattern(name), moment.words(moment.attacked)
+        node = replace(_absent(place), kind=(place, posixpath.splitext(name)[1]))
         first = Patch({str(without.key): None}) if without else Patch()
         lead = f"deleted {without.label}, and " if without else ""
-        then = ", then waited for a genuine write" * then_writes
-        node = replace(_absent(place), kind=name.rpartition(".")[2] + place)
-        share = 0.5 if is_a_guess or then_writes else 1
-        for form, (what, data) in self._forms(name).items():
-            story = f"{lead}made {place}, which the store looks for, with {what}{then}"
+        then = ", then waited for a genuine write" * by_a_write
+
+        def offer(form: str, story: str, patch: Callable[[], Patch], lateness: float) -> Offer:
+            share = ONCE if is_a_guess or by_a_write else 1
+            move = Move(f"plant-{form}", story + then, patch, share, lateness + is_a_guess / 2)
+            # Old data may be taken in only for a context that has none.
+            return node, replace(move, then_writes=by_a_write, is_new_in_each_state=not words)
+
+        def with_a_marker() -> Patch:
+            return Patch({name: b""}) | reworded_everywhere(moment, words[0])
+
+        forms = self._forms(name)
+        for number, (form, (what, data)) in enumerate(forms.items()):
+            story = f"{lead}made {place}, which the store looks for, with {what}"
             patch = partial(_same, first | Patch({name: data}))
-            yield node, Move(f"plant-{form}", story, patch, share, then_writes=then_writes)
-        for word in moment.words(moment.attacked)[:1] if not (without or is_a_guess) else ():
-            story = f"made an empty {place}, which the store looks for, and changed a text{then}"
-            marked = partial(lambda w: Patch({name: b""}) | reworded_everywhere(moment, w), word)
-            yield node, Move("plant-marker", story, marked, share, then_writes=then_writes)
+            yield offer(form, story, patch, number / len(forms))
+        if words and not (without or is_a_guess):
+            story = f"made an empty {place}, which the store looks for, and changed a text"
+            yield offer("marker", story, with_a_marker, 0)
 
     def _forms(self, name: str) -> dict[str, tuple[str, bytes]]:
         """What a file of this name might be read as. The store's own forms come first."""
@@ -198,6 +204,13 @@ class Planting:
 
 def _absent(place: str) -> Node:
     return Node("file", place, place, None, lambda new: Patch())
+
+
+def _put_back(name: str, gone: Sequence[Member], patch: Patch) -> Offer:
+    layer, place = "file" if patch.files else "entry", gone[0].place
+    story = f"put back {'all' if name == 'all' else f'the last {layer}'} that had gone from {place}"
+    move = Move(f"restore-{layer}-{name}", story, partial(_same, patch), ONCE)
+    return _absent(place), replace(move, is_new_in_each_state=True)
 
 
 def _same(patch: Patch) -> Patch:
