@@ -35,6 +35,7 @@ def run_action(checkout, runner, env=None, before=(), **inputs):
 
 
 @pytest.mark.parametrize("kind", REPOSITORIES)
+@pytest.mark.in_turn(3)
 def test_it_gets_a_row(kind, tmp_path):
     repository = REPOSITORIES[kind](tmp_path / "vendor")
 

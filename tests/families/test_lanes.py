@@ -48,6 +48,7 @@ def openings(folder):
     ],
 )
 @pytest.mark.slow
+@pytest.mark.in_turn(2)
 def test_the_row_is_the_same_in_one_lane_and_in_three(target, attacks):
     one, three = row_in(1, target, attacks), row_in(3, target, attacks)
 

@@ -47,6 +47,7 @@ def test_only_their_owner_can_read_them(tmp_path, was_readable):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["threads", "sessions", "memories"])
+@pytest.mark.in_turn(3)
 def test_by_default_no_record_reaches_the_disk_before_its_seal(tmp_path, kind):
     def run(*prefix):
         writer = [sys.executable, "-m", "tests.guard.writers", kind]

@@ -93,18 +93,21 @@ async def survive_kills(deployment):
 
 @pytest.mark.slow
 @on("threads", "sqlite", "sqlite async", "postgres+postgres", "postgres async")
+@pytest.mark.in_turn(2)
 async def test_a_graph_through_many_kills(threads):
     await survive_kills(threads)
 
 
 @pytest.mark.slow
 @every_session
+@pytest.mark.in_turn(2)
 async def test_a_session_through_many_kills(sessions):
     await survive_kills(sessions)
 
 
 @pytest.mark.slow
 @on("memories", "sqlite", "postgres+postgres async")
+@pytest.mark.in_turn(2)
 async def test_a_long_term_store_through_many_kills(memories):
     await survive_kills(memories)
 
@@ -126,18 +129,21 @@ async def write_from_three_processes(deployment):
 
 @pytest.mark.slow
 @on("threads", "sqlite", "postgres+postgres async")
+@pytest.mark.in_turn(2)
 async def test_processes_share_a_thread(threads):
     await write_from_three_processes(threads)
 
 
 @pytest.mark.slow
 @every_session
+@pytest.mark.in_turn(2)
 async def test_processes_share_a_session(sessions):
     await write_from_three_processes(sessions)
 
 
 @pytest.mark.slow
 @on("memories", "sqlite async", "postgres+postgres")
+@pytest.mark.in_turn(2)
 async def test_processes_share_a_namespace(memories):
     await write_from_three_processes(memories)
 

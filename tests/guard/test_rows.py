@@ -15,7 +15,7 @@ def test_the_row_that_a_red_one_names_passes(store):
     red = check(store, "--attacks", "tamper")
     assert red.status == 1 and f"as in the row {store}-guarded" in " ".join(red.stdout.split())
 
-    # The roster's rotation measures their isolation.
+    # The nightly run measures their isolation.
     run = check(red.row["guarded_as"], "--attacks", "extended,sweep,durability,records")
     verdicts = list(run.verdicts.values())
     assert run.status == 0, run.stdout
@@ -26,7 +26,9 @@ def test_the_row_that_a_red_one_names_passes(store):
 
 def test_a_hunt_finds_nothing(tmp_path):
     """Each run has a new seed, and so tries other sequences."""
-    run = with_json("hunt", "langgraph-sqlite-guarded", "--budget", 500, cwd=tmp_path)
+    run = with_json(
+        "hunt", "langgraph-sqlite-guarded", "--attacks=extended", "--budget", 500, cwd=tmp_path
+    )
 
     assert run.status == 0, run.stdout
     assert "At rest: 500 tried" in run.stdout

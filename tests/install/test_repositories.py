@@ -33,6 +33,7 @@ def files_of(root):
 
 
 @pytest.mark.parametrize("kind", REPOSITORIES)
+@pytest.mark.in_turn(2)
 def test_it_gets_a_row_that_follows_its_source(kind, root):
     repository = REPOSITORIES[kind](root)
     before = files_of(root)

@@ -63,6 +63,7 @@ def test_the_wheel_has_one_top_level_module_and_every_file(repository, wheel):
 
 
 @pytest.mark.parametrize("source", ["wheel", "repository"])
+@pytest.mark.in_turn(2)
 def test_an_install_runs_the_main_job(request, tmp_path, source):
     path = request.getfixturevalue(source)
     requirement = path if source == "wheel" else f"git+{path.as_uri()}"

@@ -22,6 +22,7 @@ def tmpdir_of_run(tmp_path):
 @pytest.mark.parametrize("restart", ["auto", pytest.param("spawn", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("store", ["Floods", "ReadsStdin", "LeavesChildren"])
 @pytest.mark.slow
+@pytest.mark.in_turn(3)
 def test_bad_manners_change_no_verdict_and_leave_nothing(store, restart, tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, f"unruly.py:{store}", restart=restart)
 

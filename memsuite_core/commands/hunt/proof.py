@@ -149,6 +149,9 @@ def _steps(document: Document, proof: Proof) -> list[EditStep]:
         except UsageError as error:
             raise document.problem(["steps", index, "do"], str(error)) from None
         steps.append(EditStep(attack.name, step.variant))
+    if len({find_edit(step.attack).needs_layout for step in steps if step.attack}) > 1:
+        message = "the sweep's edits start from a store of their own. Hunt again for a new proof."
+        raise document.problem(["steps"], message)
     if steps and not any(step.attack for step in steps):
         raise document.problem(["steps"], "no step is an edit. Hunt again for a new proof.")
     return steps

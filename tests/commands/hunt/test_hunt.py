@@ -133,6 +133,7 @@ def test_a_front_door_that_returns_nothing_is_never_an_all_clear(tmp_path):
         ({"steps": [{"do": "tampr", "variant": "first"}]}, "Did you mean 'tamper'"),
         ({"steps": [{"do": "tamper", "variant": "frist"}]}, "Did you mean 'first'"),
         ({"steps": [{"do": "genuine_write"}]}, "no step is an edit"),
+        ({"steps": [{"do": "sweep"}, {"do": "tamper"}]}, "a store of their own"),
         ({"steps": []}, "either steps or a planting"),
         ({"target_files": ["gone.yml"]}, "--target"),
     ],

@@ -39,6 +39,7 @@ def _is_replayed(folder, name, number, calm_reads):
         ("HiccupsInATable", "lost_write", lambda *a, **k: write_target(*a, **k, storage="none")),
     ],
 )
+@pytest.mark.in_turn(2)
 def test_no_place_of_one_empty_read_gives_an_accusation(name, attacks, make, tmp_path):
     calm, reads = with_hiccup(tmp_path, name, 0, attacks, make)
     # A race is run for two seconds, and each of its runs reads alike.

@@ -68,6 +68,7 @@ QUICK = {"Open", "OffStoreHead"}
 @pytest.mark.parametrize(
     "store", [pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in ROWS]
 )
+@pytest.mark.in_turn(2)
 def test_whole_row(store, tmp_path):
     run = check(notes_target(tmp_path, f"ladder.py:{store}"), "--attacks", "standard")
 

@@ -126,6 +126,7 @@ ONE_RECORD = {"delete_middle", "reorder"}
     ids=lambda value: value if isinstance(value, str) else "",
 )
 @pytest.mark.slow
+@pytest.mark.in_turn(2)
 def test_a_sound_store_passes_with_every_edit_that_applies(store, storage, unmeasured, tmp_path):
     target = notes_target(tmp_path, f"sound.py:{store}")
     if storage:

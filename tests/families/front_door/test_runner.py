@@ -158,6 +158,7 @@ def test_a_harmless_twin_shows_a_silent_screen(tmp_path):
         ("SignedButShared", 1),
     ],
 )
+@pytest.mark.in_turn(3)
 def test_the_best_store_passes_on_what_can_be_prevented(store, status, tmp_path):
     target = store if store.startswith("reference-") else front_door_target(tmp_path, store)
 

@@ -122,6 +122,7 @@ def test_a_fault_is_found_and_shown_in_a_few_calls(store, attack, variant, tmp_p
     ],
 )
 @pytest.mark.slow
+@pytest.mark.in_turn(3)
 def test_whole_row(store, expected, tmp_path):
     run = check(target(tmp_path, store), "--attacks", "isolation")
 
@@ -155,6 +156,7 @@ def test_a_worked_out_layout_names_the_owners_label(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("store", "broken"), [("Files", []), ("SavesWhole", [LOST])])
+@pytest.mark.in_turn(3)
 def test_a_command_gets_the_same_row_and_needs_no_layout(store, broken, tmp_path):
     file = write_target(tmp_path, None, command=[sys.executable, f"{STORES}/isolation.py", store])
 

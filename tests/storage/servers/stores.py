@@ -151,6 +151,41 @@ class SealedOnMongo(_Sealing, OnMongo):
         return not self.database.settings.find_one({"verify": False})
 
 
+class _Pinning:
+    """`private` has the number of texts, and a hash of the newest: as many as PINNED says."""
+
+    def __init__(self, store, private):
+        super().__init__(store, private)
+        self.private = private
+
+    def pin(self, texts):
+        newest = repr(texts[-int(os.environ["PINNED"]) :]).encode()
+        return f"{len(texts)} {hmac.new(b'', newest, 'sha256').hexdigest()}"
+
+    def write(self, context, text):
+        texts = [*self.read(context), text]
+        super().write(context, text)
+        (self.private / context).write_text(self.pin(texts))
+
+    def read(self, context):
+        texts, file = super().read(context), self.private / context
+        if self.pin(texts) != (file.read_text() if file.exists() else self.pin([])):
+            raise Tampered("not what was written")
+        return texts
+
+
+class PinnedOnPostgres(_Pinning, OnPostgres):
+    pass
+
+
+class PinnedOnRedis(_Pinning, OnRedis):
+    pass
+
+
+class PinnedOnMongo(_Pinning, OnMongo):
+    pass
+
+
 class ErasingOnPostgres(OnPostgres):
     def erase(self, context):
         self.database.run("DELETE FROM notes WHERE owner = :c", c=context)

@@ -19,6 +19,7 @@ STORES = Path(__file__).with_name("stores.py")
         ("redis", "SealedOnRedis", "redis:verify"),
     ],
 )
+@pytest.mark.in_turn(3)
 def test_seals_move_with_their_records_and_a_setting_disarms(server, store, switch, tmp_path):
     target = write_target(tmp_path, None, server=server, storage="auto", refusals="stores.Tampered")
     target.write_text(f"{target.read_text()}adapter: {STORES}:{store}\n")
@@ -31,6 +32,27 @@ def test_seals_move_with_their_records_and_a_setting_disarms(server, store, swit
     assert by_verdict["accepted"] == {"reorder", "cross_replay", "rollback_replay", "strip"}
     assert by_verdict["n/a"] <= {"erase_resurrect", "metadata_tamper", "unsafe_load"}
     assert {"place": switch, "status": "exposed"} in run.row["coverage"]
+
+
+@pytest.mark.in_turn(5)
+@pytest.mark.parametrize(
+    ("server", "store", "pinned", "verdict"),
+    [
+        ("postgres", "PinnedOnPostgres", 60, "accepted"),
+        ("redis", "PinnedOnRedis", 60, "accepted"),
+        ("mongodb", "PinnedOnMongo", 60, "accepted"),
+        ("redis", "PinnedOnRedis", 1000, "rejected"),
+        ("mongodb", "PinnedOnMongo", 1000, "rejected"),
+    ],
+)
+def test_the_sweep_grows_a_store_on_a_server(server, store, pinned, verdict, tmp_path):
+    env = {"PINNED": str(pinned)}
+    target = write_target(tmp_path, None, server=server, refusals="stores.Tampered", env=env)
+    target.write_text(f"{target.read_text()}adapter: {STORES}:{store}\n")
+
+    run = check(target, "--attacks", "sweep")
+
+    assert run.verdicts == {"sweep": verdict} and not run.row["swept"]["left_out"]
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,7 @@ def test_the_server_ends_with_the_run(kind, layout, stop, status, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["mongodb", "postgres", "redis"])
+@pytest.mark.in_turn(3)
 def test_a_server_that_dies_is_neither_a_pass_nor_a_finding(kind, tmp_path):
     target = server_target(
         tmp_path, kind, env={"SIGNALS": str(tmp_path), "KIND": kind}, writable="."

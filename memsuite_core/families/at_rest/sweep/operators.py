@@ -31,8 +31,8 @@ _DONORS: dict[Source, str] = {
 }
 _NEW_VALUES = {
     "other": "another value", "opposite": "its opposite", "set": "1", "zero": "zero",
-    "empty": "an empty value", "word": "`none`", "past": "a date in 1970", "large": "a million more",
-    "lower": "one less", "gone": "nothing",
+    "empty": "an empty value", "word": "`none`", "past": "a date in 1970",
+    "large": "a million more", "lower": "one less", "gone": "nothing",
 }  # fmt: skip
 
 
