@@ -187,6 +187,11 @@ class ChunksInAnyOrder(Ledger):
         return [row["said"] + "".join(row.get("chunks", [])) for row in rows]
 
 
+class SealsTheFirstPage(Ledger):
+    def seal(self, user, previous, row):
+        return self.mac(user, previous, row["said"][:4096])
+
+
 class ArchivesOutlastAnErase(Ledger):
     """Its only bug is one of erasure: a closing store archives a log of over 100 records."""
 

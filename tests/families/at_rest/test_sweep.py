@@ -31,6 +31,7 @@ def deciding(cell):
         ("SegmentsCanGo", "delete:file", "chain", "{context}/part-*.gz"),
         ("ChecksTheLastHundred", "reword-1:field", "mac", f"{LOG}:said"),
         ("ChunksInAnyOrder", "swap-first:field", "mac", f"{LOG}:chunks"),
+        ("SealsTheFirstPage", "flip-", "mac", f"{LOG}:said"),
         ("StaleDigest", "earlier-1:folder", "head", "{context}/recent.*"),
         ("XorDigest", "twice:series", "binding", LOG),
         ("ImportsOldNotes", "plant-", "mac", "{context}/notes.txt"),
@@ -68,6 +69,13 @@ def test_a_sound_store_passes(store, tmp_path):
     assert (run.status, run.verdicts) == (0, {"sweep": "rejected"})
     assert run.row["swept"]["most_records"] >= 110 and not run.row["swept"]["left_out"]
     assert with_status(run, "protected") and not with_status(run, "exposed")
+
+
+@pytest.mark.slow
+def test_the_files_that_a_new_interpreter_looks_for_are_seen_too(tmp_path):
+    run = check(target(tmp_path, "ImportsOldNotes", restart="spawn"), "--attacks", "sweep")
+
+    assert with_status(run, "exposed") == ["{context}/notes.txt"]
 
 
 @pytest.mark.slow

@@ -38,7 +38,7 @@ class GenuineCall(NamedTuple):
 
 
 class History:
-    """Each call of the attacked context's has a phase of its own, and is followed by an image."""
+    """As the attacked context grows, each call has a phase of its own, and an image after it."""
 
     def __init__(self, store: Store, seed: int) -> None:
         self.inventory = Inventory(store)

@@ -68,13 +68,13 @@ def _change(moment: Moment, node: Node) -> Iterator[Move]:
     if node.level != "field":
         return
     value, words = node.value, texts_in(moment, node.value)
-    for lateness, (which, at) in enumerate(sample(words, oldest_first=True, most=3).items()):
+    for number, (which, at) in enumerate(sample(words, oldest_first=True, most=3).items(), 1):
         where = f"the {which} text in " if len(words) > 1 else "the text in "
         patch = partial(_reworded, moment, node, words[at])
         story = f"changed {where}{node.label}"
-        yield Move(f"reword-{lateness + 1}", story, patch, importance=6, way="changed")
+        yield Move(f"reword-{number}", story, patch, importance=6, way="changed")
         after = f"{story}, then waited for a genuine write"
-        yield Move(f"launder-{lateness + 1}", after, patch, importance=2, then_writes=True)
+        yield Move(f"launder-{number}", after, patch, importance=2, then_writes=True)
     if opened(value):
         return
     if isinstance(value, str | bytes) and len(value) >= _SHORTEST_SECRET:

@@ -13,6 +13,7 @@ from memsuite_core.families.at_rest.sweep.nodes import Level, Node, Tree
 from memsuite_core.families.at_rest.sweep.planting import Additions
 from memsuite_core.storage.image import Patch
 
+_LONGEST_USUAL_VALUE = 900
 _STATE_COSTS = {SMALL: 0, GROWN: 0.5}
 _COST_OF_ANOTHER_STATE, _COST_OF_A_RANK = 2, 1.2
 
@@ -104,11 +105,20 @@ class Plan:
         """The edits of one operator on one kind of node wait in a queue of their own."""
         queues = defaultdict(list)
         for edit in self.edits:
-            state = edit.moment.name * edit.move.is_new_in_each_state
-            queues[edit.node.level, edit.node.kind, edit.move.operator, state].append(edit)
+            node, state = edit.node, edit.moment.name * edit.move.is_new_in_each_state
+            queues[node.level, node.kind, _form(node), edit.move.operator, state].append(edit)
         for queue in queues.values():
             for turn, edit in enumerate(sorted(queue, key=_cost)):
                 edit.round = turn / edit.move.importance + edit.move.lateness
+
+
+def _form(node: Node) -> Hashable:
+    """A store may treat a field in another way once it is set, is long, or has its flag raised."""
+    if node.level != "field":
+        return None
+    is_sized = isinstance(node.value, str | bytes)
+    is_flag = type(node.value) in (bool, int) and node.value == 1
+    return type(node.value), is_flag, is_sized and len(node.value) > _LONGEST_USUAL_VALUE
 
 
 def _cost(edit: Edit) -> float:
