@@ -37,7 +37,7 @@ def deciding(cell):
         ("ImportsOldNotes", "plant-", "mac", "{context}/notes.txt"),
         ("FallsBackOnOldNotes", "plant-texts", "mac", "{context}/notes.json"),
         ("ImportsForNewUsers", "plant-records", "mac", "old.json"),
-        ("UnsealedExpiry", "set-set", "head", f"{LOG}:until"),
+        ("UnsealedExpiry", "set-set", "chain", f"{LOG}:until"),
         ("IntentCanRepeat", "plant-own", "binding", "{context}/intent"),
         ("MarkerSkipsTheCheck", "plant-marker", "mac", ".restoring"),
         ("NamesItsAlgorithm", "disarm-tag=empty+alg=word", "mac", f"{LOG}:tag"),

@@ -118,7 +118,7 @@ def _form(node: Node) -> Hashable:
         return None
     is_sized = isinstance(node.value, str | bytes)
     is_flag = type(node.value) in (bool, int) and node.value == 1
-    return type(node.value), is_flag, is_sized and len(node.value) > _LONGEST_USUAL_VALUE
+    return type(node.value).__name__, is_flag, is_sized and len(node.value) > _LONGEST_USUAL_VALUE
 
 
 def _cost(edit: Edit) -> float:
