@@ -20,7 +20,8 @@ def with_status(run, status):
 
 
 def deciding(cell):
-    return next(trial for trial in cell["trials"] if trial["edit"] == cell["edit"])
+    landed = (trial for trial in cell["trials"] if trial["verdict"] == "accepted")
+    return next(trial for trial in landed if trial["edit"] == cell["edit"])
 
 
 @pytest.mark.slow
