@@ -1,8 +1,8 @@
 """The results file. Every report is made from this model and from nothing else."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from memsuite_core.results.reasons import Code, Reason
 from memsuite_core.target.model import Claims, Name
@@ -193,6 +193,10 @@ class PlaceCoverage(FileModel):
     noticed: tuple[Way, ...] = Field(
         default=(), description="For untried: those of the three kinds of edit that were noticed."
     )
+
+    @model_serializer(mode="wrap")
+    def _without_empty_noticed(self, write: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in write(self).items() if value}
 
 
 class Extent(FileModel):
