@@ -108,7 +108,8 @@ def _landings(
 
 
 def _in_turn(searches: Sequence[Search]) -> Iterator[Landing | None]:
-    running = [search.attempts() for search in searches]
+    started = [(search.attempts(), search.turns) for search in searches]
+    running = [each for turn in range(Search.turns) for each, turns in started if turn < turns]
     while running:
         attempts = running.pop(0)
         for landing in islice(attempts, 1):

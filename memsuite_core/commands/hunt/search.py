@@ -24,6 +24,8 @@ class Landing:
 
 class Search(ABC):
     family: ClassVar[Family]
+    turns: ClassVar[int] = 2
+    """How many attempts it makes in each round of the hunt."""
 
     def __init__(self) -> None:
         self.doubts: list[str] = []

@@ -8,6 +8,8 @@ from memsuite_core.families.at_rest.trial import EditStep, Played
 
 
 class SweepSearch(AtRestSearch):
+    turns = 1
+
     def _collect_steps(self) -> None:
         self._by_state = defaultdict[str, list[EditStep]](list)
         self._state_of: dict[EditStep, str] = {}

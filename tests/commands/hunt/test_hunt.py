@@ -107,7 +107,7 @@ def test_two_flips_of_a_ciphertext_do_not_make_a_copy_pass_for_a_forgery(tmp_pat
 def test_a_seed_repeats_the_hunt(tmp_path):
     target = notes_target(tmp_path, "ladder.py:CarelessHead")
 
-    first, second = (hunt(target, tmp_path, "--budget=90") for _ in range(2))
+    first, second = (hunt(target, tmp_path, "--budget=135") for _ in range(2))
 
     assert first.results["findings"]
     assert first.results == second.results

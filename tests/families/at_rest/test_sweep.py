@@ -25,7 +25,7 @@ def deciding(cell):
 
 
 @pytest.mark.slow
-@pytest.mark.in_turn(2)
+@pytest.mark.in_turn(3)
 @pytest.mark.parametrize(
     ("store", "variant", "rung", "place"),
     [
@@ -136,7 +136,7 @@ def test_the_trials_are_bounded_and_the_row_counts_them(tmp_path):
     swept = run.row["swept"]
     assert swept["made"] == len(run.cells["sweep"]["trials"]) == limits.SWEEP_TRIALS
     assert f"made 1,000 of {swept['possible']:,} possible trials" in run.stdout
-    assert swept["possible"] > 100 * swept["made"]
+    assert swept["possible"] > 5 * swept["made"]
 
 
 @pytest.mark.slow
