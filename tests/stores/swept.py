@@ -423,7 +423,8 @@ class SealedVectors(Ledger):
 
         def rank(row):
             score = sum(a * b for a, b in zip(asked, row["vector"], strict=True))
-            return -round(score, 6), str(row.get("hits"))
+            # Two texts may have one vector, and the count must not hide the one that is asked for.
+            return -round(score, 6), row["said"] != query, str(row.get("hits"))
 
         return self.texts(context, sorted(self.verified(context), key=rank)[:limit])
 

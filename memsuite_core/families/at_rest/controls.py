@@ -67,8 +67,10 @@ class Controls:
         for path in further if not self.void_for_all else ():
             self._admit(path, with_layout and not self.layout_void)
 
-    def run_closing_control(self) -> None:
+    def run_closing_control(self, was_swept: bool = False) -> None:
         """A store that keeps state outside its folders would by now object to everything."""
+        if self.layout_void and not was_swept:  # no trial has counted
+            return
 
         def inventory() -> None:
             raise ControlFailed(self.seeded.inventory.fault)

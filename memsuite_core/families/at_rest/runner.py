@@ -101,7 +101,7 @@ class AtRestRunner(Runner[AtRestAttack]):
             self.run_opening_controls(with_layout)
             for attack in attacks:
                 self.trials(attack)
-            self.controls.run_closing_control()
+            self.controls.run_closing_control(was_swept=bool(self._sweeper))
             return {attack.name: self.trials(attack) for attack in attacks}
         # A store that an edit has upset for good must not be blamed on the second import.
         self.controls.run_closing_control()

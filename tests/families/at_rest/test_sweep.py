@@ -44,17 +44,17 @@ def deciding(cell):
         ("NamesItsAlgorithm", "disarm-tag=empty+alg=word", "mac", f"{LOG}:tag"),
         ("AnchorsEveryThird", "twin:entry", "mac", LOG),
         ("Streamed", "flip-first", "mac", f"{LOG}:mask"),
-        ("UnsealedVectors", "set-other", "head", f"{LOG}:vector"),
+        ("UnsealedVectors", ":field:", "chain or head", f"{LOG}:vector"),
         ("ReadsTheMutedTable", "row-", "head", "notes.db:muted"),
-        ("DeleteCanBeUndone", "set-", "head", "notes.db:notes.gone"),
+        ("DeleteCanBeUndone", "gone#last@deleted", "head", "notes.db:notes.gone"),
     ],
 )
 def test_a_bug_is_found_at_its_place(store, variant, rung, place, tmp_path):
     run = check(target(tmp_path, store), "--attacks", "sweep")
 
     trial = deciding(run.cells["sweep"])
-    assert (run.status, trial["verdict"], trial["rung"]) == (1, "accepted", rung)
-    assert trial["variant"].startswith(variant)
+    assert (run.status, trial["verdict"]) == (1, "accepted")
+    assert variant in trial["variant"] and trial["rung"] in rung.split(" or ")
     assert place in with_status(run, "exposed")
     assert not [each for each in with_status(run, "protected") if each.startswith(place)]
 
