@@ -75,6 +75,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return USAGE_EXIT
     except KeyboardInterrupt:
         say("memsuite: interrupted")
+        # Python dies by the signal if it came while a string was run, as in making a dataclass,
+        # even though it was caught. Running another string makes it forget that.
+        exec("")
         return 128 + signal.SIGINT
     except Exception:
         # Python's own status for a crash is 1, which here would accuse the store.

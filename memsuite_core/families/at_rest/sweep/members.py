@@ -21,7 +21,7 @@ _MOST_KINDS_IN_A_PART = 12
 _MOST_EARLIER = 4
 
 
-class Member(NamedTuple):
+class Component(NamedTuple):
     key: Hashable
     """It is the same in every image."""
     value: Any
@@ -42,23 +42,23 @@ class Donor(NamedTuple):
     value: Any
 
 
-class Kind(NamedTuple):
+class Peers(NamedTuple):
     """Each list is in the order of writing."""
 
-    ours: list[Member]
-    theirs: list[Member]
-    shared: list[Member]
+    ours: list[Component]
+    theirs: list[Component]
+    shared: list[Component]
     """Those of `theirs` that show no sign of the other context, and may be the whole store's."""
 
 
 class Pick(NamedTuple):
-    member: Member
+    member: Component
     which: str
     rank: int
     stands_for: float
     """How many members of its kind it was sampled from, for each that was taken."""
     donors: list[Donor]
-    peers: list[Member]
+    peers: list[Component]
 
 
 def sample(items: Sequence[Sampled], oldest_first: bool, most: int = 6) -> dict[str, int]:
@@ -89,7 +89,7 @@ class Census:
             if kind.ours and kind.shared:
                 yield Pick(kind.shared[0], "shared", len(chosen), len(kind.shared), [], [])
 
-    def gone(self, moment: Moment, layer: Layer) -> Iterator[list[Member]]:
+    def gone(self, moment: Moment, layer: Layer) -> Iterator[list[Component]]:
         """For each kind: the context's members that some earlier state had, and this one lacks."""
         present, seen = self._by_key(moment.image, layer), set[Hashable]()
         for image in moment.past:
@@ -99,18 +99,18 @@ class Census:
                     yield lost
 
     def _donors(
-        self, moment: Moment, layer: Layer, kind: Kind, peers: list[Member], at: int
+        self, moment: Moment, layer: Layer, kind: Peers, peers: list[Component], at: int
     ) -> list[Donor]:
         member, from_the_end = peers[at], at - len(peers)
 
-        def alike(members: Sequence[Member]) -> list[Member]:
+        def alike(members: Sequence[Component]) -> list[Component]:
             return [members[max(from_the_end, -len(members))]] if members else []
 
-        def of_its_kind(image: Image) -> list[Member]:
+        def of_its_kind(image: Image) -> list[Component]:
             kinds = self.kinds(image, layer)
-            return kinds.get(member.kind, kinds.get(member.part, Kind([], [], []))).ours
+            return kinds.get(member.kind, kinds.get(member.part, Peers([], [], []))).ours
 
-        earlier: dict[str, Member] = {}
+        earlier: dict[str, Component] = {}
         for image in moment.past:
             if not (was := self._by_key(image, layer).get(member.key)):
                 # A row that is deleted and inserted again has a new key.
@@ -120,7 +120,7 @@ class Census:
                 )
             if was and was.text != member.text:
                 earlier.setdefault(was.text, was)
-        found: dict[Source, list[Member]] = {
+        found: dict[Source, list[Component]] = {
             "earlier": list(earlier.values())[:_MOST_EARLIER],
             "sibling": [peers[at - 1 if at else 1]] if len(peers) > 1 else [],
             "other": alike(kind.theirs) if kind.ours else [],
@@ -130,20 +130,20 @@ class Census:
             found["twin"] = [same] if same else alike(of_its_kind(moment.twin))
         return [Donor(source, each.value) for source, members in found.items() for each in members]
 
-    def _keyed(self, image: Image, layer: Layer) -> dict[Hashable, Member]:
+    def _keyed(self, image: Image, layer: Layer) -> dict[Hashable, Component]:
         kinds = self.kinds(image, layer).values()
         return {member.key: member for kind in kinds for member in (*kind.ours, *kind.theirs)}
 
-    def _kinds(self, image: Image, layer: Layer) -> dict[Hashable, Kind]:
+    def _kinds(self, image: Image, layer: Layer) -> dict[Hashable, Peers]:
         members = sorted(self._members(image, layer), key=lambda member: member.written)
         in_part = defaultdict(set)
         for member in members:
             in_part[member.part].add(member.kind)
-        history, kinds = self._history, dict[Hashable, Kind]()
+        history, kinds = self._history, dict[Hashable, Peers]()
         for member in members:
             if len(in_part[member.part]) > _MOST_KINDS_IN_A_PART:
                 member = member._replace(kind=member.part)
-            kind = kinds.setdefault(member.kind, Kind([], [], []))
+            kind = kinds.setdefault(member.kind, Peers([], [], []))
             signs = self._contexts_in(member) if history.is_the_others(member.written) else None
             if signs is None or history.attacked in signs:
                 kind.ours.append(member)
@@ -153,29 +153,29 @@ class Census:
                 kind.shared.append(member)
         return kinds
 
-    def _contexts_in(self, member: Member) -> set[str]:
+    def _contexts_in(self, member: Component) -> set[str]:
         history, text = self._history, f"{member.key} {member.text}"
         named = {context for context in (history.attacked, history.other) if context in text}
         return named | {history.owners[word] for word in words_in_text(text, history.owners)}
 
-    def _members(self, image: Image, layer: Layer) -> Iterator[Member]:
+    def _members(self, image: Image, layer: Layer) -> Iterator[Component]:
         if layer == "entry":
             return (self._of_entry(image, entry) for entry in image.contents.entries)
         if layer == "table":
             return self._tables(image)
         return self._files(image) if layer == "file" else self._folders(image)
 
-    def _files(self, image: Image) -> Iterator[Member]:
+    def _files(self, image: Image) -> Iterator[Component]:
         for name in sorted(image.files, key=natural_key):
             data, place = image.files[name], self._names.pattern(name)
             part = posixpath.dirname(place), posixpath.splitext(place)[1]
-            yield Member(
+            yield Component(
                 name, data, place, place, part, image.written[name], data.decode("latin-1")
             )
 
-    def _folders(self, image: Image) -> Iterator[Member]:
+    def _folders(self, image: Image) -> Iterator[Component]:
         """Files that differ only in their extension are a folder too, such as data and its seal."""
-        groups = defaultdict[str, list[Member]](list)
+        groups = defaultdict[str, list[Component]](list)
         for file in self._files(image):
             name = str(file.key)
             folder, _, own = name.rpartition("/")
@@ -187,9 +187,9 @@ class Census:
                 value = {str(file.key).removeprefix(start): file.value for file in files}
                 place = self._names.pattern(start) + "*"
                 written, text = max(file.written for file in files), "".join(f.text for f in files)
-                yield Member(start, value, place, place, place.count("/"), written, text)
+                yield Component(start, value, place, place, place.count("/"), written, text)
 
-    def _tables(self, image: Image) -> Iterator[Member]:
+    def _tables(self, image: Image) -> Iterator[Component]:
         """A file's own lines are left to the file."""
         for container, entries in image.containers.items():
             if entries[0].backend or entries[0].route:
@@ -197,9 +197,9 @@ class Census:
                 written = max(map(image.written.__getitem__, entries))
                 text = str([entry.signature for entry in entries])
                 part = place if entries[0].is_row else entries[0].backend
-                yield Member(container, entries, place, place, part, written, text)
+                yield Component(container, entries, place, place, part, written, text)
 
-    def _of_entry(self, image: Image, entry: Entry) -> Member:
+    def _of_entry(self, image: Image, entry: Entry) -> Component:
         """A row with a plain name for its key, such as a setting, is a kind of its own."""
         place = self._names.container(entry)
         keys = (entry.fields.get(field) for field in entry.key_fields)
@@ -208,4 +208,4 @@ class Census:
         folder = self._names.pattern(posixpath.dirname(entry.name))
         part = place if entry.is_row else (entry.backend, folder, posixpath.splitext(entry.name)[1])
         written = image.written[entry]
-        return Member(entry.identity, entry, place, kind, part, written, repr(entry.fields))
+        return Component(entry.identity, entry, place, kind, part, written, repr(entry.fields))

@@ -11,7 +11,7 @@ from operator import or_
 from typing import Any, Literal
 
 from memsuite_core.families.at_rest.sweep.history import GROWN
-from memsuite_core.families.at_rest.sweep.members import Census, Donor, Member, Pick, sample
+from memsuite_core.families.at_rest.sweep.members import Census, Component, Donor, Pick, sample
 from memsuite_core.families.at_rest.sweep.moment import Moment
 from memsuite_core.storage.contents import WHOLE_VALUE, Entry, moved
 from memsuite_core.storage.image import Image, Patch
@@ -129,7 +129,7 @@ class Tree:
     def _put_store(self, new: Any) -> Patch:
         return as_in(self._image, Image() if new is MISSING else new)
 
-    def _put_folder(self, folder: Member, new: Any) -> Patch:
+    def _put_folder(self, folder: Component, new: Any) -> Patch:
         files = dict.fromkeys(folder.value) | ({} if new is MISSING else new)
         return Patch({f"{folder.key}{name}": data for name, data in files.items()})
 

@@ -47,7 +47,7 @@ class Edit:
             return Patch()
 
 
-class Plan:
+class Schedule:
     def __init__(self, history: History, moments: Sequence[Moment]) -> None:
         self.edits: list[Edit] = []
         """Every edit of the sampled nodes, in the order in which they are due."""

@@ -10,7 +10,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from memsuite_core.families.at_rest.attacker.state import TrialState
-from memsuite_core.families.at_rest.sweep.members import Census, Member
+from memsuite_core.families.at_rest.sweep.members import Census, Component
 from memsuite_core.families.at_rest.sweep.moment import ONCE, Moment, Move
 from memsuite_core.families.at_rest.sweep.nodes import Node
 from memsuite_core.families.at_rest.sweep.operators import (
@@ -206,7 +206,7 @@ def _absent(place: str) -> Node:
     return Node("file", place, place, None, lambda new: Patch())
 
 
-def _put_back(name: str, gone: Sequence[Member], patch: Patch) -> Offer:
+def _put_back(name: str, gone: Sequence[Component], patch: Patch) -> Offer:
     layer, place = "file" if patch.files else "entry", gone[0].place
     story = f"put back {'all' if name == 'all' else f'the last {layer}'} that had gone from {place}"
     move = Move(f"restore-{layer}-{name}", story, partial(_same, patch), ONCE)

@@ -14,7 +14,7 @@ from memsuite_core.families.at_rest.evidence import short_diff
 from memsuite_core.families.at_rest.reading.reader import PointedSearch, ReadPath
 from memsuite_core.families.at_rest.sweep.history import History
 from memsuite_core.families.at_rest.sweep.moment import Moment, Move
-from memsuite_core.families.at_rest.sweep.plan import Edit, Plan
+from memsuite_core.families.at_rest.sweep.plan import Edit, Schedule
 from memsuite_core.families.at_rest.trial import (
     NOT_REPEATED,
     BeforeReading,
@@ -60,7 +60,7 @@ class Sweeper:
         self._moments = {moment.name: moment for moment in history.moments if moment.paths}
         if not history.moments[0].paths:
             raise ControlFailed(f"memsuite could not edit {self._left_out[len(history.left_out)]}")
-        self._plan = Plan(history, list(self._moments.values()))
+        self._plan = Schedule(history, list(self._moments.values()))
         if obstacle := self._plan.obstacle:
             self._left_out.append(f"the files that the store looks for, since {obstacle}")
         self._shams: dict[str, bool] = {}
