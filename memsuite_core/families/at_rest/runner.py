@@ -16,7 +16,7 @@ from memsuite_core.families.at_rest.calls import PlantedCall, possible_calls
 from memsuite_core.families.at_rest.controls import Controls
 from memsuite_core.families.at_rest.coverage import Coverage
 from memsuite_core.families.at_rest.structure import Structure, structure_of
-from memsuite_core.families.at_rest.sweep.sweeper import Sweeper
+from memsuite_core.families.at_rest.sweeper import Sweeper
 from memsuite_core.families.at_rest.trial import (
     BeforeReading,
     EditStep,

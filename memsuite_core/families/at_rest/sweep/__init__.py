@@ -1,1 +1,1 @@
-"""The sweep: a few general operators, applied to all that a store holds as it grows."""
+"""Makes the sweep's edits: a few general operators, on all that a store holds as it grows."""
