@@ -56,7 +56,7 @@ def test_a_corner(name, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.in_turn(7)
+@pytest.mark.in_turn(9)
 @pytest.mark.parametrize("seed", range(18))
 def test_the_sweep_finds_an_extra_part_unless_it_is_sealed(seed, tmp_path):
     parts = draw_for_the_sweep(seed)
