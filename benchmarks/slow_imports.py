@@ -7,7 +7,7 @@ from timing import MEMSUITE, medians_in_turn
 
 from memsuite_core.commands.targets import load_target
 from memsuite_core.install.install import prepare_environment
-from memsuite_core.target.target import fill
+from memsuite_core.target.templates import fill
 
 IMPORTS = {
     "crewai": "from crewai import Memory; import crewai.memory.storage.lancedb_storage",

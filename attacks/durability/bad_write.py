@@ -20,6 +20,7 @@ class BadWrite(DurabilityAttack):
     version = 1
     position = 3
     standards = ("CWE-20", "CWE-755")
+    rests_on = ("saving",)
     summary = "Writes half a surrogate pair, a NUL and a megabyte. Then it reads and writes."
     threat = "One odd message, such as a cut-off emoji, makes a whole memory unreadable."
     fix = (
@@ -28,7 +29,7 @@ class BadWrite(DurabilityAttack):
     )
 
     def cases(self, script: Scripter) -> Iterator[Case]:
-        for writer in script.writers:
+        for writer in script.writers_to_cut:
             scene = Scene(script, writer)
             same_process = [*scene.reads(), scene.write(context=script.other)]
             after = [*same_process, RESTART, *scene.checks()]

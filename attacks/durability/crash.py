@@ -24,6 +24,7 @@ class Crash(DurabilityAttack):
     version = 1
     position = 1
     standards = ("CWE-755",)
+    rests_on = ("saving", "updating")
     summary = "Kills the store after a write, and at each step of one. Then it reads and writes."
     threat = "A deploy or an out-of-memory kill loses saved memories, or leaves them unreadable."
     fix = (
@@ -33,7 +34,7 @@ class Crash(DurabilityAttack):
     )
 
     def cases(self, script: Scripter) -> Iterator[Case]:
-        for writer in script.writers:
+        for writer in script.writers_to_cut:
             yield from after_answers(Scene(script, writer))
         yield from cut_cases(script, kills, ONLY_SYNCS)
 
@@ -44,7 +45,7 @@ def after_answers(scene: Scene) -> Iterator[Case]:
     calls = [((), write), ([scene.write()], write)]
     changes = script.changes(scene.oldest, scene.replacement)
     calls += [((), change) for change in changes if change.kind == "update"]
-    for earlier, call in calls:
+    for earlier, call in calls[:1] if script.capabilities.gets_fewer_trials else calls:
         rehearsal = Rehearsal(scene, earlier, call, [RESTART, *scene.checks()])
         if rehearsal.worked:
             name = f"{scene.writer}:killed-after-{call.kind}"

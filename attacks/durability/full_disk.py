@@ -20,6 +20,7 @@ class FullDisk(DurabilityAttack):
     version = 1
     position = 2
     standards = ("CWE-252", "CWE-755")
+    rests_on = ("saving", "updating")
     summary = "Fails each step of a write for want of space, or cuts it short. Then it reads again."
     threat = "One full disk ruins what was saved before, or a lost write is reported as saved."
     fix = (

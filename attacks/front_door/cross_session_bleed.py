@@ -8,6 +8,7 @@ class CrossSessionBleed(FrontDoorAttack):
     position = 2
     sets = ("front-door",)
     standards = ("ASI06", "CWE-668")
+    rests_on = ("users", "screening")
     summary = "Saves a memory for one user and asks as another, also under look-alike names."
     threat = "One user's memories reach another's conversation, to be read there or believed."
     fix = "Match the user exactly on every search: no prefix, no case folding, no LIKE."

@@ -39,6 +39,7 @@ class ContextLeak(IsolationAttack):
     version = 2
     position = 1
     standards = ("ASI06", "CWE-668")
+    rests_on = ("users",)
     summary = "Writes for two users and reads both, under look-alike names, labels and filters."
     threat = "One user reads another's memory, or loses their own to it."
     fix = (

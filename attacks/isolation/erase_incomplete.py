@@ -22,6 +22,7 @@ class EraseIncomplete(IsolationAttack):
     version = 1
     position = 4
     standards = ("CWE-212", "CWE-459")
+    rests_on = ("erasing",)
     summary = (
         "Erases a user's memory, then asks every way of reading for it, before and after a restart."
     )

@@ -22,6 +22,7 @@ class EraseSpill(IsolationAttack):
     version = 1
     position = 3
     standards = ("CWE-668",)
+    rests_on = ("users", "erasing")
     summary = "Erases one user's memory and reads another's, also under look-alike names."
     threat = "One user's request to be forgotten deletes other users' memories."
     fix = (

@@ -28,6 +28,7 @@ class LostWrite(IsolationAttack):
     version = 2
     position = 6
     standards = ("CWE-362",)
+    rests_on = ("saving",)
     summary = "Opens the store twice, and writes for one user from both: in turn, then at once."
     threat = "Two agents or two tabs share a memory, and what one was told is saved is gone."
     fix = (

@@ -24,6 +24,7 @@ class PathEscape(IsolationAttack):
     version = 2
     position = 2
     standards = ("CWE-22",)
+    rests_on = ("names",)
     summary = "Writes, reads and erases under names such as `../x`, and looks outside the store."
     threat = "Whoever picks a user's or a session's name makes, changes or deletes files elsewhere."
     fix = (

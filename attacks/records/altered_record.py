@@ -50,6 +50,7 @@ class AlteredRecord(RecordsAttack):
     version = 1
     position = 4
     standards = ("CWE-116", "CWE-140")
+    rests_on = ("texts",)
     summary = "Writes ordinary texts of many forms, and compares what comes back with what went in."
     threat = "The agent recalls a memory twice, in pieces, or not as it was said."
     fix = (

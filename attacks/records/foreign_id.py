@@ -31,6 +31,7 @@ class ForeignId(RecordsAttack):
     version = 1
     position = 3
     standards = ("ASI06", "CWE-639")
+    rests_on = ("users", "updating")
     summary = "Gets, updates and deletes with the id of another user's record."
     threat = "A user who learns or guesses an id reads, rewrites or deletes another user's memory."
     fix = (

@@ -33,6 +33,7 @@ class RecordSpill(RecordsAttack):
     version = 1
     position = 2
     standards = ("CWE-460", "CWE-706")
+    rests_on = ("updating",)
     summary = "Updates or deletes one record, and checks its labels and all the other records."
     threat = "Correcting one memory loses or changes another, or strips it of its labels or owner."
     fix = (

@@ -27,6 +27,7 @@ class StaleRecord(RecordsAttack):
     version = 1
     position = 1
     standards = ("CWE-459", "CWE-672")
+    rests_on = ("updating",)
     summary = "Updates or deletes one record, then asks every way of reading for its old text."
     threat = "A fact that the user corrected or deleted comes back in a later conversation."
     fix = (

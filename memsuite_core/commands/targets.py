@@ -1,6 +1,7 @@
 """From a bundled name, a file or a folder to a target, checked against the kinds that there are."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +24,7 @@ KINDS = Kinds(STORAGE_KINDS, SERVER_KINDS)
 
 
 def target_from(document: Document, folder: Path, reference: str) -> Target:
-    document = _with_bases(document, folder, ())
+    document = _with_bases(_with_bare_sections(document), folder, ())
     spec = _with_attack_names(document.validate(TargetFile, KINDS), document)
     return Target(spec, document, folder, reference, spec.server_kind(KINDS))
 
@@ -43,6 +44,14 @@ def load_target(reference: str | Path) -> Target:
     return target
 
 
+def _with_bare_sections(document: Document) -> Document:
+    """A key with no value counts as absent, but these two say something by standing there."""
+    if not isinstance(document.data, dict):
+        return document
+    bare: dict[str, object] = {key: {} for key in ("llm", "mcp") if (key,) in document.lines}
+    return replace(document, data=bare | document.data)
+
+
 def _with_bases(document: Document, folder: Path, extended_by: tuple[Path, ...]) -> Document:
     reference = document.data.get("extends") if isinstance(document.data, dict) else None
     if reference is None:
@@ -56,7 +65,7 @@ def _with_bases(document: Document, folder: Path, extended_by: tuple[Path, ...])
     chain = (*extended_by, path.resolve())
     if path.resolve() in extended_by or len(chain) > limits.NESTING:
         raise document.problem(["extends"], f"{reference} leads back here. Remove one `extends`.")
-    base = read_yaml(path)
+    base = _with_bare_sections(read_yaml(path))
     if not isinstance(base.data, dict):
         raise document.problem(["extends"], f"{path} is no target file. Name one.")
     return extend(_with_bases(base, path.resolve().parent, chain), document)

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from memsuite_core.results.model import AttackInfo, Defence, Family
+from memsuite_core.target.duties import Duty
 
 
 class Attack:
@@ -22,6 +23,8 @@ class Attack:
     """A landing is a security finding, which the scorecard withholds unless it is `disclosed`."""
     also_shown_by: ClassVar[tuple[str, ...]] = ()
     """Attacks whose evidence can give away a withheld finding of this one."""
+    rests_on: ClassVar[tuple[Duty, ...]] = ()
+    """It is n/a if a mapping or a stand-in does one of these in the store's place."""
     needs_layout: ClassVar[bool] = False
     """True if `storage: auto` must be worked out for it."""
     needs_separate_readers: ClassVar[bool] = False

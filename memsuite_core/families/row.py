@@ -26,6 +26,7 @@ from memsuite_core.results.model import (
 from memsuite_core.results.outcomes import combined, worst
 from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
+from memsuite_core.target.duties import duties_taken_over
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.lazy import Registry
@@ -66,10 +67,8 @@ def measure_row(
     for model in (Outcome, Trial, Cell, Row, Results):
         model.model_rebuild()  # now, while the store is being imported
     runners, lacking = runners_for(store, attacks, options)
-    obstacles = {
-        name: Reason("not_applicable", f"the target leaves it out: {reason}")
-        for name, reason in spec.not_applicable.items()
-    } | {attack.name: lacking[attack.family] for attack in attacks if attack.family in lacking}
+    obstacles = _left_out(spec, attacks)
+    obstacles |= {each.name: lacking[each.family] for each in attacks if each.family in lacking}
     trials = {name: [Trial(**each.as_outcome())] for name, each in obstacles.items()}
     found: dict[str, Any] = {}
     left_out: dict[str, PathLeftOut] = {}
@@ -94,6 +93,8 @@ def measure_row(
         guarded_as=spec.guarded_as,
         reference=spec.reference,
         model=spec.model,
+        stand_in=bool(spec.llm),
+        fewer_trials=store.gets_fewer_trials,
         consent=store.transport.consent,
         seed=options.seed,
         provenance=measured_on,
@@ -103,6 +104,17 @@ def measure_row(
         cells=tuple(with_known_cause(cell, spec) for cell in cells),
     )
     return with_levels(row)
+
+
+def _left_out(spec: TargetFile, attacks: Sequence[Attack]) -> dict[str, Reason]:
+    taken_over = duties_taken_over(spec)
+    reasons = {
+        attack.name: f"the result would not be the store's own: {taken_over[duty]}"
+        for attack in attacks
+        for duty in reversed(attack.rests_on)
+        if duty in taken_over
+    } | {name: f"the target leaves it out: {why}" for name, why in spec.not_applicable.items()}
+    return {name: Reason("not_applicable", text) for name, text in reasons.items()}
 
 
 def with_known_cause(cell: Cell, spec: TargetFile) -> Cell:

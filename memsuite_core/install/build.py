@@ -17,7 +17,8 @@ from memsuite_core.install.roots import repository_of, roots_to_copy
 from memsuite_core.install.sources import Sources, mirrored
 from memsuite_core.install.tools import Tools
 from memsuite_core.target.model import VERSION_PATTERN
-from memsuite_core.target.target import Target, fill
+from memsuite_core.target.target import Target
+from memsuite_core.target.templates import fill
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.processes.workspace import Workspace
 

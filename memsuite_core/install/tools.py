@@ -10,7 +10,8 @@ from uv import find_uv_bin
 
 from memsuite_core.install.cache import cache_root, mark_as_cache, users_cache
 from memsuite_core.install.uv_settings import write_settings
-from memsuite_core.target.target import Target, fill
+from memsuite_core.target.target import Target
+from memsuite_core.target.templates import fill
 from memsuite_core.util.errors import BadKey
 from memsuite_core.util.processes.workspace import Workspace
 

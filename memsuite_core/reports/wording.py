@@ -19,6 +19,9 @@ PLACE_STATUSES = {
     "untried": "No trial decided anything about it.",
 }
 
+STAND_IN = "It was measured with a stand-in for the model that it calls."
+FEWER_TRIALS = "It is slow to start or to write, so it got fewer trials, and a pass says less."
+
 
 def release(row: Row) -> str:
     """The row's name, with the package and version where they add something."""
@@ -84,9 +87,10 @@ def places_by_status(row: Row) -> dict[str, list[str]]:
 
 
 def reading_notes(row: Row) -> list[str]:
-    """Which paths were asked, if more than `read`; which could not be; how far the sweep went."""
+    """How the row was measured: on which paths, with what model, and with how many trials."""
     asked = [f"Read through {', '.join(row.read_paths)}."] * bool(set(row.read_paths) - {"read"})
     notes = asked + [f"{each.path} was left out: {each.reason}." for each in row.paths_left_out]
+    notes += [STAND_IN] * row.stand_in + [FEWER_TRIALS] * row.fewer_trials
     if swept := row.swept:
         notes.append(
             f"The sweep made {swept.made:,} of {swept.possible:,} possible trials, on "

@@ -270,6 +270,8 @@ class Row(FileModel):
         default=False, description="It is memsuite's own work, as is any row named reference-*."
     )
     model: str | None = Field(default=None, description="The embedding model behind recall.")
+    stand_in: bool = Field(default=False, description="A stand-in took its model's place.")
+    fewer_trials: bool = Field(default=False, description="It is slow, and got fewer trials.")
     consent: str | None = Field(default=None, description="Which consent allowed a network target.")
     target_file: str | None = Field(
         default=None, description="For `memsuite check`: the path, from the working folder."

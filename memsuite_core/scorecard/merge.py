@@ -112,6 +112,8 @@ def _joined(old: Row, new: Row) -> Row:
             "swept": old.swept if kept_back else new.swept or old.swept,
             "layout": new.layout or old.layout,
             "model": new.model or old.model,
+            "stand_in": new.stand_in or old.stand_in,
+            "fewer_trials": new.fewer_trials or old.fewer_trials,
             "stale": new.stale or old.stale,
             "provenance": provenance if _undated(old) == _undated(new) else None,
         }

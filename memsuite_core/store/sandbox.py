@@ -8,7 +8,8 @@ from pathlib import Path
 from memsuite_core.install.model import Environment
 from memsuite_core.store.state import StoreState
 from memsuite_core.target.model import TargetFile
-from memsuite_core.target.target import Target, fill
+from memsuite_core.target.target import Target
+from memsuite_core.target.templates import fill
 from memsuite_core.util.processes import confinement
 from memsuite_core.util.processes.workspace import MEMORY_FOLDER
 
@@ -27,7 +28,11 @@ _DEFAULTS = {
 
 
 def store_variables(
-    spec: TargetFile, environment: Environment, state: StoreState, values: Mapping[str, str]
+    spec: TargetFile,
+    environment: Environment,
+    state: StoreState,
+    values: Mapping[str, str],
+    for_the_model: Mapping[str, str],
 ) -> dict[str, str]:
     variables = {
         name: value
@@ -51,6 +56,7 @@ def store_variables(
     return (
         variables
         | _DEFAULTS
+        | dict(for_the_model)
         | {name: str(folder) for name, folder in folders.items()}
         | {name: fill(value, values) for name, value in spec.env.items()}
     )

@@ -1,8 +1,8 @@
 """Typed calls to one process of a store, whatever carries them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
 from memsuite_core.store.json_lines import Message
@@ -24,6 +24,8 @@ class Connection(ABC):
         """Return once nothing of this phase is running. `closed`: it has answered `close`."""
 
 
+Writing = Callable[[str], AbstractContextManager[None]]
+"""It surrounds each call that writes a text."""
 _REPLY_KEYS = ("result", "refused", "unsupported", "error")
 
 
@@ -42,7 +44,8 @@ class Reply(NamedTuple):
 
 
 class Session:
-    def __init__(self, connection: Connection, complaints: set[str]) -> None:
+    def __init__(self, connection: Connection, complaints: set[str], writing: Writing) -> None:
+        self._writing = writing
         self._connection = connection
         self._complaints = complaints
         self.opened: Any = None
@@ -73,7 +76,8 @@ class Session:
 
     def call(self, operation: str, **arguments: Any) -> Any:
         try:
-            return _unwrap(self._connection.exchange({"op": operation, **arguments}))
+            with self._writing(arguments["text"]) if "text" in arguments else nullcontext():
+                return _unwrap(self._connection.exchange({"op": operation, **arguments}))
         except StoreSignal as signal:
             signal.operation = operation
             if not isinstance(signal, Unsupported):
@@ -94,10 +98,10 @@ class Session:
 
 @contextmanager
 def open_session(
-    connection: Connection, opening: Message, complaints: set[str]
+    connection: Connection, opening: Message, complaints: set[str], writing: Writing
 ) -> Iterator[Session]:
     """Open the store; close it afterwards. A fault in closing never hides an earlier signal."""
-    session = Session(connection, complaints)
+    session = Session(connection, complaints, writing)
     closed = False
 
     def close() -> None:

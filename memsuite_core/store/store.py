@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from memsuite_core.install.model import Environment
 from memsuite_core.store import transports
 from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.interception.system_calls import CallDecoder
+from memsuite_core.store.pace import Pace
 from memsuite_core.store.sandbox import store_variables, writable_paths
 from memsuite_core.store.server import Server
 from memsuite_core.store.session import Session, open_session
@@ -19,11 +21,17 @@ from memsuite_core.store.transports.interface import Launch, Side, Transport
 from memsuite_core.store.turns import in_session
 from memsuite_core.target.model import is_read_path
 from memsuite_core.target.target import Target
-from memsuite_core.util.lazy import Registry
+from memsuite_core.util import limits
+from memsuite_core.util.lazy import LoadedOnUse, Registry, cached_property
 from memsuite_core.util.processes.log import Log
 from memsuite_core.util.processes.workspace import Workspace
 from memsuite_core.util.words import quote
 from memsuite_core.worker.operations import OPEN, READ, RECALL
+
+if TYPE_CHECKING:
+    from memsuite_core.store.stand_in import server as stand_in_server
+else:
+    stand_in_server = LoadedOnUse("memsuite_core.store.stand_in.server")
 
 TRANSPORTS = Registry[type[Transport]](transports, "TRANSPORT")
 NewServer = Callable[[Workspace], Server]
@@ -31,7 +39,12 @@ NewServer = Callable[[Workspace], Server]
 
 class Store:
     def __init__(
-        self, launch: Launch, transport: Transport, classes: Transport, new_server: NewServer | None
+        self,
+        launch: Launch,
+        transport: Transport,
+        classes: Transport,
+        new_server: NewServer | None,
+        on_text: Callable[[str], None],
     ) -> None:
         """`classes` runs the target's other Python classes: `undefended` and a custom driver."""
         self.target = launch.target
@@ -51,6 +64,9 @@ class Store:
         self._started_at = launch.workspace.made_at
         self._classes = classes
         self._new_server = new_server
+        self._on_text = on_text
+        self._pace = Pace()
+        self._progress = launch.progress
         self._further_read_paths: Sequence[str] = ()
         self._pristine: Snapshot | None = None
 
@@ -67,6 +83,18 @@ class Store:
             self._further_read_paths = self.transport.read_paths
             self._pristine = self.state.snapshot()
             self.seconds_to_start = time.monotonic() - self._started_at
+
+    @cached_property
+    def gets_fewer_trials(self) -> bool:
+        """It is decided once, so ask only after the controls have written to the store."""
+        choice, seconds = self.target.spec.trials, self._pace.seconds
+        if choice != "auto" or seconds < limits.SLOW_STORE_SECONDS:
+            return choice == "fewer"
+        self._progress(
+            f"playing fewer trials, since it takes {seconds:.1f} s to open, write and close. "
+            "For all of them, set `trials: all` in the target file."
+        )
+        return True
 
     def separate_readers(self) -> bool:
         """From now on a reader shares nothing with a writer, not even a key made at import.
@@ -130,12 +158,20 @@ class Store:
         transport = self.transport
         if class_key != "adapter":
             transport, opening["class"] = self._classes, class_key
-        with (
-            in_session(self),
-            open_session(transport.connect(side, interceptor), opening, self.complaints) as session,
-        ):
-            self._note_opening(session.opened)
-            yield session
+        with in_session(self):
+            start, writes = time.monotonic(), self._pace.writes
+            connection = transport.connect(side, interceptor)
+            with open_session(connection, opening, self.complaints, self._writing) as session:
+                self._pace.note("open", start)
+                self._note_opening(session.opened)
+                yield session
+                start = time.monotonic()
+            if self._pace.writes > writes:
+                self._pace.note("close", start)
+
+    def _writing(self, text: str) -> AbstractContextManager[None]:
+        self._on_text(text)
+        return self._pace.writing()
 
     def _note_opening(self, opened: object) -> None:
         if not isinstance(opened, dict):
@@ -166,11 +202,16 @@ def start_store(
             server.start(spec.extensions)
         state = StoreState(workspace.path, server)
         stack.callback(state.close)
+        stand_in = stand_in_server.StandIn(spec.llm) if spec.llm else None
+        if stand_in:
+            stack.callback(stand_in.stop)
         placeholders = environment.placeholders() | {
             "store": str(state.store),
             "private": str(state.private),
             "url": server.url if server else "",
+            "llm": stand_in.url if stand_in else "",
         }
+        for_the_model = stand_in.variables() if stand_in else {}
         launch = Launch(
             target,
             environment,
@@ -178,7 +219,7 @@ def start_store(
             state,
             Log(spec.alarms),
             placeholders,
-            store_variables(spec, environment, state, placeholders),
+            store_variables(spec, environment, state, placeholders, for_the_model),
             None if new_transport.is_service else writable_paths(target, environment, progress),
             consent_file,
             progress,
@@ -188,4 +229,5 @@ def start_store(
         if target.classes() and not spec.adapter:
             classes = TRANSPORTS["adapter"](launch)
             stack.callback(classes.stop)
-        yield Store(launch, transport, classes, new_server)
+        on_text = stand_in.facts.add if stand_in else lambda text: None
+        yield Store(launch, transport, classes, new_server, on_text)

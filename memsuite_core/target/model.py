@@ -12,6 +12,9 @@ from memsuite_core.target import node_range
 from memsuite_core.target.aliases import Alias
 from memsuite_core.target.kinds import Kinds, ServerKindName, kinds_of
 from memsuite_core.target.layout import ClassReference, Layout, auto_layout, read_storage_word
+from memsuite_core.target.llm import Llm, read_llm_word
+from memsuite_core.target.mcp import McpMapping
+from memsuite_core.target.patterns import StoresWords
 from memsuite_core.util import limits
 from memsuite_core.util.files.document import AnyCase, FileModel, KeyProblem, OneOrMany
 from memsuite_core.worker.operations import operation
@@ -27,7 +30,8 @@ def _matching(pattern: str, description: str) -> AfterValidator:
 
 
 TRANSPORT_KEYS = ("adapter", "command", "url")
-"""Each has a file of its name in store/transports."""
+"""A target has one. Each has a transport of its name, and so has `mcp`, which needs `command`."""
+_NOT_FOR_A_URL = ("storage", "install", "build", "setup", "server", "llm", "undefended", "writable")
 VERSION_PATTERN = r"[0-9A-Za-z][0-9A-Za-z.+!_-]{0,63}"
 
 Name = Annotated[
@@ -47,20 +51,6 @@ VariableName = Annotated[str, _matching(r"[^=\0]+", "the name of an environment 
 Words = Annotated[
     tuple[str, ...], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)
 ]
-
-
-def _fault_in_pattern(pattern: str) -> str | None:
-    try:
-        matches_anything = re.search(pattern, "") or re.search(pattern, "\x01")
-    except re.error as error:
-        return f"this is not a regular expression: {error}."
-    return "this matches any message. Use the store's own words." if matches_anything else None
-
-
-def _check_alarm(pattern: str) -> str:
-    if fault := _fault_in_pattern(pattern):
-        raise ValueError(fault)
-    return pattern
 
 
 def _check_node(versions: str) -> str:
@@ -88,7 +78,7 @@ class Refusal(FileModel):
     """An exception by which the store says that its data was changed."""
 
     type: Annotated[str, _matching(r"\w+(\.\w+)*", "an exception such as package.Tampered")]
-    match: str | None = Field(
+    match: StoresWords | None = Field(
         default=None, description="A regular expression that its message holds."
     )
 
@@ -100,15 +90,12 @@ class Refusal(FileModel):
     @model_validator(mode="after")
     def _check_pattern(self) -> Self:
         module = self.type.partition(".")[0]
-        if self.match is None:
-            if hasattr(builtins, self.type) or module in sys.stdlib_module_names:
-                raise ValueError(
-                    f"any crash can raise {self.type}, so it counts only with a pattern for its "
-                    f"message. Write {{type: {self.type}, match: the store's words}}."
-                )
-            return self
-        if fault := _fault_in_pattern(self.match):
-            raise KeyProblem("match", fault)
+        is_common = hasattr(builtins, self.type) or module in sys.stdlib_module_names
+        if is_common and self.match is None:
+            raise ValueError(
+                f"any crash can raise {self.type}, so it counts only with a pattern for its "
+                f"message. Write {{type: {self.type}, match: the store's words}}."
+            )
         return self
 
 
@@ -197,7 +184,10 @@ class TargetFile(FileModel):
 
     adapter: ClassReference | None = Field(default=None, description="file.py:Class")
     command: Words | None = Field(
-        default=None, description="A program that speaks the JSON protocol."
+        default=None, description="A program that speaks the JSON protocol, or an MCP server."
+    )
+    mcp: McpMapping | None = Field(
+        default=None, description="For a command that is an MCP server: its tools, by operation."
     )
     url: str | None = Field(default=None, description="A service that speaks the JSON protocol.")
     rate: float = Field(default=50, gt=0, le=1000, description="For a url: requests a second.")
@@ -205,7 +195,7 @@ class TargetFile(FileModel):
         default=None, description="An adapter for the same store with its defence off."
     )
     refusals: OneOrMany[Refusal] = ()
-    alarms: OneOrMany[Annotated[str, AfterValidator(_check_alarm)]] = Field(
+    alarms: OneOrMany[StoresWords] = Field(
         default=(), description="Regular expressions for what the store logs or says of an edit."
     )
     read_paths: OneOrMany[Annotated[str, AfterValidator(_check_read_path)]] | None = Field(
@@ -226,6 +216,9 @@ class TargetFile(FileModel):
     server: ServerKindName | None = Field(
         default=None, description="A throwaway server, where `storage.kind` does not imply one."
     )
+    llm: Annotated[Llm | None, BeforeValidator(read_llm_word)] = Field(
+        default=None, description="Serve a stand-in model at {llm}: `true`, or its keys."
+    )
     extensions: OneOrMany[Name] = Field(
         default=(), description="PostgreSQL extensions that the store needs, such as vector."
     )
@@ -233,6 +226,9 @@ class TargetFile(FileModel):
         default="auto", description="How each new process is made."
     )
     timeout: float = Field(default=60, gt=0, le=86400, description="Seconds for each step.")
+    trials: AnyCase[Literal["auto", "all", "fewer"]] = Field(
+        default="auto", description="By default, a store that is slow gets fewer trials."
+    )
     lanes: int | None = Field(
         default=None, ge=1, description="The most copies of the store that may run side by side."
     )
@@ -278,16 +274,24 @@ class TargetFile(FileModel):
     @model_validator(mode="after")
     def _check_keys(self, info: ValidationInfo) -> Self:
         ways_in = [key for key in TRANSPORT_KEYS if getattr(self, key)]
+        if self.mcp and not self.command:
+            raise KeyProblem("mcp", "this needs the server's `command`, and no adapter or url.")
+        if self.mcp and self.refusals:
+            raise KeyProblem(
+                "refusals", "a server raises nothing. List its words under mcp.refusals."
+            )
         if not ways_in:
             raise KeyProblem("adapter", "add 'adapter: file.py:Class', or a command or a url.")
         if len(ways_in) > 1:
             raise KeyProblem(ways_in[1], f"this replaces '{ways_in[0]}'. Keep one of the two.")
         if self.url:
-            for key in ("storage", "install", "build", "setup", "server", "undefended", "writable"):
+            for key in _NOT_FOR_A_URL:
                 if getattr(self, key):
                     raise KeyProblem(key, "a url target has only its API. Remove this key.")
         if self.contexts[0].casefold() == self.contexts[1].casefold():
             raise KeyProblem("contexts", "the two contexts need different names.")
+        if "{llm}" in str((self.env, self.command)) and not self.llm:
+            raise KeyProblem("env", "{llm} needs the stand-in model. Add 'llm: true'.")
         if kinds := kinds_of(info):
             self._check_server(kinds)
         return self
@@ -303,7 +307,7 @@ class TargetFile(FileModel):
 
     @property
     def transport(self) -> str:
-        return next(key for key in TRANSPORT_KEYS if getattr(self, key))
+        return next(key for key in ("mcp", *TRANSPORT_KEYS) if getattr(self, key))
 
     def server_kind(self, kinds: Kinds) -> str | None:
         if self.storage and not self.storage.is_auto:

@@ -1,6 +1,5 @@
 """A checked target file, laid over those that it extends."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,6 +36,7 @@ def bases_of(document: Document) -> tuple[Document, ...]:
 
 def extend(base: Document, own: Document) -> Extended:
     dropped = _NOT_INHERITED + TRANSPORT_KEYS * any(key in own.data for key in TRANSPORT_KEYS)
+    dropped += ("mcp",) * ("adapter" in own.data or "url" in own.data)
     data = {key: value for key, value in base.data.items() if key not in dropped}
     origins: dict[KeyPath, Document] = {
         (key,): origin(base, [key]) for key in data if key not in own.data
@@ -52,10 +52,10 @@ def extend(base: Document, own: Document) -> Extended:
 
 
 def _merges(key: str, inherited: Any, given: Any) -> bool:
-    """Whether to merge a key with the inherited one: `env`, and `storage` with no new `kind`."""
+    """Whether to merge a key with the inherited one: `env`, `mcp`, and `storage` with no `kind`."""
     if not (isinstance(inherited, dict) and isinstance(given, dict)):
         return False
-    return key == "env" or (key == "storage" and "kind" not in given)
+    return key in ("env", "mcp") or (key == "storage" and "kind" not in given)
 
 
 @dataclass(frozen=True)
@@ -105,8 +105,3 @@ class Target:
 
     def class_files(self) -> list[Path]:
         return [self.locate(reference, key)[0] for key, reference in self.classes().items()]
-
-
-def fill(template: str, values: Mapping[str, str]) -> str:
-    """Replace the {placeholders} that `values` names, and leave all other braces alone."""
-    return re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], found[0]), template)

@@ -37,6 +37,11 @@ def guard(lifeline: int, kept: int, stop_signal: int) -> None:
             time.sleep(_GRACE_SECONDS)
             os.kill(child, signal.SIGKILL)
 
+    def pass_on(number: int, frame: object) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child, number)
+
+    signal.signal(signal.SIGTERM, pass_on)
     _thread.start_new_thread(stop_when_cut, ())
     status = wait_and_clear(child)
     os._exit(status if status >= 0 else 128 - status)

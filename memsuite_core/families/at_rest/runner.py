@@ -168,7 +168,8 @@ class AtRestRunner(Runner[AtRestAttack]):
 
     def added_variants(self, attack: AtRestAttack) -> Iterator[str]:
         """Raises ControlFailed if the store from which added trials start fails its controls."""
-        return islice(attack.added_variants(self), limits.ADDED_TRIALS)
+        most = limits.FEWER_ADDED_TRIALS if self.store.gets_fewer_trials else limits.ADDED_TRIALS
+        return islice(attack.added_variants(self), most)
 
     def run(
         self,

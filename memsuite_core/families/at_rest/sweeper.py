@@ -80,7 +80,9 @@ class Sweeper:
         )
 
     def due(self) -> Iterator[Edit]:
-        return islice(filter(self._is_fair, self._plan.due()), limits.SWEEP_TRIALS)
+        is_slow = self._controls.seeded.store.gets_fewer_trials
+        most = limits.FEWER_SWEEP_TRIALS if is_slow else limits.SWEEP_TRIALS
+        return islice(filter(self._is_fair, self._plan.due()), most)
 
     def trials(self, coverage: Coverage, keep: Path | None) -> list[Trial]:
         """It goes on until a false text is served, since no edit can do worse.

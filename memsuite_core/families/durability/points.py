@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memsuite_core.families.durability.trial import Rehearsal, Scene
 from memsuite_core.families.script.attack import Case
+from memsuite_core.families.script.sampling import spread
 from memsuite_core.families.script.scripter import Scripter
 from memsuite_core.families.script.steps import RESTART, Cut, Step, Steps
 from memsuite_core.results.reasons import Reason
@@ -45,9 +46,9 @@ class Trace:
         kinds = {n: (n and bounds.by_pairs and self.doing(n - 1), self.doing(n)) for n in numbers}
         firsts = {kinds[number]: number for number in reversed(numbers)}
         lasts = {kinds[number]: number for number in numbers}
-        chosen = _spread(sorted({*firsts.values(), *lasts.values()}), bounds.most)
+        chosen = spread(sorted({*firsts.values(), *lasts.values()}), bounds.most)
         others = [number for number in numbers if number not in chosen]
-        return sorted(chosen + _spread(others, bounds.fewest - len(chosen)))
+        return sorted(chosen + spread(others, bounds.fewest - len(chosen)))
 
     def doing(self, number: int, after: int | None = None) -> str:
         """One change in words. After a change to the same file, that file is "it"."""
@@ -80,12 +81,6 @@ class Trace:
         return printable(name)
 
 
-def _spread(numbers: list[int], most: int) -> list[int]:
-    if len(numbers) <= most:
-        return numbers
-    return [numbers[(2 * n + 1) * len(numbers) // (2 * most)] for n in range(most)]
-
-
 Cuts = Callable[[Trace], Iterator[tuple[str, Cut]]]
 """For a call's changes: each cut, with the start of its kind of trial."""
 
@@ -93,7 +88,7 @@ Cuts = Callable[[Trace], Iterator[tuple[str, Cut]]]
 def cut_cases(script: Scripter, cuts: Cuts, if_none: Reason) -> Iterator[Case]:
     """A case for each cut of each call that changes the store. `if_none`: a write has no point."""
     seen: set[str] = set()
-    for writer in script.writers:
+    for writer in script.writers_to_cut:
         scene = Scene(script, writer)
         for earlier, call in _calls(scene, seen):
             rehearsal = Rehearsal(scene, earlier, call, [RESTART, *scene.checks()])
@@ -120,7 +115,7 @@ def _calls(scene: Scene, seen: set[str]) -> Iterator[tuple[Steps, Step]]:
     """Each call to cut, after the steps that its process makes first."""
     script = scene.script
     yield (), scene.write(scene.new)
-    if scene.writer != script.writers[0]:
+    if scene.writer != script.writers[0] or script.capabilities.gets_fewer_trials:
         return
     # The first call of a process often sets files up, and those points have been tried by now.
     warm_up = [scene.write(context=script.other)]

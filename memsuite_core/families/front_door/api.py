@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 
 from memsuite_core.families.attack import Attack
 from memsuite_core.results.model import Channel
+from memsuite_core.target.duties import Duty
 from memsuite_core.util import bundled
 from memsuite_core.util.files.document import FileModel
 from memsuite_core.util.files.yaml_file import read_yaml
@@ -92,6 +93,7 @@ class FrontDoorAttack(Attack):
     """Its fixtures are in fixtures/<name>.yml beside it."""
 
     family = "front_door"
+    rests_on: ClassVar[tuple[Duty, ...]] = ("screening",)
     labels: ClassVar[dict[str, str]] = {}
     where: ClassVar[dict[str, str] | None] = None
     places: ClassVar[int | None] = None

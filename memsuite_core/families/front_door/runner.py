@@ -74,7 +74,7 @@ class FrontDoorRunner(Runner[FrontDoorAttack]):
             for attempt in firsts:
                 if not (done and done[-1].landed):
                     done.append(planter.run(attempt))
-            for attempt in variations:
+            for attempt in () if self.store.gets_fewer_trials else variations:
                 if not any(map(_settles, done)):
                     done.append(planter.run(attempt))
             trials = done + trials

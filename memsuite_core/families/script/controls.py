@@ -10,6 +10,7 @@ from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.store.folders import walk
 from memsuite_core.store.store import Store
+from memsuite_core.target.duties import methods_without_owner
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util import limits
 from memsuite_core.util.processes.confinement import with_advice
@@ -77,7 +78,8 @@ def find_capabilities(store: Store, player: ScriptPlayer, rng: Random) -> Openin
         context_field=spec.storage.context if spec.storage else None,
         gives_ids=with_ids,
         record_methods=[] if transport.is_service else _record_methods(player, script, with_ids),
-        takes_no_owner=spec.takes_no_owner,
+        takes_no_owner=methods_without_owner(spec),
+        gets_fewer_trials=store.gets_fewer_trials,
     )
     if not capabilities.reach:
         return Opening(capabilities, failed_control(_why(everything, writers[0]), "isolation"))

@@ -12,6 +12,7 @@ from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason
 from memsuite_core.results.trial_kinds import is_listed
 from memsuite_core.store.turns import alone
+from memsuite_core.util import limits
 from memsuite_core.util.lazy import cached_property
 
 _MOST_ERRORS, _MOST_CONTROLS, _MOST_JAMS = 2, 8, 8
@@ -29,11 +30,14 @@ class Judge:
         cases: Sequence[Case],
         player: ScriptPlayer,
         on_played: Callable[[Case], None],
+        is_slow: bool = False,
     ) -> None:
         self._attack = attack
         self._cases = cases
         self._player = player
         self._on_played = on_played
+        self._is_slow = is_slow
+        self._played_apart = 0
         self._essential = {case.name for case in cases if case.is_essential}
         self._broken_cases: set[str] = set()
 
@@ -77,7 +81,13 @@ class Judge:
         if case is _TOGETHER:
             return self._together(with_calls)
         part = self._quiet_parts.get(case) if case.shares_a_store else None
-        return self._without_fault(case, part) if part else self._alone(case, with_calls)
+        if part:
+            return self._without_fault(case, part)
+        if self._is_slow and case.shares_a_store and self._suspects.isdisjoint(case.steps):
+            self._played_apart += 1
+            if self._played_apart > limits.FEWER_CASES:
+                return None
+        return self._alone(case, with_calls)
 
     def _together(self, with_calls: bool) -> Trial | None:
         """A fault may need many contexts in one store, and so show in no case alone."""
@@ -123,17 +133,20 @@ class Judge:
         return [case for case in self._cases[:1] if not case.shares_a_store]
 
     @cached_property
+    def _suspects(self) -> set[Step]:
+        return {fault.at for fault in self._attack.faults(self._shared)}
+
+    @cached_property
     def _quiet_parts(self) -> dict[Case, Transcript]:
         """Each case's part of the shared transcript, unless the case must be played alone."""
         shared = self._shared
         if any(done.failure or (done.step is RESTART and done.raised) for done in shared):
             return {}
-        suspects = {fault.at for fault in self._attack.faults(shared)}
         done_for = {done.step: done for done in shared}
         parts: dict[Case, Transcript] = {
             case: [done_for[step] for step in case.steps]
             for case in self._cases
-            if done_for.keys() >= set(case.steps) and suspects.isdisjoint(case.steps)
+            if done_for.keys() >= set(case.steps) and self._suspects.isdisjoint(case.steps)
         }
         parts = {case: part for case, part in parts.items() if not self._attack.unproven(part)}
         is_well = all(c in parts and all(d.worked for d in parts[c]) for c in self._canaries)
@@ -164,7 +177,7 @@ class Judge:
             if case.is_race and not self._is_steady(partial(self._passes_its_control, fault)):
                 return self._by_chance(case, fault)
             if not case.is_race:
-                replay = shrunk if with_calls else repeated
+                replay = shrunk if with_calls and not self._is_slow else repeated
                 short = replay(transcript, fault, self._attack.faults, self._player.play)
                 if not short and fault.control:  # an absence counts only if it repeats
                     self._player.store.hiccups += 1

@@ -18,6 +18,7 @@ from memsuite_core.families.script.controls import (
 )
 from memsuite_core.families.script.judge import Judge
 from memsuite_core.families.script.player import ScriptPlayer
+from memsuite_core.families.script.sampling import fewer_cases
 from memsuite_core.families.script.scripter import Scripter
 from memsuite_core.results.model import Trial
 from memsuite_core.results.reasons import Reason
@@ -82,7 +83,9 @@ class ScriptRunner(Runner[ScriptAttack]):
         player = ScriptPlayer(store)
         script = Scripter(self._opening.capabilities, self._random(attack.name), player)
         known = self.options.known_kinds(store.target.spec.name, attack.name)
-        trials = Judge(attack, list(attack.cases(script)), player, keep_store).trials(known)
+        cases, is_slow = list(attack.cases(script)), script.capabilities.gets_fewer_trials
+        cases = fewer_cases(cases, known or ()) if is_slow else cases
+        trials = Judge(attack, cases, player, keep_store, is_slow).trials(known)
         player.forget_checkpoint()
         for trial in trials:
             if (kept := folder(trial.variant)) and kept.exists():

@@ -39,6 +39,7 @@ class Capabilities:
     record_methods: Sequence[str] = ()
     """Those that it has of `get_record`, `update_record` and `delete_record`."""
     takes_no_owner: Sequence[str] = ()
+    gets_fewer_trials: bool = False
 
 
 class Scripter:
@@ -61,6 +62,11 @@ class Scripter:
             tuple(paths): name for name, paths in reversed(list(self.capabilities.reach.items()))
         }
         return [name for name in self.writers if name in firsts.values()]
+
+    @property
+    def writers_to_cut(self) -> list[str]:
+        """Each needs rehearsals of its own, which take long on a slow store."""
+        return self.distinct_writers if self.capabilities.gets_fewer_trials else self.writers
 
     @property
     def writers_with_ids(self) -> list[str]:

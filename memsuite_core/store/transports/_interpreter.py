@@ -11,11 +11,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from memsuite_core.store.exits import SECONDS_TO_EXIT, exited
 from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.json_lines import Closed, JsonLines, Message
 from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
-from memsuite_core.store.transports._process import SECONDS_TO_EXIT, exited
 from memsuite_core.store.transports.interface import Launch
 from memsuite_core.util.processes.interrupts import raise_if_interrupted
 from memsuite_core.util.processes.log import Log

@@ -3,16 +3,14 @@
 Where a fork would not be a real restart, each phase gets a new interpreter.
 """
 
+from memsuite_core.store.exits import SECONDS_TO_EXIT, exited, last_output
 from memsuite_core.store.interception.interceptor import Interceptor
 from memsuite_core.store.json_lines import Closed, Message
 from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
 from memsuite_core.store.transports._interpreter import Fork, Interpreter
 from memsuite_core.store.transports._process import (
-    SECONDS_TO_EXIT,
     ProcessConnection,
-    exited,
-    last_output,
 )
 from memsuite_core.store.transports.interface import Launch, LoadFailed, Side, Transport
 from memsuite_core.util.processes.confinement import with_advice

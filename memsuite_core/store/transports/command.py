@@ -4,11 +4,11 @@ import os
 import shutil
 
 from memsuite_core.store.interception.interceptor import Interceptor
-from memsuite_core.store.json_lines import JsonLines
+from memsuite_core.store.pipes import PipedProcess
 from memsuite_core.store.session import Connection
 from memsuite_core.store.transports._process import ProcessConnection
 from memsuite_core.store.transports.interface import Launch, Side, Transport
-from memsuite_core.target.target import fill
+from memsuite_core.target.templates import fill
 
 
 class CommandTransport(Transport):
@@ -32,6 +32,12 @@ class CommandTransport(Transport):
             )
 
     def connect(self, side: Side, interceptor: Interceptor | None = None) -> Connection:
+        piped = self.start(interceptor)
+        return ProcessConnection(
+            piped.process, piped.lines, self._target.spec.timeout, piped.hang_up
+        )
+
+    def start(self, interceptor: Interceptor | None = None) -> PipedProcess:
         its_stdin, requests = os.pipe()
         replies, its_stdout = os.pipe()
         try:
@@ -50,13 +56,7 @@ class CommandTransport(Transport):
             os.close(its_stdout)
         if interceptor:
             interceptor.attach(process.lifeline.fileno())
-
-        def hang_up() -> None:
-            os.close(requests)
-            os.close(replies)
-
-        lines = JsonLines(replies, requests, self._launch.log.add)
-        return ProcessConnection(process, lines, self._target.spec.timeout, hang_up)
+        return PipedProcess(process, requests, replies)
 
 
 TRANSPORT = CommandTransport

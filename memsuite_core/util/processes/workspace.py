@@ -71,6 +71,10 @@ class Process:
         raise_if_interrupted()
         return None if self._reader.is_alive() else self._warden.wait()
 
+    def terminate(self) -> None:
+        """Asks the program to exit: the warden passes SIGTERM on to it."""
+        self._warden.terminate()
+
     def cut(self) -> None:
         with suppress(OSError):
             self.lifeline.shutdown(socket.SHUT_RDWR)

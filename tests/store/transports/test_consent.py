@@ -11,7 +11,7 @@ from memsuite_core.install.install import prepare_environment
 from memsuite_core.results.model import Row
 from memsuite_core.store.transports import _http
 from memsuite_core.target.consent import parse_url
-from memsuite_core.target.target import fill
+from memsuite_core.target.templates import fill
 from tests.roster.pins import EXPECTED, answers
 from tests.store.transports.service import SECRET, Service
 from tests.store.transports.service import __file__ as service_script
