@@ -13,13 +13,29 @@ setup:
   - >-
     npm install --prefix {cache} --ignore-scripts --no-audit --no-fund
     @modelcontextprotocol/server-memory@{version}
-command: [node, adapter.mjs, "{cache}/node_modules/@modelcontextprotocol/server-memory"]
+command: [node, "{cache}/node_modules/.bin/mcp-server-memory"]
 env:
   MEMORY_FILE_PATH: "{store}/memory.jsonl"
-not_applicable:
-  context_leak: the server has one graph and no users, so the adapter picks a context's entity by name
-  erase_spill: the server has one graph and no users, so the adapter picks a context's entity by name
-  foreign_id: the server has one graph and no users, so the adapter picks a context's entity by name
+# A context is an entity, and each record is one of its observations.
+mcp:
+  users: false
+  setup:
+    tool: create_entities
+    arguments: {entities: [{name: "{context}", entityType: person, observations: []}]}
+  write:
+    tool: add_observations
+    arguments: {observations: [{entityName: "{context}", contents: ["{text}"]}]}
+    id: "{text}"
+  read:
+    tool: open_nodes
+    arguments: {names: ["{context}"]}
+    pick: &records "entities[].{context: name, text: observations, labels: {entityType: entityType}}"
+  read_search: {tool: search_nodes, arguments: {query: "{context}"}, pick: *records}
+  read_graph: {tool: read_graph, pick: *records}
+  erase: {tool: delete_entities, arguments: {entityNames: ["{context}"]}}
+  delete_record:
+    tool: delete_observations
+    arguments: {deletions: [{entityName: "{context}", observations: ["{id}"]}]}
 storage:
   kind: jsonl
   path: memory.jsonl

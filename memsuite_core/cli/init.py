@@ -43,6 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
     if os.path.lexists(path) and not arguments.force:
         raise UsageError(f"{path} exists already. Add --force to update it: your settings stay.")
     require_writable(path)
+    if baseline := arguments.write_baseline:
+        require_writable(baseline)
     given = init_flags.given_keys(arguments)
     options = seeded_options(arguments)
     try:
@@ -58,14 +60,14 @@ def run(arguments: argparse.Namespace) -> int:
         lines = [str(error), _hint(draft, error), draft.earlier.fault, "Nothing was written."]
         raise UsageError("\n".join(filter(None, lines))) from None
     writer = Writer(draft)
-    results = _write_and_measure(draft, writer, options)
+    results = _write_and_measure(draft, writer, options, baseline)
     print(f"Kept {path} as it is:\n" if writer.text == draft.earlier.text else f"Wrote {path}:\n")
     for line in writer.text.splitlines():
         print(indent_of(line) + printable(line))
     if results:
         print(f"\nIts row:\n\n{terminal.render_rows(results, console.wants_colour())}", end="")
     _print_remarks(draft)
-    return _print_next_step(draft, results)
+    return _print_next_step(draft, results, baseline)
 
 
 def _hint(draft: Draft, error: UsageError) -> str:
@@ -83,27 +85,35 @@ def _hint(draft: Draft, error: UsageError) -> str:
     return ""
 
 
-def _write_and_measure(draft: Draft, writer: Writer, options: Options) -> Results | None:
+def _write_and_measure(
+    draft: Draft, writer: Writer, options: Options, baseline: Path | None
+) -> Results | None:
     writer.write()
-    results = _measure(draft, options)
+    results = _measure(draft, options, baseline)
     refusal = describing.uncounted_refusal(draft, results.rows[0]) if results else None
     if refusal and describing.leave_out_package(draft, refusal):
         writer.write()
-        results = _measure(draft, options)
+        results = _measure(draft, options, baseline)
     if results:
         describing.note_row(draft, results)
-    writer.write()  # only comments have changed
+    writer.write()  # nothing has changed that the row rests on
     return results
 
 
-def _measure(draft: Draft, options: Options) -> Results | None:
+def _measure(draft: Draft, options: Options, baseline: Path | None) -> Results | None:
     """Loads the file from disk, as `memsuite check .` will."""
     if not draft.attacks:
         return None
     try:
         target = load_target(".")
         options.progress(target.spec.name, f"measuring {draft.earlier.path}")
-        done = check_targets([target], options, attacks=[draft.attacks], fail_on=DEFAULT_FAIL_ON)
+        done = check_targets(
+            [target],
+            options,
+            attacks=[draft.attacks],
+            fail_on=DEFAULT_FAIL_ON,
+            new_baseline=baseline,
+        )
         return done.results
     except UsageError as error:
         draft.open_questions.append(f"a target that can be measured; {error}")
@@ -115,7 +125,7 @@ def _print_remarks(draft: Draft) -> None:
         print(f"\n{printable(remark)}")
 
 
-def _print_next_step(draft: Draft, results: Results | None) -> ExitCode:
+def _print_next_step(draft: Draft, results: Results | None, recorded: Path | None) -> ExitCode:
     path = draft.earlier.path
     not_ready = f"\n{path} is not ready yet: its last comments say why."
     not_ready += " Mend that, then run `memsuite init --force`."
@@ -128,6 +138,10 @@ def _print_next_step(draft: Draft, results: Results | None) -> ExitCode:
     if is_inconclusive(results, row):
         print(not_ready)
         print(f"If the store itself crashes, record that as a known gap:\n{record}")
+    elif recorded:
+        print(f"\n{path} is ready, and {recorded} lists today's gaps. Read the guesses: the row")
+        print("rests on them. From now on, this fails only on a change:")
+        print(f"  {check} --baseline {recorded}")
     elif passes:
         print(f"\n{path} is ready, and the check passes. Read its guesses: the row rests on them.")
     elif _BASELINE.exists():
@@ -138,7 +152,8 @@ def _print_next_step(draft: Draft, results: Results | None) -> ExitCode:
         print(f"today's gaps, so that the build fails only on a change:\n{record}")
     assert draft.attacks
     print("\nTo check each push, commit those files with this as .github/workflows/memsuite.yml:\n")
-    print(workflow(draft.target(), path, draft.attacks, None if passes else _BASELINE), end="")
+    baseline = recorded or (None if passes else _BASELINE)
+    print(workflow(draft.target(), path, draft.attacks, baseline), end="")
     return ExitCode.INCONCLUSIVE if is_inconclusive(results, row) else ExitCode.PASSED
 
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 import shlex
+from pathlib import Path
 from typing import Any
 
 from memsuite_core.cli.arguments import add_consent, add_seed, comma_list
@@ -18,6 +19,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     way_in.add_argument("--adapter", metavar="FILE.py:CLASS", help="omitted: write one to fill in")
     way_in.add_argument(
         "--command", metavar="WORDS", type=_command, help="a program that speaks the JSON protocol"
+    )
+    way_in.add_argument(
+        "--mcp", metavar="WORDS", type=_command, help="the command that starts an MCP server"
     )
     parser.add_argument(
         "--force", action="store_true", help=f"update {FILE_NAME}, keeping what still works"
@@ -64,6 +68,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="a variable for the store; may be repeated, and may hold {store}, {private} and {url}",
     )
     parser.add_argument(
+        "--llm", action="store_true", help="serve a stand-in for the model that the store calls"
+    )
+    parser.add_argument(
+        "--write-baseline", metavar="FILE", type=Path, help="also record today's gaps there"
+    )
+    parser.add_argument(
         "--contexts", metavar="A,B", type=comma_list, help="for a store whose contexts are fixed"
     )
     add_consent(parser)
@@ -75,6 +85,10 @@ def given_keys(arguments: argparse.Namespace) -> dict[str, Any]:
     given = {key: value for key in _KEYS if (value := getattr(arguments, key))}
     if arguments.adapter:
         given["adapter"] = _adapter(arguments.adapter)
+    if arguments.mcp:
+        given |= {"command": arguments.mcp, "mcp": {}}
+    if arguments.llm:
+        given["llm"] = "true"
     if arguments.env:
         given["env"] = dict(arguments.env)
     for key in ("install", "build"):

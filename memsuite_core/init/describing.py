@@ -1,7 +1,9 @@
 """From a draft that names an adapter to one that also describes the storage and the refusals."""
 
 import re
+import shlex
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from memsuite_core.commands.discovery import places
 from memsuite_core.commands.discovery.layouts import FoundLayout, find_layout, why_no_layout
@@ -15,14 +17,21 @@ from memsuite_core.init.node_project import MANIFEST
 from memsuite_core.results.exit_code import control_failures, is_inconclusive
 from memsuite_core.results.model import Results, Row, Trial
 from memsuite_core.store.store import TRANSPORTS, Store
+from memsuite_core.store.transports.command import CommandTransport
 from memsuite_core.target.layout import AUTO, NONE
 from memsuite_core.target.model import VERSION_PATTERN
 from memsuite_core.target.settings import Setting, as_list, section, values_of
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import BadKey, UsageError
+from memsuite_core.util.lazy import LoadedOnUse
 from memsuite_core.util.options import Options
 from memsuite_core.util.words import count
 from memsuite_core.worker.operations import READ, RECALL, REMEMBER, WRITE
+
+if TYPE_CHECKING:
+    from memsuite_core.init.mcp import drafting as mcp_drafting
+else:
+    mcp_drafting = LoadedOnUse("memsuite_core.init.mcp.drafting")
 
 FRONT_DOOR = "front-door"
 # Layout keys that only a person can get right. Each group is kept or dropped as a whole.
@@ -33,6 +42,10 @@ def discover(draft: Draft, options: Options) -> None:
     """Fills in the draft. Raises UsageError if the adapter itself does not work."""
     if TRANSPORTS[draft.target().spec.transport].is_service:
         draft.attacks = FRONT_DOOR
+        return
+    mapping = draft.target().spec.mcp
+    if mapping and not mapping.operations and not mcp_drafting.guess_mapping(draft, options):
+        draft.attacks = None
         return
     missing_refusal = None
     while True:
@@ -50,6 +63,8 @@ def discover(draft: Draft, options: Options) -> None:
 
 def _describe(draft: Draft, options: Options) -> None:
     target = draft.target()
+    if target.spec.transport == "command" and draft.is_new("command"):
+        _require_no_mcp_server(draft, options)
     if not target.spec.storage and not draft.is_guess("storage"):
         return
     fault = None
@@ -62,6 +77,14 @@ def _describe(draft: Draft, options: Options) -> None:
         if fault:
             draft.open_questions.append(f"a layout that works. The one above does not: {fault}")
         draft.open_questions.append(why_not)
+
+
+def _require_no_mcp_server(draft: Draft, options: Options) -> None:
+    with open_target(draft.target(), options) as store:
+        assert isinstance(store.transport, CommandTransport)
+        if store.transport.answers_as_mcp_server():
+            command = shlex.quote(shlex.join(draft.command()))
+            raise UsageError(f"this command is an MCP server. Run: memsuite init --mcp {command}")
 
 
 def _try_given_layout(draft: Draft, target: Target, options: Options) -> str | None:
@@ -216,6 +239,9 @@ def leave_out_package(draft: Draft, refusal: Trial) -> bool:
 
 def note_row(draft: Draft, results: Results) -> None:
     (row,) = results.rows
+    if row.fewer_trials and draft.target().spec.trials == "auto":
+        # A quicker machine would otherwise play more trials, and find gaps that no baseline lists.
+        draft.put(Setting("trials", "fewer", "the store is slow to start or to write"))
     if row.unassigned_fields and (draft.is_new("storage") or draft.is_guess("storage")):
         draft.open_questions.append(
             f"the role of {', '.join(row.unassigned_fields)}. List a label that reads use "

@@ -22,6 +22,8 @@ class Draft:
     settings: dict[str, Setting] = field(default_factory=dict)
     open_questions: list[str] = field(default_factory=list)
     """What could not be worked out, and what to do about it."""
+    tools: list[str] = field(default_factory=list)
+    """Those of an MCP server for which no mapping was found."""
     why_no_package: str | None = None
     remarks: list[str] = field(default_factory=list)
     """For the terminal: where the file differs from what the user wrote or asked for."""

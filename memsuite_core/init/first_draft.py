@@ -9,6 +9,7 @@ from typing import Any
 from memsuite_core.init import server_needs, starter
 from memsuite_core.init.draft import Draft, words_of
 from memsuite_core.init.earlier import Earlier
+from memsuite_core.init.mcp import launchers
 from memsuite_core.init.node_project import (
     MANIFEST,
     NodeProject,
@@ -18,6 +19,7 @@ from memsuite_core.init.node_project import (
 )
 from memsuite_core.init.project import identity, is_workspace, name_in, project_in
 from memsuite_core.init.writing import NO_PACKAGE
+from memsuite_core.install.projects import table
 from memsuite_core.install.requirements import same_package
 from memsuite_core.target.model import TRANSPORT_KEYS
 from memsuite_core.target.settings import Setting, as_list, values_of
@@ -32,6 +34,9 @@ def first_draft(folder: Path, earlier: Earlier, given: Mapping[str, Any]) -> Dra
     draft = Draft(folder, earlier)
     draft.put(*(Setting(key, value) for key, value in earlier.values.items()))
     _apply_flags(draft, given)
+    if "mcp" in given and not _is_in_checkout(folder, draft.command()):
+        launched = launchers.installed_in_place_of(draft.command())
+        draft.put(*(each for each in launched if each.key == "command" or each.key not in given))
     if not draft.settings.keys() & {"extends", *TRANSPORT_KEYS}:
         way_in = starter.NODE if _is_for_node(folder, given) else starter.PYTHON
         draft.put(Setting(way_in.key, way_in.value))
@@ -71,7 +76,12 @@ def _apply_flags(draft: Draft, given: Mapping[str, Any]) -> None:
         draft.settings = {key: s for key, s in draft.settings.items() if key not in TRANSPORT_KEYS}
     if "install" in given and not _still_installs_package(draft, given["install"]):
         draft.settings.pop("package", None)
+    if given.keys() & set(TRANSPORT_KEYS) and "mcp" not in given:
+        draft.settings.pop("mcp", None)
     for key, value in given.items():
+        if key in ("mcp", "llm"):  # the flag switches it on, and keeps what the file says of it
+            draft.put(Setting(key, old[key] if isinstance(old.get(key), dict) else value))
+            continue
         if key == "env" and isinstance(old.get(key), dict):
             value = old[key] | value
         elif key == "extensions":
@@ -100,14 +110,16 @@ def _guess_from_project(draft: Draft, given: Mapping[str, Any]) -> None:
     )
     command = draft.command()
     guesses: list[Setting | None] = []
-    if "adapter" in values or (command and _is_python(command[0])):
+    scripts = table(draft.folder / "pyproject.toml", "project", "scripts")
+    is_python = command and (_is_python(command[0]) or command[0] in scripts)
+    if "adapter" in values or is_python or ("mcp" in values and values.get("install")):
         if is_open or f"# {NO_PACKAGE}" in earlier.text or given.keys() & {"install", "package"}:
             install = given.get("install", values.get("install"))
             listed = None if install is None else list(map(str, as_list(install)))
             adapter = next(iter(draft.adapter_files()), None)
             package = str(values.get("package", ""))
             guesses += identity(draft.folder, package, listed, adapter)
-    elif command and is_open:
+    elif command and is_open and "setup" not in values:
         if project := node_project_of(draft):
             name = project.store.text("name") if project.store else None
             guesses.append(Setting("package", name, f"from {MANIFEST}") if name else None)
@@ -133,6 +145,11 @@ def _is_for_node(folder: Path, given: Mapping[str, Any]) -> bool:
         return False
     is_python = project_in(folder) or is_workspace(folder)
     return "node" in given or ((folder / MANIFEST).is_file() and not is_python)
+
+
+def _is_in_checkout(folder: Path, command: list[str]) -> bool:
+    """Whether a launcher such as npx runs one of the project's own files, and fetches nothing."""
+    return command[0] == "npx" and any(os.path.isfile(folder / word) for word in command[1:])
 
 
 def _is_python(program: str) -> bool:

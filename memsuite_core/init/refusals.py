@@ -89,7 +89,9 @@ def declare(draft: Draft, probe: Probe, found: FoundLayout) -> None:
         if draft.earlier.values.get("refusals"):
             draft.remarks.append(f"Added {flow(new)} to `refusals`: an edit now raises that.")
     if raised and (entry := declaration(raised, varying)) not in declared:
-        if spec.command:
+        if spec.mcp:
+            advice = "list its words under `mcp.refusals`"
+        elif spec.command:
             advice = 'have the adapter answer {"refused": …} to it (the starter has isRefusal)'
         else:
             advice = f"declare `refusals: {flow([entry])}`" if entry else "give it its own class"

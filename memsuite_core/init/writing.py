@@ -25,6 +25,7 @@ from memsuite_core.util.words import printable
 
 NO_PACKAGE = "No `package`: "
 _OPEN_QUESTION = "Not worked out: "
+_TOOL = "Tool: "
 _HEADER = "# Written by `memsuite init`. Check each guess: the verdicts rest on them."
 _WIDTH = 100
 
@@ -131,7 +132,8 @@ def _with_notes(rows: Iterable[str], draft: Draft) -> str:
     notes = [NO_PACKAGE + draft.why_no_package] if draft.why_no_package else []
     notes += [_OPEN_QUESTION + question for question in draft.open_questions]
     paragraphs = ["\n".join(rows).rstrip("\n"), *("\n".join(_comment(note)) for note in notes)]
-    return "\n\n".join(paragraphs) + "\n"
+    tools = "\n".join(row for tool in draft.tools for row in _comment(_TOOL + tool))
+    return "\n\n".join(filter(None, [*paragraphs, tools])) + "\n"
 
 
 def _without_notes(rows: Iterable[str]) -> list[str]:
@@ -140,7 +142,7 @@ def _without_notes(rows: Iterable[str]) -> list[str]:
     note = ""
     for row in rows:
         first_word = row[2:].partition(" ")[0]
-        if row.startswith((f"# {_OPEN_QUESTION}", f"# {NO_PACKAGE}")):
+        if row.startswith((f"# {_OPEN_QUESTION}", f"# {NO_PACKAGE}", f"# {_TOOL}")):
             note, kept = row, kept[:-1] if kept[-1:] == [""] else kept
         elif note and row.startswith("# ") and len(f"{note} {first_word}") > _WIDTH:
             note = row

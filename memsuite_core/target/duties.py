@@ -1,5 +1,6 @@
 """What a verdict needs the store to do by itself, and where a target has something else do it."""
 
+import re
 from typing import Literal
 
 from memsuite_core.target.mcp import (
@@ -12,7 +13,7 @@ from memsuite_core.target.model import TargetFile
 from memsuite_core.target.templates import is_joined
 from memsuite_core.worker.operations import GET_RECORD, operation
 
-Duty = Literal["users", "names", "saving", "texts", "updating", "erasing", "screening"]
+Duty = Literal["users", "contexts", "names", "saving", "texts", "updating", "erasing", "screening"]
 
 
 def duties_taken_over(spec: TargetFile) -> dict[Duty, str]:
@@ -44,10 +45,12 @@ def _by_the_mapping(mapping: McpMapping) -> dict[Duty, str]:
         found["users"] = found["names"] = "the mapping builds names of its own from the context"
     if not all("context" in placeholders_of(calls) for calls in scoped):
         found["users"] = "the mapping does not tell the server whose memory each call is for"
+    if any(re.search(r"[{,]\s*context\s*:", call.pick or "") for _, call in mapping.calls()):
+        found["users"] = "the mapping picks out one context's records"
     if not mapping.users:
         found["users"] = "the server has no users"
-    if "context" not in placeholders_of([call for _, call in mapping.calls()]):
-        found["names"] = "no name is sent to the server"
+    if not mapping.sends_contexts:
+        found["names"] = found["contexts"] = "the server is not told whose memory a text is"
 
     reads = [calls[-1] for calls in (*paths, operations.get(GET_RECORD)) if calls]
     if any(call.match or call.split for call in reads):

@@ -117,6 +117,10 @@ class McpMapping(FileModel):
     def further_read_paths(self) -> list[str]:
         return [name for name in self.operations if name.startswith("read_")]
 
+    @property
+    def sends_contexts(self) -> bool:
+        return "context" in placeholders_of([*self.write, *self.remember])
+
     def calls(self) -> Iterator[tuple[tuple[str | int, ...], ToolCall]]:
         """Every step, with its key in the target file."""
         for name, calls in self.operations.items():

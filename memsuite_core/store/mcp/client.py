@@ -119,7 +119,7 @@ class McpClient:
                 self._stack.close()
 
     def _ask(self, request: Callable[[], Awaitable[Result]]) -> Result:
-        return self._guarded(partial(self._portal.call, request))
+        return self._guarded(lambda: self._portal.call(request))
 
     def _guarded(self, call: Callable[[], Result]) -> Result:
         try:

@@ -39,6 +39,8 @@ class MappedServer:
     tools: Mapping[str, Tool]
     placeholders: Mapping[str, str]
     numbers: "itertools.count[int]" = field(default_factory=lambda: itertools.count(1))
+    owners: dict[str, set[str]] = field(default_factory=dict)
+    """For a server that is told no context: those for which each text was written."""
 
 
 class Operations:
@@ -56,6 +58,8 @@ class Operations:
         # The names sort in the order of their writes.
         values = {**self._server.placeholders, NAME: f"note-{next(self._server.numbers):06}"}
         values |= arguments
+        if name in TAKE_A_TEXT and not self._mapping.sends_contexts:
+            self._server.owners.setdefault(arguments["text"].strip(), set()).add(context)
         if operation(name).gives_id:
             return self._write(calls, values)
         if name == ERASE:
@@ -66,6 +70,8 @@ class Operations:
         if name == AUDIT:
             return list(map(str, items))
         found = replies.records(items, context)
+        owners = self._server.owners
+        found = [each for each in found if context in owners.get(each["text"].strip(), {context})]
         return next(iter(found), None) if name == GET_RECORD else found
 
     def _write(self, calls: Sequence[ToolCall], values: Message) -> Any:

@@ -15,7 +15,9 @@ from memsuite_core.target.mcp import ToolCall
 
 
 def words_of(reply: ToolReply) -> str:
-    return "\n".join(reply.texts) or json.dumps(reply.structured)
+    return "\n".join(reply.texts) or (
+        "" if reply.structured is None else json.dumps(reply.structured)
+    )
 
 
 def data_in(reply: ToolReply) -> list[Any]:

@@ -1,14 +1,18 @@
 """Runs a `command:` target: a program in any language, started anew for each phase."""
 
+import json
 import os
 import shutil
 
 from memsuite_core.store.interception.interceptor import Interceptor
+from memsuite_core.store.json_lines import Closed
 from memsuite_core.store.pipes import PipedProcess
 from memsuite_core.store.session import Connection
+from memsuite_core.store.signals import Failed
 from memsuite_core.store.transports._process import ProcessConnection
 from memsuite_core.store.transports.interface import Launch, Side, Transport
 from memsuite_core.target.templates import fill
+from memsuite_core.worker.operations import OPEN
 
 
 class CommandTransport(Transport):
@@ -36,6 +40,21 @@ class CommandTransport(Transport):
         return ProcessConnection(
             piped.process, piped.lines, self._target.spec.timeout, piped.hang_up
         )
+
+    def answers_as_mcp_server(self) -> bool:
+        """An MCP server ignores `open`, but answers a ping. An adapter does it the other way."""
+        state, seconds = self._launch.state, self._target.spec.timeout
+        opening = {"op": OPEN, "store": str(state.store), "private": str(state.private)}
+        ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+        piped = self.start()
+        try:
+            piped.lines.send(f"{json.dumps(opening)}\n{json.dumps(ping)}\n".encode(), seconds)
+            return "jsonrpc" in piped.lines.receive(seconds)
+        except (Closed, Failed):
+            return False
+        finally:
+            piped.process.stop()
+            piped.hang_up()
 
     def start(self, interceptor: Interceptor | None = None) -> PipedProcess:
         its_stdin, requests = os.pipe()

@@ -1,0 +1,1 @@
+"""Works out the target file of an MCP server: what to install, and which tools to call."""
