@@ -66,4 +66,12 @@ mcp:
   delete_record:
     tool: delete_note
     arguments: {project: "{context}", identifier: "{id}", output_format: json}
-storage: {kind: files, path: "projects/{context}/notes/*.md"}
+# Reads take a note from the database. An edited file gets there later, by a sync in the background.
+storage:
+  kind: sqlite
+  path: config/memory.db
+  table: note_content
+  context: project_id
+  order: entity_id
+  content: markdown_content
+  slot: [entity_id, external_id, file_path]

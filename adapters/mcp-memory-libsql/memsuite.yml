@@ -36,3 +36,4 @@ mcp:
     tool: create_entities
     arguments: {entities: [{name: "{id}", entityType: "{context}", observations: ["{text}"]}]}
   delete_record: {tool: delete_entity, arguments: {name: "{id}"}}
+storage: {kind: sqlite, path: memory.db, table: observations, order: entity_name, content: content}

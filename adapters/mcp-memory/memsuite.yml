@@ -14,6 +14,7 @@ setup:
     npm install --prefix {cache} --ignore-scripts --no-audit --no-fund
     @modelcontextprotocol/server-memory@{version}
 command: [node, "{cache}/node_modules/.bin/mcp-server-memory"]
+trials: all
 env:
   MEMORY_FILE_PATH: "{store}/memory.jsonl"
 # A context is an entity, and each record is one of its observations.
