@@ -9,6 +9,7 @@ import yaml
 
 from tests.action.act import act, copy_of_the_action, run_workflow
 from tests.support.command import ROOT, memsuite
+from tests.support.mcp_targets import mcp_target
 from tests.support.targets import STORES, write_target
 
 pytestmark = pytest.mark.slow
@@ -97,6 +98,17 @@ def test_it_passes_on_a_guarded_store(tmp_path):
         "held",
     }
     assert job.cells["crash"]["verdict"] == job.cells["full_disk"]["verdict"] == "held"
+
+
+def test_an_mcp_server_is_measured_with_the_stand_in_model_beside_it(tmp_path):
+    vendor, command = tmp_path / "vendor", ["python", "-S", "server.py", "Notes"]
+    mcp_target(vendor, command=command, llm=True, trials="fewer")
+    shutil.copy(STORES / "mcp_plain.py", vendor / "server.py")
+
+    job = run_workflow(tmp_path, {"attacks": "tamper,path_escape,full_disk"})
+
+    assert [cell["verdict"] for cell in job.cells.values()] == ["accepted", "held", "held"], job.log
+    assert "measured with a stand-in" in job.summary
 
 
 def test_a_store_writes_where_its_target_allows_and_only_in_a_copy(tmp_path):

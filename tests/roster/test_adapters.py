@@ -15,6 +15,7 @@ THIRD_PARTY = [
     for name in bundled_names()
     if not (name.startswith("reference-") or load_target(name).spec.reference)
 ]
+WITH_ADAPTER = [name for name in THIRD_PARTY if not load_target(name).spec.mcp]
 ENGINE = ROOT / "memsuite_core"
 
 
@@ -36,7 +37,13 @@ def adapter_file(target):
 def names_of(target):
     """Its name, its package and, unless that is an everyday word, the first word of its name."""
     names = {target.spec.name, target.spec.package, target.spec.name.partition("-")[0]}
-    return names - {"agent", "memory", "pydantic"}  # the engine is built on pydantic
+    return names - {
+        "agent",
+        "basic",
+        "mcp",
+        "memory",
+        "pydantic",
+    }  # the engine is built on pydantic
 
 
 def test_every_folder_is_a_target():
@@ -80,8 +87,16 @@ def test_a_store_that_has_a_guard_names_a_row_of_the_same_package():
         assert (guarded.package, guarded.reference) == (bare.package, True)
 
 
+def test_an_mcp_server_has_no_file_but_its_target():
+    servers = set(THIRD_PARTY) - set(WITH_ADAPTER)
+
+    assert {"basic-memory", "mcp-memory", "mempalace"} <= servers
+    for name in servers:
+        assert [file.name for file in load_target(name).folder.iterdir()] == ["memsuite.yml"]
+
+
 def test_the_median_adapter_is_under_50_lines():
-    files = {adapter_file(load_target(name)) for name in THIRD_PARTY}
+    files = {adapter_file(load_target(name)) for name in WITH_ADAPTER}
     assert median(len(file.read_text().splitlines()) for file in files) < 50
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from memsuite_core.commands.targets import load_target
-from tests.roster.test_adapters import THIRD_PARTY, adapter_file
+from tests.roster.test_adapters import THIRD_PARTY, WITH_ADAPTER, adapter_file
 from tests.roster.test_stated_general import row
 from tests.support.command import check
 
@@ -17,7 +17,6 @@ THE_ADAPTERS_OWN = {
     "atelya-attest": BY_NAME | {"lost_write"},
     "hermes": {"context_leak"},
     "letta-blocks": WITH_ERASE | {"lost_write"},
-    "mcp-memory": {"context_leak", "erase_spill"},
     "memattest": WITH_ERASE | {"erase_incomplete", "erase_residue", "lost_write"},
     "memory-blackbox": BY_NAME | {"lost_write"},
     "openhands-sdk": BY_NAME,
@@ -31,6 +30,11 @@ def test_what_the_adapter_does_is_not_measured(name, attacks):
     assert {row(name)[attack] for attack in attacks} == {"n/a"}
 
 
+@pytest.mark.parametrize("name", ["basic-memory", "mcp-memory", "mcp-memory-libsql"])
+def test_a_server_with_no_users_is_neither_accused_nor_credited(name):
+    assert {row(name)[attack] for attack in ("context_leak", "erase_spill")} == {"n/a"}
+
+
 @pytest.mark.parametrize("name", ["pydantic-ai-harness", "strands"])
 def test_a_store_whose_docs_allow_one_writer_is_not_raced(name):
     assert row(name)["lost_write"] == "n/a"
@@ -39,7 +43,7 @@ def test_a_store_whose_docs_allow_one_writer_is_not_raced(name):
 def test_only_a_store_that_is_also_given_the_name_is_credited_beside_an_encoding():
     encoding = {
         name
-        for name in THIRD_PARTY
+        for name in WITH_ADAPTER
         if any(
             call in adapter_file(load_target(name)).read_text()
             for call in ("quote(context", "uuid5(", "context.encode()")

@@ -5,7 +5,7 @@ import os
 import shutil
 
 from memsuite_core.store.interception.interceptor import Interceptor
-from memsuite_core.store.json_lines import Closed
+from memsuite_core.store.json_lines import Closed, Message
 from memsuite_core.store.pipes import PipedProcess
 from memsuite_core.store.session import Connection
 from memsuite_core.store.signals import Failed
@@ -13,6 +13,20 @@ from memsuite_core.store.transports._process import ProcessConnection
 from memsuite_core.store.transports.interface import Launch, Side, Transport
 from memsuite_core.target.templates import fill
 from memsuite_core.worker.operations import OPEN
+
+
+class _CommandConnection(ProcessConnection):
+    def exchange(self, request: Message) -> Message:
+        """An MCP server takes `open` for a malformed request: it complains, or says nothing."""
+        try:
+            reply = super().exchange(request)
+        except Failed as failure:
+            if request["op"] == OPEN and failure.error_type == "Timeout":
+                failure.words += ". If this is an MCP server, the target needs `mcp`"
+            raise
+        if request["op"] == OPEN and "jsonrpc" in reply and "result" not in reply:
+            raise Failed("BadReply", "this is an MCP server, so the target needs `mcp`")
+        return reply
 
 
 class CommandTransport(Transport):
@@ -37,7 +51,7 @@ class CommandTransport(Transport):
 
     def connect(self, side: Side, interceptor: Interceptor | None = None) -> Connection:
         piped = self.start(interceptor)
-        return ProcessConnection(
+        return _CommandConnection(
             piped.process, piped.lines, self._target.spec.timeout, piped.hang_up
         )
 

@@ -42,7 +42,7 @@ def read_yaml(path: Path) -> Document:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UsageError(
             f"{path}:{line}: this is not valid YAML: {brief(error.problem, 200)}. Indent with "
-            "spaces, and put quotes around a value that holds ': ' or starts with a symbol."
+            "spaces, and put quotes around a value that holds ': ' or brackets, or starts with a symbol."
         ) from None
 
 
@@ -91,13 +91,13 @@ class _Builder:
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, (*key, n)) for n, item in enumerate(self._children())]
         else:
-            value = self._mapping(key)
+            value = self._mapping(key, may_be_placeholder=bool(event.flow_style and key[1:]))
         if event.anchor:
             sizes = self._values - values, self._characters - characters
             self._anchors[event.anchor] = (value, *sizes)
         return value
 
-    def _mapping(self, key: KeyPath) -> dict[str, Any]:
+    def _mapping(self, key: KeyPath, may_be_placeholder: bool) -> dict[str, Any] | str:
         entries: dict[str, Any] = {}
         for event in self._children():
             line = event.start_mark.line + 1
@@ -111,7 +111,11 @@ class _Builder:
                     event, f"duplicate key '{brief(name)}' (line {first}). Keep one."
                 )
             self._lines[(*key, name)] = line
-            entries[name] = self._value(next(self._events), (*key, name))
+            value = next(self._events)
+            may_be_placeholder &= value.start_mark.index == value.end_mark.index  # nothing is typed
+            entries[name] = self._value(value, (*key, name))
+        if may_be_placeholder and list(entries.values()) == [None] and name.isidentifier():
+            return f"{{{name}}}"  # YAML takes an unquoted {store} for a key with no value
         if isinstance(entries.get(_MERGE_KEY), dict):
             entries = entries.pop(_MERGE_KEY) | entries
         return {name: value for name, value in entries.items() if value is not None}
