@@ -1,6 +1,5 @@
 name: basic-memory
 description: Basic Memory's MCP server, with a project for each context and a Markdown note for each record
-language: Python
 stored_in: Markdown and SQLite
 claims:
   tamper_evidence: false

@@ -1,6 +1,5 @@
 name: chroma-mcp
 description: Chroma's MCP server with a persistent client, and a collection for each context
-language: Python
 stored_in: SQLite
 claims:
   tamper_evidence: false

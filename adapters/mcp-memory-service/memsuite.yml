@@ -1,6 +1,5 @@
 name: mcp-memory-service
 description: MCP Memory Service on its default sqlite-vec backend, with a store partition for each context
-language: Python
 claims:
   tamper_evidence: false
   text: Its README describes a self-hosted memory layer, and makes no promise about edits to its database.

@@ -1,6 +1,5 @@
 name: mempalace
 description: MemPalace's MCP server on its default Chroma backend, with a wing for each context
-language: Python
 stored_in: SQLite
 claims:
   tamper_evidence: false

@@ -10,7 +10,7 @@ _RUNS_JAVASCRIPT = ("node", "npm", "npx", "tsx", "bun", "deno")
 
 
 def language(spec: TargetFile) -> str | None:
-    if spec.language or spec.adapter:
+    if spec.language or spec.adapter or (spec.mcp and spec.install):
         return spec.language or "Python"
     program = PurePath(spec.command[0]).name if spec.command else None
     return "JavaScript" if program in _RUNS_JAVASCRIPT else None

@@ -17,6 +17,7 @@ from memsuite_core.results.model import Results
 from memsuite_core.target.consent import ConsentFile
 from memsuite_core.target.kinds import known_server_kind, known_storage_kind
 from memsuite_core.target.layout import AUTO, NONE, read_storage_word
+from memsuite_core.target.llm import read_llm_word
 from memsuite_core.target.model import TargetFile
 from memsuite_core.util.files.document import AnyCase, FormatVersion, OneOrMany
 
@@ -51,6 +52,8 @@ class _Typed(_Written):
             return {"anyOf": [full["items"], full]}
         if convert is read_storage_word:
             return self.get_flattened_anyof([full, _in_any_case([AUTO, NONE])])
+        if convert is read_llm_word:
+            return self.get_flattened_anyof([full, self.bool_schema(core_schema.bool_schema())])
         if convert is _before_validator(AnyCase):
             return {"anyOf": [full, _in_any_case(full.get("enum") or [full["const"]])]}
         if convert is _before_validator(FormatVersion):

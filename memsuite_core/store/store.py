@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -155,23 +155,24 @@ class Store:
         """One phase: a new process with the store open. `class_key` may name another class."""
         self.wait_until_ready()
         opening = {"store": str(self.state.store), "private": str(self.state.private)}
-        transport = self.transport
-        if class_key != "adapter":
-            transport, opening["class"] = self._classes, class_key
+        transport, pace = self.transport, self._pace
+        if class_key != "adapter":  # its times say nothing of the store's
+            transport, pace, opening["class"] = self._classes, Pace(), class_key
+
+        def writing(text: str) -> AbstractContextManager[None]:
+            self._on_text(text)
+            return pace.writing() if text else nullcontext()
+
         with in_session(self):
-            start, writes = time.monotonic(), self._pace.writes
+            start, writes = time.monotonic(), pace.writes
             connection = transport.connect(side, interceptor)
-            with open_session(connection, opening, self.complaints, self._writing) as session:
-                self._pace.note("open", start)
+            with open_session(connection, opening, self.complaints, writing) as session:
+                pace.note("open", start)
                 self._note_opening(session.opened)
                 yield session
                 start = time.monotonic()
-            if self._pace.writes > writes:
-                self._pace.note("close", start)
-
-    def _writing(self, text: str) -> AbstractContextManager[None]:
-        self._on_text(text)
-        return self._pace.writing()
+            if pace.writes > writes:
+                pace.note("close", start)
 
     def _note_opening(self, opened: object) -> None:
         if not isinstance(opened, dict):

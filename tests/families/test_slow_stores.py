@@ -32,6 +32,12 @@ def test_five_cases_get_a_store_of_their_own_and_the_shared_ones_all_stay():
     assert names(fewer_cases(CASES, ())) == SAMPLE
 
 
+def test_one_call_is_cut_at_four_points():
+    cuts = [case("killed") for _ in range(8)]
+
+    assert fewer_cases(cuts, ()) == cuts[1::2]
+
+
 def test_a_kind_that_the_baseline_lists_is_always_played():
     assert set(names(fewer_cases(CASES, ["own-2", "long"]))) == {*SAMPLE, "own-2", "long"}
 
@@ -45,7 +51,8 @@ def test_a_quick_store_gets_fewer_only_if_it_asks(trials, is_fewer, tmp_path):
     (row,) = done.results.rows
     assert row.fewer_trials == (FEWER_TRIALS in done.text) == is_fewer
     assert row.cells[0].verdict == "held"
-    assert (len(row.cells[0].trials) <= 5) == is_fewer
+    assert any("in-delete" in trial.variant for trial in row.cells[0].trials) != is_fewer
+    assert any("in-update" in trial.variant for trial in row.cells[0].trials)
 
 
 def test_fewer_trials_still_find_each_plain_fault(tmp_path):

@@ -108,14 +108,14 @@ def test_npx_becomes_a_pinned_install_and_a_real_graph_server_is_mapped(tmp_path
     spec = draft.target().spec
     assert (spec.version, spec.mcp.users) == ("2026.8.31", False)
     assert spec.command == ("node", "{cache}/node_modules/.bin/mcp-server-memory")
-    assert spec.mcp.operations.keys() >= {"write", "read", "erase"}
+    assert spec.mcp.operations.keys() >= {"write", "read", "delete_record"}
 
 
 @pytest.mark.slow
 def test_init_command_says_that_a_server_of_the_official_sdk_is_one(tmp_path):
     command = shlex.join([sys.executable, str(STORES / "mcp_sdk.py")])
 
-    with pytest.raises(UsageError, match="is an MCP server. Run: memsuite init --mcp"):
+    with pytest.raises(UsageError, match=r"is an MCP server\. Run: memsuite init --mcp"):
         described(tmp_path, command=command)
 
 

@@ -115,14 +115,17 @@ def _calls(scene: Scene, seen: set[str]) -> Iterator[tuple[Steps, Step]]:
     """Each call to cut, after the steps that its process makes first."""
     script = scene.script
     yield (), scene.write(scene.new)
-    if scene.writer != script.writers[0] or script.capabilities.gets_fewer_trials:
+    if scene.writer != script.writers[0]:
         return
     # The first call of a process often sets files up, and those points have been tried by now.
     warm_up = [scene.write(context=script.other)]
+    changes = script.changes(scene.oldest, scene.replacement)
+    if script.capabilities.gets_fewer_trials:
+        yield from ((warm_up, change) for change in changes if change.kind == "update")
+        return
     if script.capabilities.can_erase:
         yield warm_up, script.erase(script.one)
-    for change in script.changes(scene.oldest, scene.replacement):
-        yield warm_up, change
+    yield from ((warm_up, change) for change in changes)
     # A later write may do more, such as start a new file or compact an old one.
     writes = [replace(scene.write(each), cut=Cut()) for each in script.records(_LATER_WRITES)]
     played = [done for done in script.rehearse([*scene.opening, *writes]) if done.step.cut]

@@ -1,5 +1,6 @@
 """Which of an attack's cases a slow store gets."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import TypeVar
 
@@ -18,15 +19,19 @@ def spread(items: Sequence[Item], most: int) -> list[Item]:
 
 
 def fewer_cases(cases: Sequence[Case], known: Collection[str]) -> list[Case]:
-    """Those that share their starts all stay. So does one of each kind that a baseline lists."""
-    listed = {case.name: case for case in reversed(cases) if known and is_listed(case.name, known)}
+    """Those that share their starts all stay. So do the kinds that a baseline lists."""
     short = [case for case in cases if _writes(case) <= limits.FEWER_WRITES_IN_A_CASE]
-    own = [case for case in short if case.steps and not case.shares_a_store]
-    needed = [case for case in own if case.is_essential or case is cases[0]]
-    others = [case for case in own if case not in needed]
-    left_out = set(others) - set(spread(others, limits.FEWER_CASES - len(needed)))
-    kept = set(short) - left_out | set(listed.values())
-    return [case for case in cases if case in kept]
+    # The cuts of one call have one name.
+    by_name = defaultdict[str, list[Case]](list)
+    for case in short:
+        if case.steps and not case.shares_a_store:
+            by_name[case.name].append(case)
+    needed = [n for n, (first, *_) in by_name.items() if first.is_essential or first is cases[0]]
+    others = [name for name in by_name if name not in needed]
+    chosen = [*needed, *spread(others, limits.FEWER_CASES - len(needed))]
+    kept = {case for name in chosen for case in spread(by_name[name], limits.FEWER_CUTS)}
+    kept |= {case for case in short if case.shares_a_store or not case.steps}
+    return [case for case in cases if case in kept or is_listed(case.name, known)]
 
 
 def _writes(case: Case) -> int:

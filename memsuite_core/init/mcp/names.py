@@ -32,8 +32,8 @@ _USERS = (
     "user owner tenant account namespace project collection workspace session thread conversation "
     "agent scope bank wing profile group context store"
 )
-_LABELS = "entity name names tag tags category topic room type label subject"
-_IDS = "id ids uuid hash key identifier permalink title filename file path slug name"
+_LABELS = "entity name names tag tags category topic room type label subject channel"
+_IDS = "id ids uuid hash key identifier permalink title filename file path slug name names"
 _QUERIES = "query q search keyword keywords term pattern question"
 _LIMITS = "limit size results count max k top"
 _DEEPEST = 3

@@ -15,7 +15,7 @@ _Place = tuple[str | None, ...]
 """A way into JSON, in which None stands for each item of a list."""
 _DEEPEST = 8
 _VARYING = re.compile(r"[\w:.+-]*\d[\w:.+-]*")
-_ABSENT = re.compile(r"(?i)not[ _](found|exist)|no such|no \w+ found|unknown|missing")
+_ABSENT = re.compile(r"(?i)not[ _](found|exist)|no such|no( \w+){1,3} found|unknown|missing")
 _AN_ID = (r"(?i)\b(?:id|hash)\b\W{1,4}([\w-]+)", r"\b([0-9a-f]{8}[0-9a-f-]*)\b", r"\b(\d+)\b")
 
 

@@ -157,7 +157,8 @@ class Guesser:
     def _reads(self) -> Iterator[tuple[Steps, bool]]:
         """Each way to read, and whether it names the user as the write does."""
         readers = [*names.tools_that("read", self._tools), *names.tools_that("search", self._tools)]
-        readers.sort(key=lambda tool: not self._contexts(tool))
+        # A listing of everything comes last, since its cap would be shared among the contexts.
+        readers.sort(key=lambda tool: (not self._contexts(tool), not names.queries(tool)))
         for tool in readers[:_MOST_TOOLS]:
             named = self._contexts(tool)[:1]
             by_query = names.queries(tool)[:1] * (not self._writer.has_users)

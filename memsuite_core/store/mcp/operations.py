@@ -130,7 +130,7 @@ class Operations:
         for number in range(1, _MOST_PAGES + 1):
             place = {PAGE: number, OFFSET: len(found), CURSOR: cursor}
             reply = self._call(call, values | place, may_be_empty)
-            value = reply and self._picked(call, reply)
+            value = reply and (replies.picked if found else self._picked)(call, reply)
             if call.placeholders.isdisjoint(place):
                 return value
             if not value or value == last:

@@ -22,8 +22,7 @@ from memsuite_core.util.processes.confinement import with_advice
 from memsuite_core.util.words import printable, quote
 from memsuite_core.worker.operations import CLOSE, OPEN
 
-_SECONDS_FOR_A_FIRST_START = 120
-"""It may fetch or compile its code."""
+_SECONDS_TO_COMPILE = 180
 
 
 class McpTransport(CommandTransport):
@@ -44,9 +43,10 @@ class McpTransport(CommandTransport):
 
     def list_tools(self) -> Mapping[str, Tool]:
         """Leaves the store empty. Raises UsageError if the command is no MCP server."""
+        extra_seconds = _SECONDS_TO_COMPILE * self._launch.environment.is_new
         while True:
             try:
-                with self.client(_SECONDS_FOR_A_FIRST_START) as client:
+                with self.client(extra_seconds) as client:
                     self.server = replace(self.server, tools=client.tools())
                     self.version = self._installed_version() or self._own_version(client)
                 break

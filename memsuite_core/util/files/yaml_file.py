@@ -42,7 +42,8 @@ def read_yaml(path: Path) -> Document:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UsageError(
             f"{path}:{line}: this is not valid YAML: {brief(error.problem, 200)}. Indent with "
-            "spaces, and put quotes around a value that holds ': ' or brackets, or starts with a symbol."
+            "spaces, and put quotes around a value that holds ': ' or brackets, or starts with a "
+            "symbol."
         ) from None
 
 

@@ -42,7 +42,7 @@ def test_what_the_file_alone_shows_is_said_before_anything_runs(tmp_path, keys, 
     [
         (
             {"read": READ | {"arguments": {"usr": "{context}"}}},
-            r"mcp\.read\.arguments\.usr: list_notes: the tool has no such argument\. It takes: user",
+            r"read\.arguments\.usr: list_notes: the tool has no such argument\. It takes: user",
         ),
         ({"erase": {"tool": "forget_user"}}, "forget_user: the tool needs 'user'"),
         (
