@@ -16,6 +16,7 @@ setup:
     @langchain/langgraph-checkpoint-postgres@{version}
   - node adapter.mjs {cache} </dev/null # fills the compile cache
 command: [node, adapter.mjs, "{cache}"] # it imports ../mastra/protocol.mjs
+trials: all
 env:
   DATABASE_URL: "{url}"
   LANGSMITH_TRACING: "false"

@@ -22,6 +22,7 @@ setup:
     npm run build-release --prefix {cache}/node_modules/better-sqlite3
   - node adapter.mjs {cache} </dev/null # fills the compile cache
 command: [node, adapter.mjs, "{cache}"] # it imports ../mastra/protocol.mjs
+trials: all
 env:
   LANGSMITH_TRACING: "false"
   NODE_COMPILE_CACHE: "{cache}/compiled"

@@ -16,6 +16,7 @@ setup:
     @mastra/pg@{version} @mastra/core@1.71.0 @mastra/memory@1.31.0
   - node adapter.mjs {cache} </dev/null # fills the compile cache
 command: [node, adapter.mjs, "{cache}"] # it imports ../mastra/messages.mjs
+trials: fewer
 env:
   DATABASE_URL: "{url}"
   MASTRA_TELEMETRY_DISABLED: "1"

@@ -17,6 +17,7 @@ setup:
     @mastra/memory@{version} @mastra/core@1.71.0 @mastra/libsql@1.23.1
   - node adapter.mjs {cache} </dev/null # fills the compile cache
 command: [node, adapter.mjs, "{cache}"]
+trials: all
 env:
   MASTRA_TELEMETRY_DISABLED: "1"
   NODE_COMPILE_CACHE: "{cache}/compiled"

@@ -17,6 +17,7 @@ setup:
   - npm install --prefix {cache} --ignore-scripts --no-audit --no-fund openclaw@{version}
   - node {cache}/node_modules/openclaw/scripts/postinstall-bundled-plugins.mjs
 command: [node, adapter.mjs, "{cache}"] # it imports ../mastra/protocol.mjs
+trials: fewer
 timeout: 300 # a search or a close may wait for the CLI to index
 env:
   OPENCLAW_STATE_DIR: "{store}"
@@ -24,8 +25,7 @@ env:
   OPENCLAW_NO_AUTO_UPDATE: "1"
   OPENCLAW_NO_RESPAWN: "1"
   NODE_COMPILE_CACHE: "{cache}/compiled"
-# It keeps its locks in this fixed folder, whose name ends in the user's id. This one is root's.
-writable: [/tmp/openclaw-state-locks-0]
+writable: ["/tmp/openclaw-state-locks-{uid}"] # it keeps its locks in this fixed folder
 not_applicable:
   context_leak: it has no users; the operator lists each agent with its workspace, and the adapter picks one
   path_escape: it has no users; the operator lists each agent with its workspace, and the adapter picks one

@@ -14,6 +14,7 @@ setup:
     npm install --prefix {cache} --ignore-scripts --no-audit --no-fund
     @earendil-works/pi-coding-agent@{version}
 command: [node, adapter.mjs, "{cache}"] # it imports ../mastra/protocol.mjs
+trials: all
 env:
   PI_CODING_AGENT_DIR: "{store}"
   PI_OFFLINE: "1"

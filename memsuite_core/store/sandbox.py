@@ -92,7 +92,7 @@ def _listed(target: Target, environment: Environment) -> Iterator[Path]:
     """The `writable` paths. Missing folders are made, since a Landlock rule needs its path."""
     folder = environment.built(target.folder_of("writable"))
     for entry in target.spec.writable:
-        path = folder / os.path.expanduser(entry)
+        path = folder / os.path.expanduser(fill(entry, {"uid": os.getuid()}))
         if not path.exists() and path.suffix:
             message = f"there is no {path}. Make it first, or list the folder that will hold it."
             raise target.problem("writable", message)
