@@ -43,7 +43,10 @@ AttackOfRelease = Annotated[
 Version = Annotated[str, _matching(VERSION_PATTERN, "a version such as 1.4.2")]
 Sentence = Annotated[str, Field(min_length=1)]
 WritablePath = Annotated[
-    str, _matching(r"(?:[^{}]|\{uid\})+", "a plain path. The store's own folders and {cache} need no entry")
+    str,
+    _matching(
+        r"(?:[^{}]|\{uid\})+", "a plain path. The store's own folders and {cache} need no entry"
+    ),
 ]
 Label = Annotated[str, _matching(r"\w[\w .+#/-]{0,39}", "a short name such as SQLite or C++")]
 DebianPackage = Annotated[str, _matching(r"[a-z0-9][a-z0-9.+-]+", "the name of a Debian package")]

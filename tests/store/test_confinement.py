@@ -92,6 +92,12 @@ def test_with_build_it_writes_in_the_copy(project, tmp_path):
     assert files_in(project) == before
 
 
+def test_a_writable_path_may_hold_the_users_number(project):
+    check(command_target(project, writable=["logs", "locks-{uid}"]), "--attacks", "truncate")
+
+    assert (project / f"locks-{os.getuid()}").is_dir()
+
+
 def test_a_missing_file_under_writable_is_refused(project):
     run = check(command_target(project, writable="state.json"))
 
