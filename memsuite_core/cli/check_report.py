@@ -6,13 +6,15 @@ from pathlib import Path
 
 from memsuite_core.cli import console
 from memsuite_core.cli.reporting import require_own_files, write_and_show
+from memsuite_core.commands.baseline.compare import recordable_rows
 from memsuite_core.commands.check import check_targets
 from memsuite_core.commands.opening import Opener
 from memsuite_core.install.cache import is_free_or_marked
 from memsuite_core.reports import terminal
 from memsuite_core.reports.registry import REPORT_FORMATS
 from memsuite_core.reports.wording import not_measured
-from memsuite_core.results.exit_code import ExitCode, with_unwritten
+from memsuite_core.results.exit_code import ExitCode, has_failed_control, with_unwritten
+from memsuite_core.results.model import Results
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
 from memsuite_core.util.files.outputs import Outputs
@@ -41,7 +43,7 @@ def run(
     )
     results = checked.results
     if arguments.write_baseline and not outputs.failures:
-        console.say(f"{arguments.write_baseline} now lists today's gaps.")
+        console.say(_what_was_recorded(arguments.write_baseline, results))
     for each in results.unmeasured:
         console.say(not_measured(each))
     write_and_show(
@@ -51,6 +53,16 @@ def run(
         lambda: terminal.render(with_unwritten(results, outputs.failures), console.wants_colour()),
     )
     return ExitCode.USAGE if outputs.failures else checked.exit_code
+
+
+def _what_was_recorded(baseline: Path, results: Results) -> str:
+    recorded = recordable_rows(results)
+    if not recorded:
+        return f"{baseline} was not written: the run has too few verdicts to list today's gaps."
+    doubtful = [row for row in results.rows if row not in recorded or has_failed_control(row)]
+    if names := [each.target for each in (*doubtful, *results.unmeasured)]:
+        return f"{baseline} was written, but may lack gaps of {', '.join(names)}: see why below."
+    return f"{baseline} now lists today's gaps."
 
 
 def _require_own_folder(folder: Path) -> None:

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from memsuite_core.commands.baseline.compare import gated, todays_entries
+from memsuite_core.commands.baseline.compare import gated, recordable_rows, todays_entries
 from memsuite_core.commands.baseline.file import (
     Baseline,
     as_written,
@@ -115,12 +115,13 @@ def check_targets(
     results = _with_target_files(results, targets)
     if withhold:
         results = withheld_in(results, {target.spec.name: target.spec for target in targets})
-    if new_baseline:
+    if new_baseline and recordable_rows(results):
         written = as_written(new_baseline, todays_entries(results, failing, replaced or known))
         with outputs.one() if outputs else nullcontext(), locked_for_update(new_baseline):
             current = read_before_rewriting(new_baseline) or known
             written = write_baseline(new_baseline, todays_entries(results, failing, current))
         known = known or written
+    known = known or replaced
     results = gated(results, failing, known)
     if known:
         _note_unlisted_targets(results, known, options)

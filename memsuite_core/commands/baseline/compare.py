@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from memsuite_core.commands.baseline.file import Baseline
 from memsuite_core.commands.baseline.model import KnownGap, Place, gap_fields
-from memsuite_core.results.exit_code import exit_code, is_failing
+from memsuite_core.results.exit_code import exit_code, is_failing, missing_verdicts
 from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Gate, Outcome, Results, Row
 from memsuite_core.results.outcomes import gap_label
 from memsuite_core.results.trial_kinds import broken_kinds, has_held, is_listed
@@ -34,12 +34,17 @@ def gated(results: Results, fail_on: Collection[str], baseline: Baseline | None 
     return results.model_copy(update={"gate": gate})
 
 
+def recordable_rows(results: Results) -> list[Row]:
+    """The rows that have verdicts. Any other would read as a store with no gaps."""
+    return [row for row in results.rows if row.cells and not missing_verdicts(results, row)]
+
+
 def todays_entries(
     results: Results, fail_on: Collection[str], old: Baseline | None
 ) -> list[KnownGap]:
     """The old entries, brought up to date wherever this run measured."""
     entries = dict(old.entries if old else {})
-    for row in results.rows:
+    for row in recordable_rows(results):
         for cell in row.cells:
             for place, outcome in _parts(row, cell, old):
                 was = entries.get(place)
