@@ -59,8 +59,9 @@ def _what_was_recorded(baseline: Path, results: Results) -> str:
     recorded = recordable_rows(results)
     if not recorded:
         return f"{baseline} was not written: the run has too few verdicts to list today's gaps."
-    doubtful = [row for row in results.rows if row not in recorded or has_failed_control(row)]
-    if names := [each.target for each in (*doubtful, *results.unmeasured)]:
+    names = [row.target for row in results.rows if row not in recorded or has_failed_control(row)]
+    names += [each.target for each in results.unmeasured]
+    if names:
         return f"{baseline} was written, but may lack gaps of {', '.join(names)}: see why below."
     return f"{baseline} now lists today's gaps."
 
