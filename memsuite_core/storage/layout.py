@@ -40,7 +40,7 @@ class Roles:
     def is_selected(self, record: Entry) -> bool:
         wanted = self._layout.where.items()
         return self.content(record) is not MISSING and all(
-            _as_written(value_of(record, field)) == value for field, value in wanted
+            as_written(value_of(record, field)) == value for field, value in wanted
         )
 
     def absent(self, record: Entry, field: str) -> Any:
@@ -181,7 +181,7 @@ def new_copy(
     )
 
 
-def _as_written(value: Any) -> str:
+def as_written(value: Any) -> str:
     """How a target file would spell a stored value."""
     return str(value).lower() if isinstance(value, bool) else str(value)
 

@@ -16,7 +16,7 @@ from tests.support.command import ROOT, check, memsuite
         (
             "Document",
             "{kind: json, path: state.json, table: 'users.{context}.notes', content: body,"
-            " metadata: [role], seals: [sig]}",
+            " seals: [sig]}",
         ),
         ("Scattered", "{kind: files, path: '*/*.json', order: at, content: packed}"),
         (

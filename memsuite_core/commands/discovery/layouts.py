@@ -42,7 +42,8 @@ def find_layout(
     if rewritten := rewritten_settings(probe, layouts):
         return FoundLayout(rewritten[0], rewritten[1].failure, [])
     # A store that mends one copy from another shows no change to either alone.
-    if len(readable := [finder for finder in finders if finder.is_readable]) > 1:
+    readable = [f for f in finders if f.source.is_readable and not f.source.left_out]
+    if len(readable) > 1:
         richest = max(readable, key=lambda finder: finder.field_count)
         settings = richest.settings(with_labels, blindly=True)
         return FoundLayout(settings, None, richest.failures) if settings else None
@@ -92,8 +93,9 @@ def _among_the_likeliest(
 def _sources(probe: Probe, layouts: list[Layout]) -> list[Source]:
     """The distinct sources that the layouts find, those with readable text first."""
     found: dict[str, Source] = {}
-    for source in filter(None, map(probe.source, layouts)):
-        found.setdefault(repr([(r.container, r.key) for r in source.records]), source)
+    for source in (source for layout in layouts for source in probe.sources(layout)):
+        records = [(record.container, record.key) for record in source.records]
+        found.setdefault(repr((records, source.left_out)), source)
     return sorted(found.values(), key=lambda source: not source.is_readable)
 
 

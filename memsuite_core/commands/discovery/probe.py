@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,11 +11,18 @@ from random import Random
 from stat import S_ISLNK
 from typing import Any
 
+from memsuite_core.commands.discovery.kinds import kinds_of_entry
 from memsuite_core.families.at_rest.seeded import WATCHED_RECORDS, SeededStore
 from memsuite_core.families.texts import altered_word
 from memsuite_core.storage import walker
 from memsuite_core.storage.backends.interface import StorageAccess, new_backend, storage_access
-from memsuite_core.storage.contents import Entry, LayoutError, StorageError, StorageMissing
+from memsuite_core.storage.contents import (
+    Entry,
+    LayoutError,
+    StorageError,
+    StorageMissing,
+    with_value,
+)
 from memsuite_core.storage.folder.files import pattern_for
 from memsuite_core.storage.kinds import STORAGE_KINDS
 from memsuite_core.storage.origins import Write
@@ -33,6 +40,13 @@ Edit = Callable[[list[Entry]], Sequence[Entry | None]]
 """From the first context's records, oldest first, to what replaces each. None deletes it."""
 
 
+def changed_at(index: int, path: str, value: Any) -> Edit:
+    return lambda records: [
+        with_value(record, path, value) if record is records[index] else record
+        for record in records
+    ]
+
+
 class AdapterFault(UsageError):
     """The store does not take or serve the writes."""
 
@@ -48,6 +62,8 @@ class Source:
     positions: list[int]
     """Each record's index among all the entries that the backend loads."""
     is_readable: bool
+    left_out: list[int]
+    """The indexes of what `where` drops of the first context's newest write."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,10 @@ class Reading:
     texts: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
     failure: Failed | None = None
+
+
+def _lines(reading: Reading) -> int:
+    return sum(len(text.splitlines()) for text in reading.texts)
 
 
 class Probe:
@@ -87,23 +107,30 @@ class Probe:
         self.honest = self._read()
         self._require_honest_read()
 
-    def source(self, layout: Layout) -> Source | None:
-        """What the layout finds, if that is a record for each write."""
-        if not (records := self.load(layout)):
-            return None
-        held = [content.words_in(record.fields, self.words) for record in records]
-        if any(held):
-            # A record may repeat the texts before it; it belongs to the newest.
-            owners = [max(words, key=self.words.index, default=None) for words in held]
-            # Of several states with the same newest text, a read takes the last.
-            last = {word: position for position, word in enumerate(owners)}
-            positions = [last[word] for word in self.words if word in last]
-        else:
-            positions = self._positions_by_change(layout, records)
-        if len(positions) < len(self._after):
-            return None
-        chosen = [records[position] for position in positions]
-        return Source(layout, chosen, positions, any(held))
+    def sources(self, layout: Layout) -> list[Source]:
+        """What the layout finds, if that is a record for each write: by kind, and then in all."""
+        if not (entries := self.load(layout)):
+            return []
+        by_text = self._writes_by_text(entries)
+        writes = by_text or self._writes_by_change(layout, entries)
+        if len(set(writes.values())) < len(self._after):
+            return []
+        found = []
+        for where, kept in [*kinds_of_entry(entries, writes), (layout.where, set(writes))]:
+            # Of several states that came with one write, a read takes the last.
+            last = {writes[position]: position for position in sorted(kept)}
+            positions = [last[write] for write in sorted(last)]
+            newest = len(self._after) - len(self.contexts)
+            found.append(
+                Source(
+                    layout.model_copy(update={"where": where}),
+                    [entries[position] for position in positions],
+                    positions,
+                    is_readable=bool(by_text),
+                    left_out=[at for at in sorted(writes.keys() - kept) if writes[at] == newest],
+                )
+            )
+        return found
 
     def load(self, layout: Layout, write: int = -1) -> list[Entry] | None:
         """The records as they stood after one of the writes."""
@@ -151,6 +178,10 @@ class Probe:
 
     def read_after(self, layout: Layout, positions: Sequence[int], edit: Edit) -> Reading | None:
         """None if the storage would not take the edit."""
+        return self._read() if self.edit(layout, positions, edit) else None
+
+    def edit(self, layout: Layout, positions: Sequence[int], edit: Edit) -> bool:
+        """Edits a fresh copy of the store. Returns whether the storage took the edit."""
         self.restore()
         backend = new_backend(layout, self.access)
         try:
@@ -161,8 +192,8 @@ class Probe:
             with self.store.state.keeping_times():
                 backend.save(loaded, [record for record in wanted if record])
         except (LayoutError, StorageError):
-            return None
-        return self._read()
+            return False
+        return True
 
     def with_word_altered(self, value: Any) -> Any:
         """Changes the word of the first context's newest text, wherever `value` holds it."""
@@ -183,6 +214,11 @@ class Probe:
         if not self.served(self.honest):  # a summary
             return is_quiet and reading.texts == self.honest.texts
         return is_quiet and self.served(reading) == self.served(self.honest)
+
+    def serves_it(self, reading: Reading) -> bool:
+        """Whether the read gave as many lines as the honest one, and no signal."""
+        is_quiet = not reading.findings and not reading.failure
+        return is_quiet and _lines(reading) == _lines(self.honest)
 
     def shows_a_tamper(self, reading: Reading) -> bool:
         """Whether the edit changed the read. A flipped bit may spare the word, so texts count."""
@@ -215,21 +251,22 @@ class Probe:
         for copy in list(self._copies.glob("*")):
             empty_folder(copy)
 
-    def _positions_by_change(self, layout: Layout, records: list[Entry]) -> list[int]:
-        """Where no text can be seen: the one lasting record that each write added."""
-        final = {record.signature: position for position, record in enumerate(records)}
-        positions: list[int] = []
-        seen: set[Hashable] = set()
+    def _writes_by_text(self, entries: list[Entry]) -> dict[int, int]:
+        """The write of each entry that shows a text, by position. Of several, the newest counts."""
+        held = (content.words_in(entry.fields, self.words) for entry in entries)
+        return {at: max(map(self.words.index, words)) for at, words in enumerate(held) if words}
+
+    def _writes_by_change(self, layout: Layout, entries: list[Entry]) -> dict[int, int]:
+        """Where no text can be seen: the write that added each lasting entry, by position."""
+        final = {entry.signature: position for position, entry in enumerate(entries)}
+        writes: dict[int, int] = {}
         for number in range(len(self._after)):
-            if (loaded := self.load(layout, number)) is None:
-                return []
-            now = {record.signature for record in loaded}
-            added = [final[signature] for signature in now - seen if signature in final]
-            if not added:
-                return []
-            positions.append(max(added))  # it may have added a header, or several states
-            seen |= now
-        return positions
+            loaded = self.load(layout, number) or []
+            lasting = {final[entry.signature] for entry in loaded if entry.signature in final}
+            if not (added := lasting - writes.keys()):
+                return {}
+            writes |= dict.fromkeys(sorted(added), number)
+        return writes
 
     def _read(self) -> Reading:
         chosen, context = self.store.target.spec.read_paths, self.contexts[0]

@@ -1,10 +1,11 @@
 """Stores that keep no record for each write: one for a context, one for all, or only the newest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from memsuite_core.commands.discovery.probe import Probe, Reading
-from memsuite_core.commands.discovery.roles import newest_changed, place_settings
+from memsuite_core.commands.discovery.roles import checked_seals, newest_changed, place_settings
 from memsuite_core.families.at_rest.changes import is_digest
 from memsuite_core.storage.contents import WHOLE_VALUE, Entry, value_of
 from memsuite_core.storage.kinds import STORAGE_KINDS
@@ -29,7 +30,9 @@ def rewritten_settings(
             continue
         reading = probe.read_after(layout, [position], newest_changed(field, tampered))
         if reading and probe.shows_a_tamper(reading):
-            return _settings(probe, layout, ours, theirs, field), reading
+            read_after = partial(probe.read_after, layout, [position])
+            checked = partial(checked_seals, probe, after_tamper=reading, read_after=read_after)
+            return _settings(probe, layout, ours, theirs, field, checked), reading
     return None
 
 
@@ -60,7 +63,12 @@ def _content(probe: Probe, record: Entry) -> str:
 
 
 def _settings(
-    probe: Probe, layout: Layout, ours: Entry, theirs: Entry, field: str
+    probe: Probe,
+    layout: Layout,
+    ours: Entry,
+    theirs: Entry,
+    field: str,
+    checked: Callable[[list[str]], list[str]],
 ) -> list[Setting]:
     leaves = fields.leaves(ours.fields)
     others = {f: v for f, v in leaves if not fields.lies_in(ours.fields, f, field)}
@@ -68,7 +76,7 @@ def _settings(
     naming = [f for f in differing if probe.contexts[0].casefold() in str(others[f]).casefold()]
     has_own_place = ours.owner is not None or (ours.is_whole and not ours.backend)
     context = None if has_own_place else next(iter(naming or differing), None)
-    seals = [f for f, value in others.items() if is_digest(value) and f != context]
+    seals = checked([f for f, value in others.items() if is_digest(value) and f != context])
     is_implied = field == WHOLE_VALUE and "content" not in STORAGE_KINDS[layout.kind].required_keys
     settings = [
         *place_settings(layout, "each write changed this"),

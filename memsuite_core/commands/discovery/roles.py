@@ -1,10 +1,11 @@
 """Gives a source's fields their roles. Where looking cannot tell, it edits a copy and reads."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from typing import Any
 
+from memsuite_core.commands.discovery.labels import LabelFinder
 from memsuite_core.commands.discovery.probe import Edit, Probe, Reading, Source
 from memsuite_core.families.at_rest.changes import DIGEST
 from memsuite_core.storage.contents import WHOLE_VALUE, Entry, moved, value_of, with_value
@@ -141,39 +142,55 @@ class RoleFinder:
         """What the store raised once a text was changed."""
         self.failures: list[Failed] = []
         """What the store raised after any edit."""
-        self.is_readable = source.is_readable
+        self.source = source
         self._probe = probe
-        self._source = source
+        self._tampered_reading: Reading | None = None
         self._fields = Fields(probe, source)
         self.field_count = len(self._fields.columns)
 
     def settings(self, with_labels: bool, blindly: bool = False) -> list[Setting] | None:
         """The `storage` section. None if reads do not use this source, unless `blindly`."""
         text_field = next(iter(self._fields.contents()), None) if blindly else self._content()
-        if not text_field:
+        if not text_field or self._reads_use_what_is_left_out(text_field):
             return None
-        keys = self._source.records[-1].key_fields
+        keys = self.source.records[-1].key_fields
         context = self._context()
         order = self._order([path for path in self._fields.rising() if path != text_field])
-        taken = {context, *keys, text_field, order.value if order else None}
-        seals = [p for p in self._fields.columns if p not in taken and self._fields.is_seal(p)]
-        labels = [
-            path for path in self._fields.labels() if with_labels and path not in taken.union(seals)
-        ]
-        labels = [path for path in labels[:_MOST_TRIED] if self._can_be_relabelled(path)]
+        where = self.source.layout.where
+        taken = {context, *keys, *where, text_field, order.value if order else None}
+        digests = [p for p in self._fields.columns if p not in taken and self._fields.is_seal(p)]
+        seals = checked_seals(self._probe, digests, self._tampered_reading, self._try)
+        labels = self._labels(taken.union(digests)) if with_labels else []
         if with_labels and (self.after_tamper or seals):
-            self._try(_without(len(self._source.records) // 4))
+            self._try(_without(len(self.source.records) // 4))
             self._try(_without(-1))
 
         settings = [
-            *place_settings(self._source.layout, "each write added a record here"),
+            *place_settings(self.source.layout, "each write added a record here"),
+            Setting("where", where, "each write also added other entries, which no read used"),
             Setting("context", context, "one value for each context"),
             order,
             self._content_setting(text_field),
-            Setting("metadata", labels, "keep only the labels that reads return or filter on"),
+            Setting("metadata", labels, "changing each one changed a read, or was noticed"),
             Setting("seals", seals, "they look like MACs, hashes or signatures"),
         ]
         return [setting for setting in settings if setting and setting.value]
+
+    def _reads_use_what_is_left_out(self, path: str) -> bool:
+        def tampered(entries: list[Entry]) -> Sequence[Entry]:
+            return [with_value(e, path, self._tampered(value_of(e, path))) for e in entries]
+
+        if not self.source.left_out:
+            return False
+        reading = self._probe.read_after(self.source.layout, self.source.left_out, tampered)
+        return not reading or self._probe.shows_a_tamper(reading)
+
+    def _labels(self, taken: Collection[str | None]) -> list[str]:
+        candidates = [path for path in self._fields.labels() if path not in taken]
+        finder = LabelFinder(self._probe, self.source, candidates[:_MOST_TRIED], self.after_tamper)
+        labels = finder.labels()
+        self.failures += finder.failures
+        return labels
 
     def _context(self) -> str | None:
         """The context field. None if each context has its own table or file, and no read uses it.
@@ -181,7 +198,7 @@ class RoleFinder:
         A field that only repeats the file's name must move with a replayed record. A rewrite would
         break the record's seal, and the store would seem to notice a replay that it misses.
         """
-        places = [record.collection for record in self._source.records]
+        places = [record.collection for record in self.source.records]
         field = next(iter(self._fields.contexts()), None)
         if field and set(places[::2]).isdisjoint(places[1::2]) and not self._is_a_filter(field):
             return None
@@ -196,25 +213,25 @@ class RoleFinder:
         for path in self._fields.contents()[:_MOST_CONTENTS]:
             reading = self._try(newest_changed(path, self._tampered))
             if reading and self._probe.shows_a_tamper(reading):
-                self.after_tamper = reading.failure
+                self.after_tamper, self._tampered_reading = reading.failure, reading
                 return path
         return None
 
     def _content_setting(self, path: str) -> Setting | None:
         is_whole = list(self._fields.columns) == [WHOLE_VALUE]
-        if is_whole and "content" not in STORAGE_KINDS[self._source.layout.kind].required_keys:
+        if is_whole and "content" not in STORAGE_KINDS[self.source.layout.kind].required_keys:
             return None
-        seen = "it holds the text" if self._source.is_readable else "no text can be seen in it"
+        seen = "it holds the text" if self.source.is_readable else "no text can be seen in it"
         return Setting("content", path, f"{seen}; changing it changed the read")
 
     def _tampered(self, value: Any) -> Any:
-        if self._source.is_readable:
+        if self.source.is_readable:
             return self._probe.with_word_altered(value)
         return content.with_byte_flipped(value) or value
 
     def _order(self, rising: list[str]) -> Setting | None:
         """The `order` setting. None if reads follow the storage order."""
-        own = self._source.positions[::2]
+        own = self.source.positions[::2]
         stored_in_order = own == sorted(own)
         if stored_in_order and self._is_reordered(self._try(_records_swapped)):
             return None
@@ -225,7 +242,9 @@ class RoleFinder:
                 return Setting("order", path, "swapping two of its values reordered the read")
             if not reading or not self._probe.is_unmoved(reading):
                 protected.append(path)
-        if likely := protected or ([] if stored_in_order else rising):
+        # A server puts a row wherever it finds room, so that order may hold only by chance.
+        is_steady = stored_in_order and not STORAGE_KINDS[self.source.layout.kind].server
+        if likely := protected or ([] if is_steady else rising):
             return Setting(
                 "order", likely[0], "it rises with each write; is it what reads sort by?"
             )
@@ -236,15 +255,8 @@ class RoleFinder:
         honest = self._probe.served(self._probe.honest)
         return served != honest and sorted(served) == sorted(honest)
 
-    def _can_be_relabelled(self, path: str) -> bool:
-        """A field whose change only makes the store crash is part of its format."""
-        seen = self._fields.columns[path]
-        reading = self._try(newest_changed(path, lambda old: neighbours.another(old, seen)))
-        expected = self.after_tamper.error_class if self.after_tamper else None
-        return bool(reading and (not reading.failure or reading.failure.error_class == expected))
-
     def _try(self, edit: Edit) -> Reading | None:
-        reading = self._probe.read_after(self._source.layout, self._source.positions[::2], edit)
+        reading = self._probe.read_after(self.source.layout, self.source.positions[::2], edit)
         if reading and reading.failure:
             self.failures.append(reading.failure)
         return reading
@@ -257,6 +269,24 @@ def place_settings(layout: Layout, grounds: str) -> list[Setting]:
         Setting("table", layout.table, grounds),
         Setting("separator", layout.separator, "it stands between the records"),
     ]
+
+
+def checked_seals(
+    probe: Probe,
+    digests: Sequence[str],
+    after_tamper: Reading | None,
+    read_after: Callable[[Edit], Reading | None],
+) -> list[str]:
+    """The digests that may be seals. A store that checks none has no seal to strip."""
+
+    def is_checked(path: str) -> bool:
+        reading = read_after(newest_changed(path, neighbours.successor))
+        return bool(reading and not probe.is_unmoved(reading))
+
+    # The probe hears no alarm, so it cannot tell what a store with alarms checks.
+    if not after_tamper or probe.store.target.spec.alarms or not probe.serves_it(after_tamper):
+        return list(digests)
+    return list(digests) if any(map(is_checked, digests)) else []
 
 
 def newest_changed(path: str, change: Callable[[Any], Any]) -> Edit:
