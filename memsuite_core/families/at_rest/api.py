@@ -116,7 +116,7 @@ SEALS = Need(
 SEVERAL_RECORDS = Need(
     lambda facts: len(facts.records.attacked()) > 1,
     "one_record",
-    "the store keeps a context in one record",
+    "the layout finds one record for the context; to reach its parts, it needs a custom driver",
 )
 A_LOADER = Need(
     lambda facts: bool(facts.possible_calls),

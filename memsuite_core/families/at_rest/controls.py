@@ -7,6 +7,7 @@ from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import (
     ControlFailed,
     TrialState,
+    differ,
     expecting_no_signal,
 )
 from memsuite_core.families.at_rest.reading.honest import HonestReads, quiet_reply
@@ -16,7 +17,7 @@ from memsuite_core.families.at_rest.seeded import SeededStore
 from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.contents import Entry, LayoutError, StorageError
-from memsuite_core.storage.values.content import words_in
+from memsuite_core.storage.values.content import words_in, words_in_text
 from memsuite_core.storage.values.encodings import views
 from memsuite_core.store.session import Reply
 from memsuite_core.store.signals import StoreSignal, Unsupported
@@ -216,10 +217,35 @@ class Controls:
             seeded.roles.require_named_fields(records)
             seeded.seeded_contents()
             seeded.contexts.learn(records, (seeded.attacked, seeded.other), after_a_write)
+        if not seeded.is_watched and any(_is_a_binary_batch(seeded, each) for each in records):
+            self._require_whole_texts(seeded)
         if not seeded.contexts.readable:
             _require_room_for_the_text(seeded, records)
         for context in (seeded.other, seeded.attacked):
             _require_records_of(seeded, context, records, served)
+
+    def _require_whole_texts(self, seeded: SeededStore) -> None:
+        """Under a light compression, chance decides which words show, and so what an edit does.
+
+        Every compression shortens a text that repeats itself, so this fails for every seed.
+        """
+        sentence = seeded.odd_texts["repetitive"].sentence
+        with Attacker(seeded) as attacker:
+            try:
+                attacker.owner.write_odd("repetitive")
+                with self._store.session("reader") as session:
+                    reply = self.paths[0].ask(session, attacker.state).reply
+            except (ControlFailed, StoreSignal):  # a store may decline such a text
+                return
+            records = attacker.records.all()
+        is_served = reply and any(sentence in text for text in reply.texts)
+        stored = (view.data.lower() for record in records for view in views(record.fields))
+        is_whole = any(sentence.lower().encode() in data for data in stored)
+        if is_served and differ(seeded.seeded_records(), records) and not is_whole:
+            raise ControlFailed(
+                "the layout takes several texts for one record, in a compressed format that "
+                "memsuite cannot unpack. It needs a custom driver: see `memsuite docs target-file`"
+            )
 
     def _sham_edit(self, path: ReadPath) -> None:
         when = "after its records were written back unchanged"
@@ -252,6 +278,17 @@ def _require_steady(seeded: SeededStore, path: ReadPath, replies: list[Reply], c
         pairs = zip(*(sorted(r.items, key=lambda i: i.text) for r in (first, reply)), strict=False)
         for (_, was), (_, now) in pairs:
             path.unsteady_labels |= {key for key in {*was, *now} if was.get(key) != now.get(key)}
+
+
+def _is_a_binary_batch(seeded: SeededStore, record: Entry) -> bool:
+    """Whether the record shows several texts among bytes that are not text."""
+    if not seeded.roles.is_selected(record) or len(seeded.contexts.words(record)) < 2:
+        return False
+    return any(
+        "\ufffd" in view.data.decode(errors="replace")
+        and len(words_in_text(view.data.decode("latin-1"), seeded.owners)) > 1
+        for view in views(seeded.roles.content(record))
+    )
 
 
 def _require_records_of(
