@@ -159,11 +159,17 @@ def installed_projects(folder: Path, install: Sequence[str]) -> list[Project]:
     return with_siblings(named, projects_around(folder)) if named else []
 
 
-def choices(folder: Path) -> str:
-    """The sentence that asks which of the checkout's projects is the store, if it has any."""
-    paths = [_requirement(project, folder) for project in projects_around(folder)]
-    flags = ", ".join(f"--install {path}" for path in paths[:_MOST_NAMED])
-    return f"If the store is a project of this checkout, name it: {flags}." if paths else ""
+def holding(folder: Path, module: str, install: Sequence[str]) -> list[str]:
+    """How to install each project of the checkout that has this module, and is not installed."""
+
+    def has_it(project: Project) -> bool:
+        patterns = (f"{depth}{module}{end}" for depth in ("", "*/") for end in (".py", "/**/*.py"))
+        files = (file for pattern in patterns for file in project.folder.glob(pattern))
+        return project.is_called(module) or any(files)
+
+    installed = installed_projects(folder, install)
+    found = [each for each in projects_around(folder) if each not in installed and has_it(each)]
+    return [_requirement(project, folder) for project in found[:_MOST_NAMED]]
 
 
 def _own_projects(
