@@ -7,7 +7,7 @@ from memsuite_core.cli.arguments import seeded_options
 from memsuite_core.commands.check import check_targets
 from memsuite_core.commands.discovery.probe import AdapterFault
 from memsuite_core.commands.targets import load_target
-from memsuite_core.init import describing, project, server_needs
+from memsuite_core.init import describing, missing_module, server_needs
 from memsuite_core.init.describing import discover
 from memsuite_core.init.draft import Draft
 from memsuite_core.init.earlier import indent_of, read_earlier, target_path
@@ -72,8 +72,10 @@ def _hint(draft: Draft, error: UsageError) -> str:
     match error:
         case LoadFailed(key="refusals"):
             return ""
-        case LoadFailed(missing=str()):
-            return f"For init, that is --install REQUIREMENT. {project.choices(draft.folder)}"
+        case LoadFailed(missing=str(module)):
+            return missing_module.advice(draft, module)
+        case AdapterFault() if lacking := missing_module.named_in(error):
+            return missing_module.advice(draft, lacking)
         case StepFailed(key="install"):
             return "To run the store without installing it, add --no-install."
         case StepFailed(key="build"):
