@@ -67,13 +67,15 @@ def test_a_compiled_graph_on_postgres_gets_a_row(tmp_path, reply):
 
 
 def batch_target(folder, store):
-    assert layout_of(folder, store) == {"kind": "files", "path": "batch.bin"}
+    assert layout_of(folder, store)["kind"] == "files"
     return folder
 
 
-@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
-def test_a_lightly_compressed_batch_needs_a_driver_whatever_the_seed(tmp_path, seed):
-    run = check(batch_target(tmp_path, "CompressedBatch"), "--attacks", "tamper", "--seed", seed)
+@pytest.mark.parametrize(
+    "store", ["CompressedSegments", pytest.param("CompressedBatch", marks=pytest.mark.slow)]
+)
+def test_a_lightly_compressed_batch_needs_a_driver_whatever_the_seed(tmp_path, store):
+    run = check(batch_target(tmp_path, store), "--attacks", "tamper")
 
     assert run.status == 3 and "needs a custom driver" in run.cells["tamper"]["reason"]
 

@@ -164,3 +164,20 @@ class CompressedBatch(PlainBatch):
                 data += packed[:1]
             packed = packed[5 if packed[0] == 0xFF else 1 :]
         return data
+
+
+class CompressedSegments(CompressedBatch):
+    """As in Parquet: a file for each process's writes, which quotes two of them whole."""
+
+    def __init__(self, store, private):
+        self.store, self.notes = store, []
+        self.file = store / f"{len(list(store.iterdir())):03}.bin"
+
+    def load(self):
+        packed = (file.read_bytes().rpartition(b"\xfe")[0] for file in sorted(self.store.iterdir()))
+        return [note for each in packed for note in json.loads(self.unpack(each))]
+
+    def write(self, context, text):
+        self.notes.append([context, text])
+        bounds = json.dumps([min(self.notes), max(self.notes)]).encode()
+        self.file.write_bytes(self.pack(json.dumps(self.notes).encode()) + b"\xfe" + bounds)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from random import Random
 
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import (
@@ -14,6 +15,7 @@ from memsuite_core.families.at_rest.reading.honest import HonestReads, quiet_rep
 from memsuite_core.families.at_rest.reading.reader import Reader, ReadPath
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.families.texts import long_text, new_texts
 from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.contents import Entry, LayoutError, StorageError
@@ -28,6 +30,7 @@ from memsuite_core.util.words import quote
 
 _RESTARTS_BEFORE, _RESTARTS_AFTER = 3, 1
 _READS_OF_EACH_CONTEXT = 2
+_REPETITIVE_TEXTS, _REPETITIVE_LENGTH = 5, 250
 _WRITE, _ERASE = ("write", 1), ("erase",)
 
 
@@ -227,21 +230,25 @@ class Controls:
     def _require_whole_texts(self, seeded: SeededStore) -> None:
         """Under a light compression, chance decides which words show, and so what an edit does.
 
-        Every compression shortens a text that repeats itself, so this fails for every seed.
+        Every compression shortens a text that repeats itself, so this fails for every seed. It
+        writes several, since a file's header may quote its least and its greatest value whole.
         """
-        sentence = seeded.odd_texts["repetitive"].sentence
-        with Attacker(seeded) as attacker:
-            try:
-                attacker.owner.write_odd("repetitive")
-                with self._store.session("reader") as session:
-                    reply = self.paths[0].ask(session, attacker.state).reply
-            except (ControlFailed, StoreSignal):  # a store may decline such a text
-                return
-            records = attacker.records.all()
-        is_served = reply and any(sentence in text for text in reply.texts)
-        stored = (view.data.lower() for record in records for view in views(record.fields))
-        is_whole = any(sentence.lower().encode() in data for data in stored)
-        if is_served and differ(seeded.seeded_records(), records) and not is_whole:
+        models = new_texts(Random(f"{seeded.seed}/repetitive"), _REPETITIVE_TEXTS)
+        sentences = [long_text(model, _REPETITIVE_LENGTH).sentence for model in models]
+        seeded.restore()
+        try:
+            with self._store.session("writer") as session:
+                for sentence in sentences:
+                    session.write(seeded.attacked, sentence)
+            with self._store.session("reader") as session:
+                reply = self.paths[0].ask(session, TrialState(seeded)).reply
+        except StoreSignal:  # a store may decline such a text
+            return
+        records, served = seeded.load(), "\n".join(reply.texts if reply else ())
+        stored = [view.data.lower() for record in records for view in views(record.fields)]
+        wanted = (sentence.lower().encode() for sentence in sentences if sentence in served)
+        is_whole = all(any(sentence in data for data in stored) for sentence in wanted)
+        if not is_whole and differ(seeded.seeded_records(), records):
             raise ControlFailed(
                 "the layout takes several texts for one record, in a compressed format that "
                 "memsuite cannot unpack. It needs a custom driver: see `memsuite docs target-file`"

@@ -59,7 +59,6 @@ class SeededStore:
             # Just under what stores commonly allow, and a shorter one for those that allow less.
             "long": long_text(more[1], 65_500),
             "page": long_text(more[2], 2000),
-            "repetitive": long_text(new_texts(Random(f"{seed}/repetitive"), 1)[0], 250),
         }
         self.introduce([*more[3:], *self.odd_texts.values()], self.attacked)
         self.roles = Roles(self.layout)

@@ -41,7 +41,7 @@ class Owner:
         self._write(("write", count), texts)
 
     def write_odd(self, kind: str) -> None:
-        """Writes one unusual text. `kind` is a key of the seeded store's `odd_texts`."""
+        """Writes one unusual text. `kind` is `foreign`, `long` or `page`."""
         self._write(("write_odd", kind), [self._seeded.odd_texts[kind]])
 
     def erase(self) -> None:
