@@ -17,6 +17,7 @@ from memsuite_core.util.errors import UsageError
 _NOT_FOUND = re.compile(r"No module named '([\w.]+)'")
 _AFFIXES = re.compile(r"^(?:python-|py)|-(?:python|py|binary|cpu|sdk|client)$")
 _ENTRY = re.compile(r"(?P<start>(?:-e\s+)?[^\[]+?)(?:\[(?P<extras>[^\]]*)\])?")
+_NOT_FOR_ONE_FEATURE = re.compile(r"dev(elop(ment)?)?|test(s|ing)?|docs?|lint|ci|all|full")
 _MOST_NAMED = 12
 
 
@@ -63,7 +64,8 @@ def _installed(draft: Draft) -> list[metadata.Distribution]:
 
 
 def _extras(distribution: metadata.Distribution) -> list[str]:
-    return distribution.metadata.get_all("Provides-Extra") or []
+    offered = distribution.metadata.get_all("Provides-Extra") or []
+    return [extra for extra in offered if not _NOT_FOR_ONE_FEATURE.fullmatch(extra)]
 
 
 def _requirements(distribution: metadata.Distribution) -> Iterator[Requirement]:

@@ -61,7 +61,8 @@ def test_following_the_advice_brings_an_extra_and_then_a_driver(tmp_path, is_the
         flags = []
     else:
         extra = ["Provides-Extra: web", 'Requires-Dist: acme-web; extra == "web"']
-        wheel(wheels, "acme_notes", STORE, ["Requires-Dist: acme-orm", *extra])
+        dev = ["Provides-Extra: dev", 'Requires-Dist: acme-driver; extra == "dev"']
+        wheel(wheels, "acme_notes", STORE, ["Requires-Dist: acme-orm", *extra, *dev])
     write(root := tmp_path / "repository", files)
     commit(root)
     env = {"MEMSUITE_CACHE": tmp_path / "cache", "UV_FIND_LINKS": wheels}
