@@ -15,7 +15,7 @@ SLOWEST = {
     "autogen-chroma", "chroma", "crewai", "inspeximus", "inspeximus-trusted", "lancedb",
     "langgraph-js-sqlite", "langmem", "letta-archival", "mastra", "mcp-memory", "mem0-pgvector",
     "mem0-qdrant", "pydantic-ai-harness", "langgraph-postgres-guarded", "langgraph-sqlite-guarded",
-    "langgraph-store-guarded", "openai-agents-guarded",
+    "langgraph-store-guarded", "openai-agents-guarded", "milvus-lite",
 }  # fmt: skip
 
 
