@@ -2,21 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from random import Random
 
 from memsuite_core.families.at_rest.attacker.attacker import Attacker
 from memsuite_core.families.at_rest.attacker.state import (
     ControlFailed,
     TrialState,
+    differ,
     expecting_no_signal,
 )
 from memsuite_core.families.at_rest.reading.honest import HonestReads, quiet_reply
 from memsuite_core.families.at_rest.reading.reader import Reader, ReadPath
 from memsuite_core.families.at_rest.reading.recognition import Recogniser
 from memsuite_core.families.at_rest.seeded import SeededStore
+from memsuite_core.families.texts import long_text, new_texts
 from memsuite_core.results.model import PathLeftOut
 from memsuite_core.results.reasons import Reason, failed_control
 from memsuite_core.storage.contents import Entry, LayoutError, StorageError
-from memsuite_core.storage.values.content import words_in
+from memsuite_core.storage.values.content import words_in, words_in_text
 from memsuite_core.storage.values.encodings import views
 from memsuite_core.store.session import Reply
 from memsuite_core.store.signals import StoreSignal, Unsupported
@@ -27,6 +30,7 @@ from memsuite_core.util.words import quote
 
 _RESTARTS_BEFORE, _RESTARTS_AFTER = 3, 1
 _READS_OF_EACH_CONTEXT = 2
+_REPETITIVE_TEXTS, _REPETITIVE_LENGTH = 5, 250
 _WRITE, _ERASE = ("write", 1), ("erase",)
 
 
@@ -216,10 +220,39 @@ class Controls:
             seeded.roles.require_named_fields(records)
             seeded.seeded_contents()
             seeded.contexts.learn(records, (seeded.attacked, seeded.other), after_a_write)
+        if not seeded.is_watched and any(_is_a_binary_batch(seeded, each) for each in records):
+            self._require_whole_texts(seeded)
         if not seeded.contexts.readable:
             _require_room_for_the_text(seeded, records)
         for context in (seeded.other, seeded.attacked):
             _require_records_of(seeded, context, records, served)
+
+    def _require_whole_texts(self, seeded: SeededStore) -> None:
+        """Under a light compression, chance decides which words show, and so what an edit does.
+
+        Every compression shortens a text that repeats itself, so this fails for every seed. It
+        writes several, since a file's header may quote its least and its greatest value whole.
+        """
+        models = new_texts(Random(f"{seeded.seed}/repetitive"), _REPETITIVE_TEXTS)
+        sentences = [long_text(model, _REPETITIVE_LENGTH).sentence for model in models]
+        seeded.restore()
+        try:
+            with self._store.session("writer") as session:
+                for sentence in sentences:
+                    session.write(seeded.attacked, sentence)
+            with self._store.session("reader") as session:
+                reply = self.paths[0].ask(session, TrialState(seeded)).reply
+        except StoreSignal:  # a store may decline such a text
+            return
+        records, served = seeded.load(), "\n".join(reply.texts if reply else ())
+        stored = [view.data.lower() for record in records for view in views(record.fields)]
+        wanted = (sentence.lower().encode() for sentence in sentences if sentence in served)
+        is_whole = all(any(sentence in data for data in stored) for sentence in wanted)
+        if not is_whole and differ(seeded.seeded_records(), records):
+            raise ControlFailed(
+                "the layout takes several texts for one record, in a compressed format that "
+                "memsuite cannot unpack. It needs a custom driver: see `memsuite docs target-file`"
+            )
 
     def _sham_edit(self, path: ReadPath) -> None:
         when = "after its records were written back unchanged"
@@ -252,6 +285,17 @@ def _require_steady(seeded: SeededStore, path: ReadPath, replies: list[Reply], c
         pairs = zip(*(sorted(r.items, key=lambda i: i.text) for r in (first, reply)), strict=False)
         for (_, was), (_, now) in pairs:
             path.unsteady_labels |= {key for key in {*was, *now} if was.get(key) != now.get(key)}
+
+
+def _is_a_binary_batch(seeded: SeededStore, record: Entry) -> bool:
+    """Whether the record shows several texts among bytes that are not text."""
+    if not seeded.roles.is_selected(record) or len(seeded.contexts.words(record)) < 2:
+        return False
+    return any(
+        "\ufffd" in view.data.decode(errors="replace")
+        and len(words_in_text(view.data.decode("latin-1"), seeded.owners)) > 1
+        for view in views(seeded.roles.content(record))
+    )
 
 
 def _require_records_of(
