@@ -50,7 +50,7 @@ CAUSES: dict[Code, Cause] = {
         "text nor a deleted newest record."
     ),
     "one_record": Cause(
-        "It needs several records of one user, and this store keeps them all in one."
+        "It needs several records of one user, and memsuite sees them all as one in this storage."
     ),
     "too_few_records": Cause("It needs more records of one user than this store keeps."),
     "locked_while_running": Cause("The storage could not be edited while the store was running."),
