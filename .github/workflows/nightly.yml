@@ -81,7 +81,7 @@ jobs:
             xargs sudo apt-get install --yes --no-install-recommends < "$RUNNER_TEMP/packages"
           fi
       - name: Measure the pin, the history and the newest release
-        run: memsuite scorecard "$TARGET" --newest --output "$RUNNER_TEMP/results.json"
+        run: memsuite scorecard "$TARGET" --newest --jobs 2 --output "$RUNNER_TEMP/results.json"
       # After a failed install the file holds the reason.
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
