@@ -13,6 +13,7 @@ from memsuite_core.util import limits
 
 _LOOPBACK = "127.0.0.1"
 _SECONDS_TO_STOP = 0.05
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 class StandIn(ThreadingHTTPServer):
@@ -63,7 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
             try:
                 request = json.loads(self.rfile.read(int(length)))
                 reply = route(request, self.server.facts, self.server.settings)
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            except _MALFORMED as error:
                 self._refuse(HTTPStatus.BAD_REQUEST, f"it cannot read the request: {error!r}")
             else:
                 self._send(HTTPStatus.OK, reply)
@@ -77,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._refuse(HTTPStatus.NOT_FOUND, f"it serves only {', '.join(ROUTES)}")
 
-    do_CONNECT = do_GET
+    do_CONNECT = do_DELETE = do_HEAD = do_PATCH = do_PUT = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         """Requests stay out of memsuite's own output."""
