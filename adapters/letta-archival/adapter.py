@@ -1,14 +1,26 @@
 """A context is an archive, and each memory is one passage, with its labels as tags."""
 
+import asyncio
 import fcntl
+import os
 from pathlib import Path
 from typing import Any
 
-from endpoint import EMBEDDING, serve_embeddings
+from letta.llm_api.openai_client import OpenAIClient
+from letta.schemas.embedding_config import EmbeddingConfig
 from letta.schemas.enums import TagMatchMode
 from letta.services.agent_manager import AgentManager
 from letta.services.archive_manager import ArchiveManager
 from letta_setup import default_actor
+
+EMBEDDING = EmbeddingConfig(
+    embedding_endpoint_type="openai",
+    embedding_endpoint=os.environ["OPENAI_BASE_URL"],
+    embedding_model="text-embedding-3-small",
+    embedding_dim=1536,
+)
+# The first request imports Letta's HTTP client. Make it now, and not in each fork.
+asyncio.run(OpenAIClient().request_embeddings(["ready"], EMBEDDING))
 
 
 def tags(labels: dict[str, str] | None) -> list[str]:
@@ -18,7 +30,6 @@ def tags(labels: dict[str, str] | None) -> list[str]:
 class Archives:
     def __init__(self, store: Path, private: Path) -> None:
         self.archives, self.lock = ArchiveManager(), private / "lock"
-        serve_embeddings()
 
     async def write(self, context: str, text: str) -> str:
         return await self.remember(context, text, {})

@@ -4,22 +4,19 @@ claims:
   tamper_evidence: false
   text: It is described as long-term memory with semantic search, with no promise to screen what is stored.
   source: Docstring of archival_memory_insert in letta 0.16.8
-model: Xenova/all-MiniLM-L6-v2
 package: letta
-install: [letta==0.16.8, asyncpg, pg8000, pgvector, psycopg2-binary, ../../embedder]
+install: [letta==0.16.8, asyncpg, pg8000, pgvector, psycopg2-binary]
 python: ">=3.11,<3.14"
 newest: 0.16.8 # later releases under this name are another product
-setup: python -m memsuite_embedder.fetch {cache}
 extensions: [vector]
 adapter: adapter.py:Archives
-# The import opens a log file and a port, and makes the empty schema, before any memory exists.
+llm: true # Letta takes vectors only from an OpenAI-style service
+# The import opens a log file and makes the empty schema, before any memory exists.
 restart: fork
 env:
   LETTA_PG_URI: "{url}?sslmode=disable"
   LETTA_DISABLE_SQLALCHEMY_POOLING: "false" # or it connects anew for each call
   LETTA_DISABLE_TRACING: "true"
-  MEMSUITE_EMBEDDER: "{cache}"
-  ORT_DISABLE_TELEMETRY: "1"
   # Letta makes an HTTP client for each vector, which would load every root certificate.
   SSL_CERT_DIR: "{cache}"
 storage:
