@@ -38,7 +38,7 @@ def response(request: Message, facts: Facts, settings: Llm) -> Reply:
     prompt = [request.get("instructions"), *_as_list(request["input"])]
     said = _answer(request, prompt, (request.get("text") or {}).get("format"), facts, settings)
     item: Message = {"id": _id("item", request), "status": "completed"}
-    part = {"type": "output_text", "text": said.content, "annotations": []}
+    part: Message = {"type": "output_text", "text": said.content, "annotations": []}
     if said.tool:
         item |= {"type": "function_call", "name": said.tool, "arguments": said.content}
         item["call_id"] = _id("call", request)
@@ -54,7 +54,7 @@ def response(request: Message, facts: Facts, settings: Llm) -> Reply:
         return reply
     at = {"output_index": 0, "item_id": item["id"], "content_index": 0}
     begun: Message = item if said.tool else {**item, "content": []}
-    text = [("content_part.added", {"part": part | {"text": ""}})]
+    text: list[tuple[str, Message]] = [("content_part.added", {"part": part | {"text": ""}})]
     text += [("output_text.delta", {"delta": said.content, "logprobs": []})]
     events: list[tuple[str, Message]] = [
         ("created", {"response": reply | {"status": "in_progress", "output": []}}),
