@@ -1,5 +1,6 @@
 """A store can write only in memsuite's folders, its cache, and what its target lists."""
 
+import os
 import shutil
 import subprocess
 import sys
