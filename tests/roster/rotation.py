@@ -13,9 +13,10 @@ PARTS = 24
 # Each takes minutes, so it is measured only when it has changed, and by the nightly run.
 SLOWEST = {
     "autogen-chroma", "chroma", "crewai", "inspeximus", "inspeximus-trusted", "lancedb",
-    "langgraph-js-sqlite", "langmem", "letta-archival", "mastra", "mcp-memory", "mem0-pgvector",
-    "mem0-qdrant", "pydantic-ai-harness", "langgraph-postgres-guarded", "langgraph-sqlite-guarded",
-    "langgraph-store-guarded", "openai-agents-guarded", "milvus-lite",
+    "langgraph-js-sqlite", "langgraph-postgres-graph", "langgraph-postgres-guarded",
+    "langgraph-sqlite-guarded", "langgraph-store-guarded", "langmem", "langmem-manager",
+    "letta-archival", "mastra", "mcp-memory", "mcp-memory-libsql", "mem0-default", "mem0-pgvector",
+    "mem0-qdrant", "memory-bank-mcp", "milvus-lite", "openai-agents-guarded", "pydantic-ai-harness",
 }  # fmt: skip
 
 
