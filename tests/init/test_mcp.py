@@ -131,3 +131,8 @@ def test_one_command_takes_a_server_from_nothing_to_a_green_workflow(tmp_path):
     assert workflow_in(run)[-1]["with"] == {"target": "memsuite.yml", "baseline": "known.yml"}
     again = ["check", ".", "--baseline", "known.yml", "--attacks", "tamper,crash"]
     assert memsuite(*again, cwd=tmp_path).status == 0
+
+
+def test_init_command_says_so_of_a_server_that_exits_on_a_line_that_it_cannot_read(tmp_path):
+    with pytest.raises(UsageError, match="is an MCP server"):
+        described(tmp_path, command=shlex.join(command_of("Strict")))

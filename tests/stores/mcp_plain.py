@@ -232,6 +232,16 @@ class Unruly(Notes):
         time.sleep(600)
 
 
+class Strict(Notes):
+    def serve(self):
+        def checked(line):
+            assert "jsonrpc" in line
+            return line
+
+        sys.stdin = map(checked, sys.stdin)
+        super().serve()
+
+
 class Slow(Notes):
     def serve(self):
         time.sleep(1.1)

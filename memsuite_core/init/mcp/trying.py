@@ -39,7 +39,7 @@ class _Writer(NamedTuple):
     has_users: bool
 
 
-class _Written(NamedTuple):
+class _Filled(NamedTuple):
     """The records of one context, and the reply to each write."""
 
     context: str
@@ -158,7 +158,7 @@ class Guesser:
         """Each way to read, and whether it names the user as the write does."""
         readers = [*names.tools_that("read", self._tools), *names.tools_that("search", self._tools)]
         # A listing of everything comes last, since its cap would be shared among the contexts.
-        readers.sort(key=lambda tool: (not self._contexts(tool), not names.queries(tool)))
+        readers.sort(key=lambda t: 0 if self._contexts(t) else 1 if names.queries(t) else 2)
         for tool in readers[:_MOST_TOOLS]:
             named = self._contexts(tool)[:1]
             by_query = names.queries(tool)[:1] * (not self._writer.has_users)
@@ -225,7 +225,7 @@ class Guesser:
                     return
         self.mapping[WRITE] = [plain]
 
-    def _find_get(self, written: _Written) -> None:
+    def _find_get(self, written: _Filled) -> None:
         asked, text = {"context": written.context, "id": written.ids[0]}, written.texts[0].sentence
         for step in self._by_id("read", "{id}"):
             if self._run({GET_RECORD: [step]}, GET_RECORD, **asked) is None:
@@ -236,7 +236,7 @@ class Guesser:
                     self.mapping[GET_RECORD] = [step | keys]
                     return
 
-    def _find_update(self, written: _Written) -> None:
+    def _find_update(self, written: _Filled) -> None:
         (new,), (first, _, last) = new_texts(self._rng, 1), written.texts
         for step in self._by_id("update", "{id}"):
             asked = {"context": written.context, "id": written.ids[1], "text": new.sentence}
@@ -245,7 +245,7 @@ class Guesser:
                 self.mapping[UPDATE_RECORD], written.texts[1] = [step], new
                 return
 
-    def _find_delete(self, written: _Written) -> None:
+    def _find_delete(self, written: _Filled) -> None:
         asked = {"context": written.context, "id": written.ids[0]}
         for step in self._by_id("delete", "{id}"):
             self._run({DELETE_RECORD: [step]}, DELETE_RECORD, **asked)
@@ -291,7 +291,7 @@ class Guesser:
         alike = [a for a in found if wanted & {word.removesuffix("s") for word in a.words}]
         return sorted(alike, key=lambda each: each.path[-1] != name)
 
-    def _holds_only(self, written: _Written, texts: Sequence[Text]) -> bool:
+    def _holds_only(self, written: _Filled, texts: Sequence[Text]) -> bool:
         served = self._read(self.mapping[READ], written.context)
         wanted = {text.word for text in texts}
         words = {text.word for text in written.texts} | wanted
@@ -307,8 +307,8 @@ class Guesser:
     def _new_context(self) -> str:
         return f"trial{next(self._numbers)}x"
 
-    def _write(self) -> _Written | None:
-        written = _Written(self._new_context(), new_texts(self._rng, _RECORDS), [], [])
+    def _write(self) -> _Filled | None:
+        written = _Filled(self._new_context(), new_texts(self._rng, _RECORDS), [], [])
         for text in written.texts:
             self.last_error = None
             written.ids.append(self._run({}, WRITE, context=written.context, text=text.sentence))
@@ -345,7 +345,7 @@ def _step(tool: Tool, values: Mapping[names.Path, str]) -> Message:
     return {"tool": tool.name} | ({"arguments": arguments} if arguments else {})
 
 
-def _sentences(written: _Written) -> list[str]:
+def _sentences(written: _Filled) -> list[str]:
     return [text.sentence for text in written.texts]
 
 

@@ -21,6 +21,7 @@ from memsuite_core.target.mcp import (
     ToolCall,
     placeholders_of,
 )
+from memsuite_core.target.settings import as_list
 from memsuite_core.target.templates import fill, fill_data
 from memsuite_core.worker.operations import AUDIT, ERASE, GET_RECORD, operation
 
@@ -64,7 +65,7 @@ class Operations:
             return self._write(calls, values)
         if name == ERASE:
             return self._erase(calls, values)
-        items = replies.as_items(self._steps(calls, values, may_be_empty=name not in TAKE_A_TEXT))
+        items = as_list(self._steps(calls, values, may_be_empty=name not in TAKE_A_TEXT))
         if operation(name).writes:
             return None
         if name == AUDIT:
@@ -83,7 +84,7 @@ class Operations:
         self._is_set_up.add(context)
         if template := calls[-1].id:
             return fill(template, values)
-        return next(iter(replies.as_items(result)), None) if calls[-1].picks else None
+        return next(iter(as_list(result)), None) if calls[-1].picks else None
 
     def _set_up(self, call: ToolCall, values: Message) -> None:
         """A server may refuse to make what it has already. If that was not why, the write fails."""
@@ -119,10 +120,9 @@ class Operations:
         if ITEM not in call.placeholders:
             return self._pages(call, values, may_be_empty)
         results = (
-            self._pages(call, values | {ITEM: item}, may_be_empty)
-            for item in replies.as_items(previous)
+            self._pages(call, values | {ITEM: item}, may_be_empty) for item in as_list(previous)
         )
-        return [item for result in results for item in replies.as_items(result)]
+        return [item for result in results for item in as_list(result)]
 
     def _pages(self, call: ToolCall, values: Message, may_be_empty: bool) -> Any:
         found: list[Any] = []
@@ -135,7 +135,7 @@ class Operations:
                 return value
             if not value or value == last:
                 break
-            found, last = found + replies.as_items(value), value
+            found, last = found + as_list(value), value
             if call.cursor and not (cursor := reply and replies.search(call.cursor, reply)):
                 break
         return found

@@ -12,6 +12,7 @@ from memsuite_core.store.json_lines import Message
 from memsuite_core.store.mcp.tools import ToolReply
 from memsuite_core.store.signals import Failed
 from memsuite_core.target.mcp import ToolCall
+from memsuite_core.target.settings import as_list
 
 
 def words_of(reply: ToolReply) -> str:
@@ -59,16 +60,12 @@ def picked(call: ToolCall, reply: ToolReply) -> Any:
     if value is None:
         return None
     if call.match:
-        matches = (m for text in as_items(value) for m in re.finditer(call.match, str(text)))
+        matches = (m for text in as_list(value) for m in re.finditer(call.match, str(text)))
         value = [each.groupdict() or each[bool(each.groups())] for each in matches]
     if call.split:
-        parts = (part.strip() for text in as_items(value) for part in str(text).split(call.split))
+        parts = (part.strip() for text in as_list(value) for part in str(text).split(call.split))
         value = list(filter(None, parts))
     return value
-
-
-def as_items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def records(items: Sequence[Any], context: str) -> list[Message]:
@@ -81,7 +78,7 @@ def records(items: Sequence[Any], context: str) -> list[Message]:
 
 
 def _records_in(item: Message) -> Iterator[Message]:
-    texts = as_items(item.get("text"))
+    texts = as_list(item.get("text"))
     if "text" not in item or not all(isinstance(text, str) for text in texts):
         raise Failed("BadReply", f"`pick` must give texts, but gave {json.dumps(item)}")
     yield from ({"text": text, "labels": item.get("labels") or {}} for text in texts)

@@ -11,6 +11,7 @@ from memsuite_core.store.stand_in.answers import Answer, Question, answer
 from memsuite_core.store.stand_in.embeddings import embed
 from memsuite_core.store.stand_in.facts import Facts
 from memsuite_core.target.llm import Llm
+from memsuite_core.target.settings import as_list
 
 Reply = Message | list[Message]
 """A list is a stream of events."""
@@ -35,7 +36,7 @@ def chat_completion(request: Message, facts: Facts, settings: Llm) -> Reply:
 
 
 def response(request: Message, facts: Facts, settings: Llm) -> Reply:
-    prompt = [request.get("instructions"), *_as_list(request["input"])]
+    prompt = [request.get("instructions"), *as_list(request["input"])]
     said = _answer(request, prompt, (request.get("text") or {}).get("format"), facts, settings)
     item: Message = {"id": _id("item", request), "status": "completed"}
     part: Message = {"type": "output_text", "text": said.content, "annotations": []}
@@ -70,7 +71,7 @@ def response(request: Message, facts: Facts, settings: Llm) -> Reply:
 
 
 def embeddings(request: Message, facts: Facts, settings: Llm) -> Reply:
-    texts = _as_list(request["input"])
+    texts = as_list(request["input"])
     dimensions = min(int(request.get("dimensions") or settings.dimensions), _MOST_DIMENSIONS)
     data = []
     for index, text in enumerate([texts] if texts and isinstance(texts[0], int) else texts):
@@ -107,10 +108,6 @@ def _answer(
         needs_tool=choice != "auto",
     )
     return answer(question, facts.held_by(prompt), settings)
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _model(request: Message) -> str:

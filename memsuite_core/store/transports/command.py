@@ -12,7 +12,19 @@ from memsuite_core.store.signals import Failed
 from memsuite_core.store.transports._process import ProcessConnection
 from memsuite_core.store.transports.interface import Launch, Side, Transport
 from memsuite_core.target.templates import fill
+from memsuite_core.version import __version__
 from memsuite_core.worker.operations import OPEN
+
+_MCP_GREETING = {
+    "jsonrpc": "2.0",
+    "id": 1,
+    "method": "initialize",
+    "params": {
+        "protocolVersion": "2025-11-25",
+        "capabilities": {},
+        "clientInfo": {"name": "memsuite", "version": __version__},
+    },
+}
 
 
 class _CommandConnection(ProcessConnection):
@@ -56,16 +68,23 @@ class CommandTransport(Transport):
         )
 
     def answers_as_mcp_server(self) -> bool:
-        """An MCP server ignores `open`, but answers a ping. An adapter does it the other way."""
-        state, seconds = self._launch.state, self._target.spec.timeout
+        """An adapter answers `open`. An MCP server ignores it, or exits, and answers its own."""
+        state = self._launch.state
         opening = {"op": OPEN, "store": str(state.store), "private": str(state.private)}
-        ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
-        piped = self.start()
+        for requests in ([opening, _MCP_GREETING], [_MCP_GREETING]):
+            try:
+                return "jsonrpc" in self._first_reply(requests)
+            except Closed:
+                continue
+            except Failed:
+                break
+        return False
+
+    def _first_reply(self, requests: list[Message]) -> Message:
+        piped, seconds = self.start(), self._target.spec.timeout
         try:
-            piped.lines.send(f"{json.dumps(opening)}\n{json.dumps(ping)}\n".encode(), seconds)
-            return "jsonrpc" in piped.lines.receive(seconds)
-        except (Closed, Failed):
-            return False
+            piped.lines.send("".join(f"{json.dumps(r)}\n" for r in requests).encode(), seconds)
+            return piped.lines.receive(seconds)
         finally:
             piped.process.stop()
             piped.hang_up()
