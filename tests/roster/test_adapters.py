@@ -37,13 +37,8 @@ def adapter_file(target):
 def names_of(target):
     """Its name, its package and, unless that is an everyday word, the first word of its name."""
     names = {target.spec.name, target.spec.package, target.spec.name.partition("-")[0]}
-    return names - {
-        "agent",
-        "basic",
-        "mcp",
-        "memory",
-        "pydantic",
-    }  # the engine is built on pydantic
+    # The engine is built on pydantic, and speaks MCP and OpenAI's API.
+    return names - {"agent", "basic", "mcp", "memory", "openai", "pydantic"}
 
 
 def test_every_folder_is_a_target():

@@ -15,7 +15,7 @@ from memsuite_core.target.templates import fill
 from memsuite_core.version import __version__
 from memsuite_core.worker.operations import OPEN
 
-_MCP_GREETING = {
+_MCP_GREETING: Message = {
     "jsonrpc": "2.0",
     "id": 1,
     "method": "initialize",
@@ -70,7 +70,7 @@ class CommandTransport(Transport):
     def answers_as_mcp_server(self) -> bool:
         """An adapter answers `open`. An MCP server ignores it, or exits, and answers its own."""
         state = self._launch.state
-        opening = {"op": OPEN, "store": str(state.store), "private": str(state.private)}
+        opening: Message = {"op": OPEN, "store": str(state.store), "private": str(state.private)}
         for requests in ([opening, _MCP_GREETING], [_MCP_GREETING]):
             try:
                 return "jsonrpc" in self._first_reply(requests)
