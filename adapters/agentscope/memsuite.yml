@@ -11,6 +11,7 @@ claims:
 package: agentscope
 install: ["agentscope[service,storage-sql]==2.0.6", aiosqlite]
 adapter: adapter.py:Sessions
+trials: all
 env:
   OTEL_SDK_DISABLED: "true"
 not_applicable:

@@ -11,6 +11,7 @@ install: [crewai==1.15.30, ../../embedder]
 python: ">=3.11,<3.14"
 setup: python -m memsuite_embedder.fetch {cache}
 adapter: adapter.py:Memories
+trials: all
 env:
   MEMSUITE_EMBEDDER: "{cache}"
   CREWAI_DISABLE_TELEMETRY: "true"

@@ -10,6 +10,7 @@ package: hermes-agent
 install: [hermes-agent==0.19.0]
 python: ">=3.11,<3.14"
 adapter: adapter.py:CuratedMemory
+trials: all
 env:
   HERMES_HOME: "{store}"
 contexts: [memory, user]  # it has these two and no others

@@ -12,6 +12,7 @@ package: milvus-lite
 install: [milvus-lite==3.2.2, pymilvus==3.0.5, ../../embedder]
 setup: python -m memsuite_embedder.fetch {cache}
 adapter: adapter.py:Entities
+trials: all
 env:
   MEMSUITE_EMBEDDER: "{cache}"
   JE_ARROW_MALLOC_CONF: background_thread:false # or importing pyarrow starts a thread

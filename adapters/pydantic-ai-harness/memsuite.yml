@@ -9,6 +9,7 @@ claims:
 package: pydantic-ai-harness
 install: [pydantic-ai-harness==0.62.0]
 adapter: adapter.py:Notebook
+trials: all
 env:
   OTEL_SDK_DISABLED: "true"
 refusals:
