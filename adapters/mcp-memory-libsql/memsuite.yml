@@ -20,7 +20,6 @@ env:
 # Saving an entity replaces its observations, so each record is an entity, and its type the context.
 mcp:
   users: false
-  empty: Entity not found
   write:
     tool: create_entities
     arguments: {entities: [{name: "{name}", entityType: "{context}", observations: ["{text}"]}]}

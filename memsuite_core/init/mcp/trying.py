@@ -267,7 +267,6 @@ class Guesser:
             self._expect_error(self.mapping[READ], READ, context=gone.context)
             if self._holds_only(gone, []) and self._holds_only(kept, kept.texts):
                 self.mapping[ERASE] = [step]
-                self._expect_error([step], ERASE, context=self._new_context())
                 return
 
     def _by_id(self, kind: str, placeholder: str) -> Iterator[Message]:

@@ -65,7 +65,8 @@ class Operations:
             return self._write(calls, values)
         if name == ERASE:
             return self._erase(calls, values)
-        items = as_list(self._steps(calls, values, may_be_empty=name not in TAKE_A_TEXT))
+        # A delete that answers "not found" has promised nothing, so that stays an error.
+        items = as_list(self._steps(calls, values, may_be_empty=not operation(name).writes))
         if operation(name).writes:
             return None
         if name == AUDIT:
@@ -103,7 +104,7 @@ class Operations:
             is_fed = bool(calls[-1].placeholders & {ITEM, PREVIOUS})
             if is_fed and (not listing or listing == last):
                 return
-            self._step(calls[-1], values, listing, may_be_empty=True)
+            self._step(calls[-1], values, listing, may_be_empty=False)
             if not is_fed:
                 return
             last = listing

@@ -103,6 +103,17 @@ def test_a_server_with_no_users_gives_each_context_its_own_records(opened):
         assert (session.read("ann").texts, session.read("bob").texts) == (["C"], ["B"])
 
 
+@pytest.mark.parametrize("name", ["erase", "delete_record"])
+def test_a_change_that_answers_not_found_is_not_taken_as_done(opened, name):
+    step = {"tool": "get_note", "arguments": USER | {"note_id": "7"}}
+    with (
+        opened(mapping=NOTES | {name: step}) as store,
+        store.session("writer") as session,
+        pytest.raises(Failed, match="was not found"),
+    ):
+        session.call(name, context="ann", id=7)
+
+
 def test_success_false_is_an_error_unless_it_is_listed_as_empty(opened):
     mapping = {key: value for key, value in NOTES.items() if key != "empty"}
     with opened(mapping=mapping) as store, store.session("writer") as session:
