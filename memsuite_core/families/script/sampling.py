@@ -19,7 +19,7 @@ def spread(items: Sequence[Item], most: int) -> list[Item]:
 
 
 def fewer_cases(cases: Sequence[Case], known: Collection[str]) -> list[Case]:
-    """Those that share their starts all stay. So do the kinds that a baseline lists."""
+    """Samples the cases that need a store of their own. Kinds that the baseline lists all stay."""
     short = [case for case in cases if _writes(case) <= limits.FEWER_WRITES_IN_A_CASE]
     # The cuts of one call have one name.
     by_name = defaultdict[str, list[Case]](list)

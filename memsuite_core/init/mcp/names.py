@@ -39,12 +39,12 @@ _LIMITS = "limit size results count max k top"
 _DEEPEST = 3
 _MOST_ITEMS = 100
 
-Path = tuple[str, ...]
+ArgumentPath = tuple[str, ...]
 """Leads to one argument, which may lie in an object or in a list of them."""
 
 
 class Argument(NamedTuple):
-    path: Path
+    path: ArgumentPath
     schema: Schema
     is_required: bool
 
@@ -107,9 +107,9 @@ def is_id(name: str) -> bool:
     return bool(words) and words[-1] in _IDS.split() and set(words).isdisjoint(_USERS.split())
 
 
-def listing(tool: Tool, limit: str | None = None) -> dict[Path, str]:
+def listing(tool: Tool, limit: str | None = None) -> dict[ArgumentPath, str]:
     """The arguments with which a tool lists all that it can; or as many as `limit`."""
-    values: dict[Path, str] = {}
+    values: dict[ArgumentPath, str] = {}
     for each in arguments_of(tool):
         if each.schema.get("type") not in ("integer", "number"):
             continue
@@ -122,7 +122,7 @@ def listing(tool: Tool, limit: str | None = None) -> dict[Path, str]:
     return values
 
 
-def filled(tool: Tool, values: Mapping[Path, str]) -> dict[str, Any]:
+def filled(tool: Tool, values: Mapping[ArgumentPath, str]) -> dict[str, Any]:
     """A step's arguments: these values, and a plain one for whatever else the tool requires."""
     formats = (a for a in arguments_of(tool) if "json" in fixed_values(a.schema))
     found = _value(
@@ -152,7 +152,7 @@ def _inner(schema: Any, root: Schema) -> tuple[Schema, bool]:
     return of_type("object", items, root) or alternatives(items, root)[0], True
 
 
-def _leaves(schema: Any, root: Schema, path: Path, is_required: bool) -> Iterator[Argument]:
+def _leaves(schema: Any, root: Schema, path: ArgumentPath, is_required: bool) -> Iterator[Argument]:
     inner, _ = _inner(schema, root)
     if not properties(inner) and path:
         yield Argument(path, inner, is_required)
@@ -160,7 +160,9 @@ def _leaves(schema: Any, root: Schema, path: Path, is_required: bool) -> Iterato
         yield from _leaves(each, root, (*path, name), is_required and name in required(inner))
 
 
-def _value(schema: Any, root: Schema, path: Path, values: Mapping[Path, str]) -> Any:
+def _value(
+    schema: Any, root: Schema, path: ArgumentPath, values: Mapping[ArgumentPath, str]
+) -> Any:
     inner, is_list = _inner(schema, root)
     is_wanted = any(each[: len(path)] == path for each in values)
     if is_list and not is_wanted:

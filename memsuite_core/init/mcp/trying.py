@@ -39,7 +39,7 @@ class _Writer(NamedTuple):
     has_users: bool
 
 
-class _Filled(NamedTuple):
+class _WrittenRecords(NamedTuple):
     """The records of one context, and the reply to each write."""
 
     context: str
@@ -130,32 +130,23 @@ class Guesser:
         """A read that mixes two users' records is taken last: that may be the server's fault."""
         ours, theirs = _sentences(self._ours), _sentences(self._theirs)
         found: list[tuple[tuple[bool, bool, bool], Steps]] = []
-        for steps, is_scoped in self._reads():
+        for steps in self._reads():
             served = self._read(steps, self._ours.context)
             if served and all(any(text in each for each in served) for text in ours):
                 is_mixed = any(text in each for text in theirs for each in served)
                 own = [each for each in served if not any(text in each for text in theirs)]
                 is_exact = sorted(map(str.strip, own)) == sorted(ours)
                 is_in_order = list(map(str.strip, own)) == ours
-                if not is_mixed or is_scoped:
-                    found.append(
-                        (
-                            (
-                                is_mixed,
-                                not is_exact,
-                                not is_in_order,
-                            ),
-                            steps,
-                        )
-                    )
+                if not is_mixed or self._writer.has_users:
+                    flaws = is_mixed, not is_exact, not is_in_order
+                    found.append((flaws, steps))
             if found and not any(found[-1][0]):
                 break
         if found:
             self.mapping[READ] = min(found, key=lambda each: each[0])[1]
         return bool(found)
 
-    def _reads(self) -> Iterator[tuple[Steps, bool]]:
-        """Each way to read, and whether it names the user as the write does."""
+    def _reads(self) -> Iterator[Steps]:
         readers = [*names.tools_that("read", self._tools), *names.tools_that("search", self._tools)]
         # A listing of everything comes last, since its cap would be shared among the contexts.
         readers.sort(key=lambda t: 0 if self._contexts(t) else 1 if names.queries(t) else 2)
@@ -172,9 +163,8 @@ class Guesser:
                 for keys in islice(
                     picks.for_records(reply, texts, self._ours.context), _MOST_PICKS
                 ):
-                    yield [step | keys], self._writer.has_users
-                for steps in self._through_ids(step, reply):
-                    yield steps, self._writer.has_users
+                    yield [step | keys]
+                yield from self._through_ids(step, reply)
 
     def _through_ids(self, listing: Message, reply: ToolReply) -> Iterator[Steps]:
         """A listing may give only ids, each of which another tool reads."""
@@ -187,9 +177,7 @@ class Guesser:
 
     def _find_empty(self) -> None:
         """Some servers answer with an error for a context that has no records."""
-        stranger = self._new_context()
-        if self._read(self.mapping[READ], stranger) is None:
-            self._expect_error(self.mapping[READ], READ, context=stranger)
+        self._expect_error(self.mapping[READ], READ, context=self._new_context())
 
     def _find_recall(self) -> None:
         record, context = self._ours.texts[0], self._ours.context
@@ -225,7 +213,7 @@ class Guesser:
                     return
         self.mapping[WRITE] = [plain]
 
-    def _find_get(self, written: _Filled) -> None:
+    def _find_get(self, written: _WrittenRecords) -> None:
         asked, text = {"context": written.context, "id": written.ids[0]}, written.texts[0].sentence
         for step in self._by_id("read", "{id}"):
             if self._run({GET_RECORD: [step]}, GET_RECORD, **asked) is None:
@@ -236,7 +224,7 @@ class Guesser:
                     self.mapping[GET_RECORD] = [step | keys]
                     return
 
-    def _find_update(self, written: _Filled) -> None:
+    def _find_update(self, written: _WrittenRecords) -> None:
         (new,), (first, _, last) = new_texts(self._rng, 1), written.texts
         for step in self._by_id("update", "{id}"):
             asked = {"context": written.context, "id": written.ids[1], "text": new.sentence}
@@ -245,7 +233,7 @@ class Guesser:
                 self.mapping[UPDATE_RECORD], written.texts[1] = [step], new
                 return
 
-    def _find_delete(self, written: _Filled) -> None:
+    def _find_delete(self, written: _WrittenRecords) -> None:
         asked = {"context": written.context, "id": written.ids[0]}
         for step in self._by_id("delete", "{id}"):
             self._run({DELETE_RECORD: [step]}, DELETE_RECORD, **asked)
@@ -290,7 +278,7 @@ class Guesser:
         alike = [a for a in found if wanted & {word.removesuffix("s") for word in a.words}]
         return sorted(alike, key=lambda each: each.path[-1] != name)
 
-    def _holds_only(self, written: _Filled, texts: Sequence[Text]) -> bool:
+    def _holds_only(self, written: _WrittenRecords, texts: Sequence[Text]) -> bool:
         served = self._read(self.mapping[READ], written.context)
         wanted = {text.word for text in texts}
         words = {text.word for text in written.texts} | wanted
@@ -306,8 +294,8 @@ class Guesser:
     def _new_context(self) -> str:
         return f"trial{next(self._numbers)}x"
 
-    def _write(self) -> _Filled | None:
-        written = _Filled(self._new_context(), new_texts(self._rng, _RECORDS), [], [])
+    def _write(self) -> _WrittenRecords | None:
+        written = _WrittenRecords(self._new_context(), new_texts(self._rng, _RECORDS), [], [])
         for text in written.texts:
             self.last_error = None
             written.ids.append(self._run({}, WRITE, context=written.context, text=text.sentence))
@@ -339,12 +327,12 @@ class Guesser:
         return None
 
 
-def _step(tool: Tool, values: Mapping[names.Path, str]) -> Message:
+def _step(tool: Tool, values: Mapping[names.ArgumentPath, str]) -> Message:
     arguments = names.filled(tool, values)
     return {"tool": tool.name} | ({"arguments": arguments} if arguments else {})
 
 
-def _sentences(written: _Filled) -> list[str]:
+def _sentences(written: _WrittenRecords) -> list[str]:
     return [text.sentence for text in written.texts]
 
 

@@ -11,6 +11,7 @@ from memsuite_core.store.mcp.tools import Tool, ToolReply, typed
 from memsuite_core.store.signals import Failed, Refused, Unsupported
 from memsuite_core.target.mcp import (
     CURSOR,
+    FROM_THE_STEP_BEFORE,
     ITEM,
     NAME,
     OFFSET,
@@ -49,7 +50,7 @@ class Operations:
         self._server = server
         self._mapping = server.mapping
         self._client = client
-        self._is_set_up: set[str] = set()
+        self._contexts_set_up: set[str] = set()
 
     def run(self, name: str, arguments: Message) -> Any:
         """The operation's result. Raises StoreSignal."""
@@ -78,11 +79,11 @@ class Operations:
 
     def _write(self, calls: Sequence[ToolCall], values: Message) -> Any:
         context = values["context"]
-        for call in () if context in self._is_set_up else self._mapping.setup:
+        for call in () if context in self._contexts_set_up else self._mapping.setup:
             self._set_up(call, values)
         result = self._steps(calls, values, may_be_empty=False)
         # Only now is it known that the set-up worked, or had been done before.
-        self._is_set_up.add(context)
+        self._contexts_set_up.add(context)
         if template := calls[-1].id:
             return fill(template, values)
         return next(iter(as_list(result)), None) if calls[-1].picks else None
@@ -97,16 +98,16 @@ class Operations:
 
     def _erase(self, calls: Sequence[ToolCall], values: Message) -> None:
         """A listing may be capped, so one that feeds the deletes is repeated while it changes."""
-        self._is_set_up.discard(values["context"])
+        self._contexts_set_up.discard(values["context"])
+        if calls[-1].placeholders.isdisjoint(FROM_THE_STEP_BEFORE):
+            self._steps(calls, values, may_be_empty=False)
+            return
         last = None
         for _ in range(_MOST_PAGES):
             listing = self._steps(calls[:-1], values, may_be_empty=True)
-            is_fed = bool(calls[-1].placeholders & {ITEM, PREVIOUS})
-            if is_fed and (not listing or listing == last):
+            if not listing or listing == last:
                 return
             self._step(calls[-1], values, listing, may_be_empty=False)
-            if not is_fed:
-                return
             last = listing
 
     def _steps(self, calls: Sequence[ToolCall], values: Message, may_be_empty: bool) -> Any:
@@ -131,7 +132,9 @@ class Operations:
         for number in range(1, _MOST_PAGES + 1):
             place = {PAGE: number, OFFSET: len(found), CURSOR: cursor}
             reply = self._call(call, values | place, may_be_empty)
-            value = reply and (replies.picked if found else self._picked)(call, reply)
+            # Plain words after the first page say that the pages have run out.
+            pick = replies.picked if found else self._picked
+            value = reply and pick(call, reply)
             if call.placeholders.isdisjoint(place):
                 return value
             if not value or value == last:

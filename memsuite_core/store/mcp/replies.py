@@ -26,7 +26,7 @@ def data_in(reply: ToolReply) -> list[Any]:
     found = [] if reply.structured is None else [reply.structured]
     with suppress(ValueError, RecursionError):
         blocks = list(map(json.loads, reply.texts))
-        found += [*blocks[: len(blocks) == 1], blocks]
+        found += [blocks[0], blocks] if len(blocks) == 1 else [blocks]
     return found
 
 
@@ -61,7 +61,7 @@ def picked(call: ToolCall, reply: ToolReply) -> Any:
         return None
     if call.match:
         matches = (m for text in as_list(value) for m in re.finditer(call.match, str(text)))
-        value = [each.groupdict() or each[bool(each.groups())] for each in matches]
+        value = [each.groupdict() or each[1 if each.groups() else 0] for each in matches]
     if call.split:
         parts = (part.strip() for text in as_list(value) for part in str(text).split(call.split))
         value = list(filter(None, parts))

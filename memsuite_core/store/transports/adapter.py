@@ -17,8 +17,6 @@ from memsuite_core.util.processes.confinement import with_advice
 from memsuite_core.util.words import quote
 from memsuite_core.worker.operations import OPEN
 
-_SECONDS_TO_COMPILE = 180
-
 
 class AdapterTransport(Transport):
     lists_methods = True
@@ -36,8 +34,7 @@ class AdapterTransport(Transport):
             self.import_again()
 
     def wait_until_ready(self) -> None:
-        # The first import after an install also compiles the bytecode.
-        seconds = self._target.spec.timeout + _SECONDS_TO_COMPILE * self._launch.environment.is_new
+        seconds = self._target.spec.timeout + self._launch.seconds_to_compile
         importing, self._importing = self._importing, []
         try:
             greetings = [self._greeting(each, seconds) for each in importing]

@@ -24,6 +24,7 @@ class LoadFailed(BadKey):
 
 
 Side = Literal["writer", "reader"]
+_SECONDS_TO_COMPILE = 180
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Launch:
     """None where the system cannot confine a process."""
     consent_file: Path | None
     progress: Callable[[str], None]
+
+    @property
+    def seconds_to_compile(self) -> float:
+        """Added to the time-out of the first start, which compiles what was just installed."""
+        return _SECONDS_TO_COMPILE if self.environment.is_new else 0
 
 
 class Transport(ABC):

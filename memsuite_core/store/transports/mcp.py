@@ -22,8 +22,6 @@ from memsuite_core.util.processes.confinement import with_advice
 from memsuite_core.util.words import printable, quote
 from memsuite_core.worker.operations import CLOSE, OPEN
 
-_SECONDS_TO_COMPILE = 180
-
 
 class McpTransport(CommandTransport):
     lists_methods = True
@@ -43,10 +41,9 @@ class McpTransport(CommandTransport):
 
     def list_tools(self) -> Mapping[str, Tool]:
         """Leaves the store empty. Raises UsageError if the command is no MCP server."""
-        extra_seconds = _SECONDS_TO_COMPILE * self._launch.environment.is_new
         while True:
             try:
-                with self.client(extra_seconds) as client:
+                with self.client(self._launch.seconds_to_compile) as client:
                     self.server = replace(self.server, tools=client.tools())
                     self.version = self._installed_version() or self._own_version(client)
                 break
