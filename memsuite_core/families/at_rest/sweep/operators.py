@@ -92,13 +92,16 @@ def _change(moment: Moment, node: Node) -> Iterator[Move]:
 def _other_values(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
         return {"other": [-each for each in value], "zero": [0.0] * len(value)} if value else {}
+    if is_digest(value):
+        # The next digest is often the one with its last bit flipped, so plans would vary by chance.
+        return neighbours.weakened(value)
     found = {"other": neighbours.another(value)} | neighbours.weakened(value)
     if value is None:
         found["past"] = "1970-01-01T00:00:00+00:00"
     elif type(value) in (int, float):
         # As a time, 1 lies long ago, where 0 may mean "never".
         found |= {"set": 1, "lower": neighbours.predecessor(value), "large": value + 10**6}
-    elif isinstance(value, str) and not is_digest(value):
+    elif isinstance(value, str):
         found["word"] = "none"
     return {how: new for how, new in found.items() if new != value}
 
