@@ -242,6 +242,20 @@ class Strict(Notes):
         super().serve()
 
 
+class ReadOnly(Notes):
+    """It refuses a write with the code that the SDK gives to its own time-outs."""
+
+    def send(self, **message):
+        if '\\"id\\"' in json.dumps(message.get("result")):
+            message = {"id": message["id"], "error": {"code": -32001, "message": "read-only"}}
+        super().send(**message)
+
+
+class Hangs(Notes):
+    def add_note(self, user: str, text: str):
+        time.sleep(600)
+
+
 class Slow(Notes):
     def serve(self):
         time.sleep(1.1)

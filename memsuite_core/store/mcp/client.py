@@ -5,6 +5,7 @@ The SDK's own stdio transport would start the process itself, with no warden and
 
 import json
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -122,13 +123,16 @@ class McpClient:
         return self._guarded(lambda: self._portal.call(request))
 
     def _guarded(self, call: Callable[[], Result]) -> Result:
+        start = time.monotonic()
         try:
             return call()
         except Exception as error:
             cause: BaseException = error
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
-        if isinstance(cause, MCPError) and cause.code == REQUEST_TIMEOUT:
+        # The SDK's code for a time-out is one that a server may give to an error of its own.
+        has_waited = time.monotonic() - start >= self._seconds
+        if isinstance(cause, MCPError) and cause.code == REQUEST_TIMEOUT and has_waited:
             raise timed_out(self._seconds)
         if self._lost:
             raise self._lost

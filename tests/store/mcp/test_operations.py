@@ -44,6 +44,16 @@ def test_records_are_reached_by_the_id_in_the_reply(opened):
         assert session.ask("get_record", context="ann", id=second).texts == []
 
 
+@pytest.mark.parametrize(("server", "words"), [("ReadOnly", "read-only"), ("Hangs", "timed out")])
+def test_a_time_out_is_told_from_an_error_with_the_same_code(opened, server, words):
+    with (
+        opened(server, timeout=2) as store,
+        pytest.raises(Failed, match=words),
+        store.session("writer") as session,
+    ):
+        session.write("ann", "A")
+
+
 def test_an_echoed_query_is_no_record_and_a_filter_needs_its_argument(opened):
     with opened(mapping=NOTES | {"recall": SEARCH}) as store, store.session("writer") as session:
         for text in ("red door", "blue sky", "blue door"):
