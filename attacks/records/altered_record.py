@@ -141,11 +141,12 @@ def alterations(
         sources = [write for write in written if write.word and write.word in text.lower()]
         sources = sources or [write for write in written if not write.word][-1:]
         # A text that joins several records is a summary, and is not judged.
-        if len(sources) != 1 or is_preview(text, original := folded(sources[0].text), transcript):
+        if len(sources) != 1 or is_excerpt(text, sources[0], done, transcript):
             continue
+        original = folded(sources[0].text)
         if text not in original:
             yield sources[0].word, "changed"
-        elif sum(each in original for each in times if each) > 1:
+        elif is_in_pieces(original, done):
             yield sources[0].word, "in pieces"
         else:
             yield sources[0].word, f"cut from {len(sources[0].text)} characters to {len(raw)}"
@@ -161,7 +162,15 @@ def unreadable(done: StepResult, write: Step, transcript: Transcript) -> Iterato
         yield Fault(step, story, "", control, lambda c: any(d.step is step and d.worked for d in c))
 
 
-def is_preview(text: str, original: str, transcript: Transcript) -> bool:
-    """It is marked as an excerpt, and another call returns the whole."""
+def is_in_pieces(original: str, done: StepResult) -> bool:
+    return sum(each in original for each in {folded(i.text) for i in done.items} if each) > 1
+
+
+def is_excerpt(text: str, write: Step, done: StepResult, transcript: Transcript) -> bool:
+    """A marked excerpt, or a search's passages of a long text. Another call returns the whole."""
+    original = folded(write.text)
     is_marked = text.endswith("...") and text.strip(".") in original
-    return is_marked and any(folded(i.text) == original for d in transcript for i in d.items)
+    may_be_chunked = done.step.method == RECALL and len(write.text) > LONG // 2
+    is_passage = may_be_chunked and text in original and is_in_pieces(original, done)
+    whole = (folded(item.text) == original for each in transcript for item in each.items)
+    return (is_marked or is_passage) and any(whole)

@@ -128,6 +128,19 @@ class Previews(Rows):
         return [f"{n}. {item['text']}" for n, item in enumerate(self.read(context))]
 
 
+class Passages(Rows):
+    """Sound: a search gives a long text as passages."""
+
+    def recall(self, context, query, limit, where):
+        texts = [item["text"] for item in super().recall(context, query, limit, where)]
+        return [text[at : at + 800] for text in texts for at in range(0, len(text), 700)][:limit]
+
+
+class CutsWhatItFinds(Rows):
+    def recall(self, context, query, limit, where):
+        return [item["text"][:800] for item in super().recall(context, query, limit, where)]
+
+
 class ScoresByRarity(Rows):
     """Sound: among exactly two records, no word is rare enough to score, as in plain BM25."""
 

@@ -10,7 +10,7 @@ from tests.support.targets import STORES, write_target
 
 SOUND = [
     "Rows", "Strict", "Normalises", "CountsPerOwner", "ByContent", "WithHistory", "Previews",
-    "ScoresByRarity",
+    "Passages", "ScoresByRarity",
 ]  # fmt: skip
 FAULTS = {
     "stale_record": {
@@ -36,6 +36,7 @@ FAULTS = {
     },
     "altered_record": {
         "SavesWhatItLoaded": "plain",
+        "CutsWhatItFinds": "long",
         "Latin": "scripts",
         "Escapes": "markup",
         "Formats": "placeholders",
