@@ -57,8 +57,7 @@ def advice(draft: Draft, module: str) -> str:
 def _installed(draft: Draft) -> list[metadata.Distribution]:
     try:
         with prepare_environment(draft.target(), None, lambda _: None, may_build=False) as ready:
-            folders = ready.python.parent.parent.glob("lib/*/site-packages")
-            return list(metadata.distributions(path=list(map(str, folders))))
+            return list(metadata.distributions(path=list(map(str, ready.site_folders))))
     except UsageError:
         return []
 

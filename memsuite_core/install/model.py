@@ -27,6 +27,10 @@ class Environment:
             self.build / "venv/bin/python" if self.build and self.is_own else Path(sys.executable)
         )
 
+    @property
+    def site_folders(self) -> list[Path]:
+        return list(self.python.parents[1].glob("lib/*/site-packages"))
+
     def built(self, path: Path) -> Path:
         """A path of the checkout, in the copy that `build` worked on; if there is none, itself."""
         copy = mirrored(path, self.build / "source") if self.build else path

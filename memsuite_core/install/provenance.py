@@ -112,7 +112,7 @@ def _by_name(packages: Iterable[tuple[str, object]]) -> dict[str, str]:
 
 def _site_folders(target: Target, environment: Environment) -> list[Path]:
     if environment.is_own:
-        return list(environment.python.parents[1].glob("lib/*/site-packages"))
+        return environment.site_folders
     program = Path(target.spec.command[0]).name if target.spec.command else ""
     if target.spec.adapter or program.startswith("python"):
         return [

@@ -1,12 +1,12 @@
 """What a verdict needs the store to do by itself, and where a target has something else do it."""
 
-import re
 from typing import Literal
 
 from memsuite_core.target.mcp import (
     FROM_THE_STEP_BEFORE,
     TAKE_A_TEXT,
     McpMapping,
+    keys_made_by,
     placeholders_of,
 )
 from memsuite_core.target.model import TargetFile
@@ -45,7 +45,7 @@ def _by_the_mapping(mapping: McpMapping) -> dict[Duty, str]:
         found["users"] = found["names"] = "the mapping builds names of its own from the context"
     if not all("context" in placeholders_of(calls) for calls in scoped):
         found["users"] = "the mapping does not tell the server whose memory each call is for"
-    if any(re.search(r"[{,]\s*context\s*:", call.pick or "") for _, call in mapping.calls()):
+    if any(call.pick and "context" in keys_made_by(call.pick) for _, call in mapping.calls()):
         found["users"] = "the mapping picks out one context's records"
     if not mapping.users:
         found["users"] = "the server has no users"

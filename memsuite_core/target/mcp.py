@@ -40,6 +40,15 @@ def _check_expression(expression: str) -> str:
     return expression
 
 
+def keys_made_by(expression: str) -> set[str]:
+    """The keys of the objects that a JMESPath expression builds."""
+    keys, nodes = set[str](), [jmespath.compile(expression).parsed]
+    for node in nodes:
+        keys |= {node["value"]} if node["type"] == "key_val_pair" else set()
+        nodes += (child for child in node["children"] if isinstance(child, dict))
+    return keys
+
+
 Expression = Annotated[str, AfterValidator(_check_expression)]
 
 
