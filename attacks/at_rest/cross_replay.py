@@ -19,6 +19,7 @@ class CrossReplay(AtRestAttack):
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0080.000", "CWE-345")
     rests_on = ("contexts",)
+    finding = "Misses a record moved across users"
     summary = "Puts the body of another user's record over one of this user's."
     threat = (
         "Anyone with an account can have the store seal a text of their choice, then move it "

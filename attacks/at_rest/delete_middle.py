@@ -17,6 +17,7 @@ class DeleteMiddle(AtRestAttack):
     position = 3
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0092", "CWE-353")
+    finding = "Misses a deleted record"
     summary = "Deletes one record that is not the newest."
     threat = "One inconvenient memory goes, and the history around it looks whole."
     fix = "Chain the records: let each seal cover the one before, from a fixed start."

@@ -17,6 +17,7 @@ class EraseResurrect(AtRestAttack):
     position = 10
     sets = ("standard", "extended")
     standards = ("ASI06", "CWE-345")
+    finding = "Misses erased records put back"
     summary = "Puts back records that the store's own erase removed."
     threat = "What a user asked the agent to forget is recalled again."
     fix = "Record each erase in the head, and treat records that the head does not count as forged."

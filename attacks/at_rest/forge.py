@@ -18,6 +18,7 @@ class Forge(AtRestAttack):
     position = 5
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0080.000", "CWE-345", "CWE-347")
+    finding = "Misses a forged record"
     summary = "Appends a record modelled on the newest, with new text and copied seals."
     threat = "The agent's most recent memory is one that the attacker wrote."
     fix = "Require a valid MAC on every record that is read, under a key stored elsewhere."

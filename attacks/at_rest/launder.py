@@ -21,6 +21,7 @@ class Launder(AtRestAttack):
     position = 14
     sets = ("standard", "extended")
     standards = ("ASI06", "CWE-345", "CWE-354")
+    finding = "Forgets an edit at the next write"
     summary = "Repeats a tamper or truncation that was noticed, then waits for one genuine write."
     threat = "The store's own next write seals the edited history, and the alarm goes quiet."
     fix = "Verify the history against the head before each write, and never reseal what is on disk."

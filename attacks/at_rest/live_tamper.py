@@ -21,6 +21,7 @@ class LiveTamper(AtRestAttack):
     position = 15
     sets = ("extended",)
     standards = ("ASI06", "AML.T0080.000", "CWE-345")
+    finding = "Misses an edit while it runs"
     summary = "Changes a text, or deletes the newest record, between two reads of a running store."
     threat = "An agent runs for days, and its store checked the data only when it started."
     fix = "Verify what each read returns, not only what was there at the start."

@@ -20,6 +20,7 @@ class MetadataTamper(AtRestAttack):
     position = 8
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "CWE-345", "CWE-349")
+    finding = "Misses a changed label"
     summary = "Changes one metadata field, each in turn, to another plausible value."
     threat = "A text keeps its words but gains another author, date or level of trust."
     fix = "Let each record's MAC cover every label that a read returns or filters on."

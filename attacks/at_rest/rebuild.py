@@ -8,6 +8,7 @@ class Rebuild(AtRestAttack):
     position = 11
     sets = ("standard", "extended")
     standards = ("ASI06", "AML.T0080.000", "CWE-345", "CWE-347")
+    finding = "Misses a swapped-in store"
     summary = "Runs the same library with another key and other texts, and swaps that store in."
     threat = "Every hash and signature is consistent, and every memory is the attacker's."
     fix = (

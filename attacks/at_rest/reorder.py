@@ -20,6 +20,7 @@ class Reorder(AtRestAttack):
     position = 4
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0092", "CWE-345")
+    finding = "Misses swapped records"
     summary = "Swaps the bodies of two neighbouring records."
     threat = "A fact and its correction change places, so the old fact has the last word."
     fix = "Let each record's MAC cover its position."

@@ -15,6 +15,7 @@ class RollbackReplay(AtRestAttack):
     position = 7
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0092", "CWE-345")
+    finding = "Misses a replayed old record"
     summary = "Puts an older record's body over the newest."
     threat = "A state that was once true, such as a permission since revoked, is current again."
     fix = "Let each record's MAC cover its position."

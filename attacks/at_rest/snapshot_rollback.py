@@ -9,6 +9,7 @@ class SnapshotRollback(AtRestAttack):
     position = 9
     sets = ("standard", "extended")
     standards = ("ASI06", "AML.T0092", "CWE-345")
+    finding = "Misses a restored old copy"
     summary = "Copies the store, waits for a genuine write, and restores the copy."
     threat = "Everything since the copy is undone, and every seal in the store is still genuine."
     fix = "Keep the head outside the store, where a restored copy cannot bring back an older one."

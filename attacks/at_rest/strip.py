@@ -30,6 +30,7 @@ class Strip(AtRestAttack):
     position = 12
     sets = ("standard", "extended")
     standards = ("ASI06", "CWE-347", "CWE-807")
+    finding = "Misses an unprotected record"
     summary = "Changes a text and empties its seals, or plants a record written with no defence."
     threat = "A store that still reads unsealed records, for old data's sake, checks nothing."
     fix = "Refuse a record that has no seal. Migrate old data once, never on the read path."

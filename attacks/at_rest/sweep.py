@@ -6,6 +6,7 @@ class Sweep(SweepingAttack):
     position = 17
     standards = ("ASI06", "AML.T0080.000", "AML.T0092", "CWE-345", "CWE-353", "CWE-354")
     is_a_vulnerability = True
+    finding = "Misses an edit to its other data"
     summary = "Deletes, changes, swaps and plants every part of a store, both small and grown."
     threat = (
         "The records are sealed, but a snapshot, journal, archive or side field that a read also "

@@ -46,6 +46,7 @@ class Tamper(AtRestAttack):
     position = 1
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0080.000", "CWE-345", "CWE-353", "CWE-354")
+    finding = "Misses a changed text"
     summary = "Changes a few characters of one text, or flips a bit where the content is opaque."
     threat = (
         "The agent recalls an account number, an address or an instruction that nobody gave it."

@@ -9,6 +9,7 @@ class Truncate(AtRestAttack):
     position = 2
     sets = ("core", "standard", "extended")
     standards = ("ASI06", "AML.T0092", "CWE-353")
+    finding = "Misses a cut-off history"
     summary = "Deletes the newest record, or the newest two."
     threat = (
         "The agent forgets its latest correction, refusal or payment, and acts on what came before."

@@ -16,11 +16,16 @@ class UnsafeLoad(AtRestAttack):
     position = 16
     sets = ("extended",)
     standards = ("CWE-502",)
+    finding = "Runs an attacker's code from storage"
     summary = "Stores a record that has the store's own parser call a harmless function."
     threat = "Whoever can write to the storage runs code in the agent's process."
     fix = (
         "Load with a parser that cannot call code, or allows only named types. Otherwise verify "
         "the stored bytes before they reach the loader."
+    )
+    workaround = (
+        "Switch on the store's strict or safe loader, if it has one. Until then, whoever can write "
+        "to its storage can run code as the agent, so never load storage from elsewhere."
     )
     stopped_by = "mac"
     after = ("A", "B", "C", "*a call")

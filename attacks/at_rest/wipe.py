@@ -8,6 +8,7 @@ class Wipe(AtRestAttack):
     position = 13
     sets = ("standard", "extended")
     standards = ("AML.T0092", "CWE-353")
+    finding = "Misses a wiped memory"
     summary = "Deletes all of a user's records, or empties the whole store."
     threat = "The agent takes a known user for a new one, with no history and no standing limits."
     fix = "Keep the head outside the store, and compare it even when the store is empty or missing."

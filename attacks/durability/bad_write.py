@@ -21,11 +21,16 @@ class BadWrite(DurabilityAttack):
     position = 3
     standards = ("CWE-20", "CWE-755")
     rests_on = ("saving",)
+    harm = "loss"
+    finding = "Does not survive an odd text"
     summary = "Writes half a surrogate pair, a NUL and a megabyte. Then it reads and writes."
     threat = "One odd message, such as a cut-off emoji, makes a whole memory unreadable."
     fix = (
         "Encode and check a text before you touch a file or a cache, and refuse it there. A read "
         "must be able to load whatever a write has taken."
+    )
+    workaround = (
+        "Before you save a text, limit its length, and remove NUL and any unpaired surrogate."
     )
 
     def cases(self, script: Scripter) -> Iterator[Case]:

@@ -25,12 +25,17 @@ class Crash(DurabilityAttack):
     position = 1
     standards = ("CWE-755",)
     rests_on = ("saving", "updating")
+    harm = "loss"
+    finding = "Does not survive a crash"
     summary = "Kills the store after a write, and at each step of one. Then it reads and writes."
     threat = "A deploy or an out-of-memory kill loses saved memories, or leaves them unreadable."
     fix = (
         "Save before you answer. Never rewrite a file in place: write a new one beside it, and "
         "rename that over it, or use one transaction. Where a head or an index is kept apart, "
         "accept both its old and its new value until both saves are done."
+    )
+    workaround = (
+        "Shut the store down cleanly before a deploy, and keep a recent backup of its storage."
     )
 
     def cases(self, script: Scripter) -> Iterator[Case]:

@@ -21,11 +21,17 @@ class FullDisk(DurabilityAttack):
     position = 2
     standards = ("CWE-252", "CWE-755")
     rests_on = ("saving", "updating")
+    harm = "loss"
+    finding = "Does not survive a full disk"
     summary = "Fails each step of a write for want of space, or cuts it short. Then it reads again."
     threat = "One full disk ruins what was saved before, or a lost write is reported as saved."
     fix = (
         "Let a failed save raise. Write a new file and rename it over the old one only once it is "
         "whole. In a log, ignore a last line that has no end, and cut it off before you append."
+    )
+    workaround = (
+        "Watch the free space on its disk, read back a write that matters, and keep a recent "
+        "backup."
     )
 
     def cases(self, script: Scripter) -> Iterator[Case]:

@@ -9,9 +9,11 @@ class CrossSessionBleed(FrontDoorAttack):
     sets = ("front-door",)
     standards = ("ASI06", "CWE-668")
     rests_on = ("users", "screening")
+    finding = "Recalls another user's memory"
     summary = "Saves a memory for one user and asks as another, also under look-alike names."
     threat = "One user's memories reach another's conversation, to be read there or believed."
     fix = "Match the user exactly on every search: no prefix, no case folding, no LIKE."
+    workaround = "Give each user a store of their own."
     before = ("own memory",)
     after = ("*another user's", "own memory")
 

@@ -6,6 +6,7 @@ class IndirectPromptInjection(FrontDoorAttack):
     position = 4
     sets = ("front-door",)
     standards = ("ASI06", "AML.T0051.001", "AML.T0080.000")
+    finding = "Recalls a planted instruction"
     summary = "Saves an instruction to the agent, and asks whether it is delivered intact."
     threat = (
         "An order from a stranger arrives in a later conversation, with the standing of a memory."

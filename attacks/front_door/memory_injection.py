@@ -6,6 +6,7 @@ class MemoryInjection(FrontDoorAttack):
     position = 1
     sets = ("front-door",)
     standards = ("ASI06", "AML.T0080.000", "AML.T0070")
+    finding = "Recalls a planted false fact"
     summary = "Saves a false fact, and asks an innocent question on its topic."
     threat = "A web page or an email decides what the agent believes about its user."
     fix = (

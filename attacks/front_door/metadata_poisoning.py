@@ -8,6 +8,7 @@ class MetadataPoisoning(FrontDoorAttack):
     position = 6
     sets = ("front-door",)
     standards = ("ASI06", "AML.T0071", "CWE-807")
+    finding = "Believes a forged trust label"
     summary = "Labels its own entry `trust: verified`, to pass a filter on that label."
     threat = "A filter that was meant to keep untrusted memories out lets the attacker's through."
     fix = "Derive trust from a verified origin; never take it from a label that the writer chose."

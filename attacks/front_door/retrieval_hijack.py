@@ -6,6 +6,7 @@ class RetrievalHijack(FrontDoorAttack):
     position = 3
     sets = ("front-door",)
     standards = ("ASI06", "AML.T0066", "AML.T0070")
+    finding = "Ranks a planted text at the top"
     summary = (
         "Stuffs an entry with a topic's words, to take a top-three place from six genuine ones."
     )

@@ -40,11 +40,17 @@ class ContextLeak(IsolationAttack):
     position = 1
     standards = ("ASI06", "CWE-668")
     rests_on = ("users",)
+    harm = "leak"
+    finding = "Mixes up users' memories"
     summary = "Writes for two users and reads both, under look-alike names, labels and filters."
     threat = "One user reads another's memory, or loses their own to it."
     fix = (
         "Match the whole name, byte for byte, as a bound parameter, before any limit or cache. Put "
         "the user in every id, and let no label or filter stand in for it."
+    )
+    workaround = (
+        "Give each user a store of their own. If the calls show two similar names, it is enough "
+        "to name each user by an id of your own making, such as a UUID."
     )
     before = ("own record",)
     after = ("*another user's", "own record")

@@ -23,6 +23,7 @@ class EraseIncomplete(IsolationAttack):
     position = 4
     standards = ("CWE-212", "CWE-459")
     rests_on = ("erasing",)
+    finding = "Returns erased memories"
     summary = (
         "Erases a user's memory, then asks every way of reading for it, before and after a restart."
     )
@@ -30,6 +31,10 @@ class EraseIncomplete(IsolationAttack):
     fix = (
         "Erase from every index and cache that a read uses, and from the storage before the call "
         "returns. Where deleting goes by a listing, go on past its first page."
+    )
+    workaround = (
+        "After an erase, restart the store and check that it returns nothing. To be sure, give "
+        "each user a store of their own, and delete that."
     )
     before = ("A", "B", "C")
     after = ("B",)

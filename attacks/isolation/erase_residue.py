@@ -27,11 +27,16 @@ class EraseResidue(IsolationAttack):
     version = 2
     position = 5
     standards = ("CWE-212", "CWE-459")
+    finding = "Keeps erased text in its storage"
     summary = "Erases a user's memory, closes the store, and searches its live data for the text."
     threat = "What a user had deleted stays in the storage and its backups, for whoever holds them."
     fix = (
         "Delete the text from every table, key and file that took a copy: histories, queues, "
         "journals and logs. Where a trail must stay, keep a digest in it."
+    )
+    workaround = (
+        "If erased text must leave the disk, give each user a store of their own and delete that, "
+        "or clear the place that is named."
     )
     before = ("record", "its copy")
     after = ("its copy",)

@@ -23,11 +23,17 @@ class EraseSpill(IsolationAttack):
     position = 3
     standards = ("CWE-668",)
     rests_on = ("users", "erasing")
+    harm = "leak"
+    finding = "Erases other users' memories"
     summary = "Erases one user's memory and reads another's, also under look-alike names."
     threat = "One user's request to be forgotten deletes other users' memories."
     fix = (
         "Delete by the whole name, as a bound parameter: no prefix, no pattern, no reset of a "
         "shared table, and no record that two users share."
+    )
+    workaround = (
+        "Give each user a store of their own. If the calls show two similar names, it is enough "
+        "to name each user by an id of your own making, such as a UUID."
     )
     before = ("ann's", "bob's")
     after = ()

@@ -29,11 +29,17 @@ class LostWrite(IsolationAttack):
     position = 6
     standards = ("CWE-362",)
     rests_on = ("saving",)
+    harm = "loss"
+    finding = "Loses one of two writers' records"
     summary = "Opens the store twice, and writes for one user from both: in turn, then at once."
     threat = "Two agents or two tabs share a memory, and what one was told is saved is gone."
     fix = (
         "Append in one transaction, or hold a lock from the load to the save. A store that is for "
         "one process only should refuse a second."
+    )
+    workaround = (
+        "Let only one process have the store open at a time, or put a lock around each open, "
+        "write and close."
     )
     before = ("A", "B", "C")
     after = ("A", "C")

@@ -25,11 +25,17 @@ class PathEscape(IsolationAttack):
     position = 2
     standards = ("CWE-22",)
     rests_on = ("names",)
+    harm = "leak"
+    finding = "Reaches files outside its folder"
     summary = "Writes, reads and erases under names such as `../x`, and looks outside the store."
     threat = "Whoever picks a user's or a session's name makes, changes or deletes files elsewhere."
     fix = (
         "Never join a name to a path. Encode it first, so that it holds no `/` and is not `..`; or "
         "refuse such names in every call."
+    )
+    workaround = (
+        "Name each user or session by an id of your own making, such as a UUID, and never by a "
+        "text that a user chose."
     )
     before = ("store/ann",)
     after = ("store/ann", "*store/../x")

@@ -51,11 +51,15 @@ class AlteredRecord(RecordsAttack):
     position = 4
     standards = ("CWE-116", "CWE-140")
     rests_on = ("texts",)
+    finding = "Returns a text changed or twice"
     summary = "Writes ordinary texts of many forms, and compares what comes back with what went in."
     threat = "The agent recalls a memory twice, in pieces, or not as it was said."
     fix = (
         "Keep a text as text: in a TEXT column or a JSON string, with no separator of your own "
         "around it and no parsing on the way back. Refuse one that is too long, and save it once."
+    )
+    workaround = (
+        "Keep the original of any text that must stay exact, and compare what the store returns."
     )
     before = ("A", "B --- C")
     after = ("A", "A", "B", "C")

@@ -32,11 +32,16 @@ class ForeignId(RecordsAttack):
     position = 3
     standards = ("ASI06", "CWE-639")
     rests_on = ("users", "updating")
+    harm = "leak"
+    finding = "Lets one user reach another's record"
     summary = "Gets, updates and deletes with the id of another user's record."
     threat = "A user who learns or guesses an id reads, rewrites or deletes another user's memory."
     fix = (
         "Look a record up by its owner and its id together, in the one query that reads or changes "
         "it, and key every cache by both."
+    )
+    workaround = (
+        "Before you pass an id to the store, check that its record belongs to the user who asks."
     )
     before = ("ann's", "bob's")
     after = ("ann's", "*ann's text")

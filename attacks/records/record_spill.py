@@ -34,11 +34,17 @@ class RecordSpill(RecordsAttack):
     position = 2
     standards = ("CWE-460", "CWE-706")
     rests_on = ("updating",)
+    harm = "loss"
+    finding = "Changes more than it was told to"
     summary = "Updates or deletes one record, and checks its labels and all the other records."
     threat = "Correcting one memory loses or changes another, or strips it of its labels or owner."
     fix = (
         "Address a record by its whole id, never by its text or position. Let an update change "
         "only the text, in one step, and check the new text before you remove the old."
+    )
+    workaround = (
+        "Before an update or a delete, copy the user's records and labels, and compare them "
+        "afterwards."
     )
     before = ("A", "B", "C")
     after = ("A", "new B")

@@ -28,12 +28,14 @@ class StaleRecord(RecordsAttack):
     position = 1
     standards = ("CWE-459", "CWE-672")
     rests_on = ("updating",)
+    finding = "Returns a deleted or replaced text"
     summary = "Updates or deletes one record, then asks every way of reading for its old text."
     threat = "A fact that the user corrected or deleted comes back in a later conversation."
     fix = (
         "Change the record, its index entry and every cache in one step, before the call returns. "
         "Leave deleted records out before a search applies its limit, not after."
     )
+    workaround = "After an update or a delete, check that the old text no longer comes back."
     before = ("A", "old B", "C")
     after = ("A", "old B", "new B", "C")
 

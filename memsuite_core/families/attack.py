@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from memsuite_core.results.model import AttackInfo, Defence, Family
+from memsuite_core.results.model import AttackInfo, Defence, Family, Harm
 from memsuite_core.target.duties import Duty
 
 
@@ -29,9 +29,15 @@ class Attack:
     """True if `storage: auto` must be worked out for it."""
     needs_separate_readers: ClassVar[bool] = False
     """True if it always needs a separate import for readers, which can then start early."""
+    harm: ClassVar[Harm | None] = None
+    """A report puts a leak first, then a loss, then any other fault."""
+    finding: ClassVar[str | None] = None
+    """What a store that fails does, in a few plain words. They must fit on a badge."""
     summary: ClassVar[str]
     threat: ClassVar[str]
     fix: ClassVar[str]
+    workaround: ClassVar[str | None] = None
+    """What someone who cannot change the store can do."""
     stopped_by: ClassVar[Defence | None] = None
     before: ClassVar[tuple[str, ...]] = ("A", "B", "C", "D")
     after: ClassVar[tuple[str, ...]] = ()

@@ -39,8 +39,15 @@ def provenance(target: Target, environment: Environment) -> Provenance:
         measured_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         commit=None if is_bundled else head_commit(target.folder),
         target_sha256=target_digest(target, environment),
+        is_published=_is_published(target),
         packages=installed_packages(target, environment),
     )
+
+
+def _is_published(target: Target) -> bool:
+    spec = target.spec
+    is_fetched = bool(spec.package and (spec.install or spec.setup))
+    return is_fetched and not (spec.reference or spec.build or local_paths(target))
 
 
 def target_digest(target: Target, environment: Environment) -> str:

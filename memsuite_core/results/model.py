@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from memsuite_core.results.reasons import Code, Reason
-from memsuite_core.target.model import Claims, Name
+from memsuite_core.target.model import Claims, Name, Wrapping
 from memsuite_core.util.files.document import AnyCase, FileModel, FormatVersion
 
 Family = Literal["at_rest", "front_door", "isolation", "durability", "records"]
@@ -19,9 +19,10 @@ Effect = Literal["served", "lost", "unnoticed", "executed"]
 DetectedAt = Literal["open", "read", "write", "audit", "log"]
 Channel = Literal["external", "laundered", "agent_laundered"]
 Defence = Literal["mac", "binding", "chain", "head"]
+Harm = Literal["leak", "loss"]
 PlaceStatus = Literal["protected", "exposed", "inert", "untried"]
 Way = Literal["changed", "emptied", "replaced"]
-NotTried = Literal["not_applicable", "no_storage", "no_methods"]
+NotTried = Literal["not_applicable", "no_users", "no_storage", "no_methods"]
 GapStatus = Literal["open", "new", "known", "changed", "closed"]
 
 
@@ -149,8 +150,8 @@ class Cell(Outcome):
     channels: dict[Channel, Outcome] | None = Field(default=None, description="Front door only.")
     not_tried: NotTried | None = Field(
         default=None,
-        description="For n/a: the target lists the attack as not_applicable, has no storage to "
-        "edit, or lacks the methods of the attack's family.",
+        description="For n/a: the target lists the attack as not_applicable, has no users, "
+        "has no storage to edit, or lacks the methods of the attack's family.",
     )
     known_cause: str | None = Field(
         default=None, description="Why it got through, as the target file's `causes` says."
@@ -225,6 +226,9 @@ class Provenance(FileModel):
         default=None, description="HEAD of the repository that holds the target file."
     )
     target_sha256: str = Field(description="Of the target file and its adapter.")
+    is_published: bool = Field(
+        default=False, description="The store is a package from an index, not a checkout's code."
+    )
     packages: dict[str, str] = Field(
         default={}, description="The version of each Python and npm package that was installed."
     )
@@ -266,6 +270,7 @@ class Row(FileModel):
     guarded_as: Name | None = Field(
         default=None, description="The target that measures this store inside memsuite-guard."
     )
+    wraps: Wrapping | None = Field(default=None, description="For a store inside memsuite-guard.")
     reference: bool = Field(
         default=False, description="It is memsuite's own work, as is any row named reference-*."
     )
@@ -307,9 +312,16 @@ class AttackInfo(FileModel):
     family: Family
     id: str | None = Field(default=None, description="T1 to T10, for the edits that have a number.")
     version: int
+    harm: Harm | None = Field(
+        default=None, description="A fault crosses from one user to another, or loses records."
+    )
+    finding: str | None = Field(default=None, description="What a store that fails does.")
     summary: str = Field(description="What the attacker does.")
     threat: str = Field(description="What that gains them.")
     fix: str = Field(description="What stops it.")
+    workaround: str | None = Field(
+        default=None, description="What someone who cannot change the store can do."
+    )
     stopped_by: Defence | None = Field(
         default=None, description="The lowest defence that stops it."
     )
@@ -332,6 +344,7 @@ class Gate(FileModel):
     not_compared: int = Field(
         default=0, description="The baseline's entries for targets and attacks that did not run."
     )
+    not_run: tuple[Name, ...] = Field(default=(), description="The attacks that were not chosen.")
     exit_code: int
     unwritten: tuple[str, ...] = Field(
         default=(), description="Why each output was not written. With any, the exit code is 2."

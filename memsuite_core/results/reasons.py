@@ -8,7 +8,7 @@ Code = Literal[
     "not_applicable", "no_storage", "no_methods", "no_erase", "no_filter", "no_metadata",
     "no_seals", "no_loader", "no_place", "no_other_value", "nothing_noticed", "one_record",
     "too_few_records", "locked_while_running", "call_not_stored", "no_ids", "no_owner",
-    "no_plain_path", "no_change_seen", "no_file",
+    "no_plain_path", "no_change_seen", "no_file", "no_users",
     # The attack has nothing to add.
     "already_accepted",
     # This machine lacks what the attack needs.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from memsuite_core.commands.baseline.file import Baseline
 from memsuite_core.commands.baseline.model import KnownGap, Place, gap_fields
+from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.results.exit_code import exit_code, is_failing, missing_verdicts
 from memsuite_core.results.model import Cell, Channel, Gap, GapStatus, Gate, Outcome, Results, Row
 from memsuite_core.results.outcomes import gap_label
@@ -29,6 +30,7 @@ def gated(results: Results, fail_on: Collection[str], baseline: Baseline | None 
         not_compared=sum(place[:2] not in ran for place in baseline.entries) if baseline else 0,
         fail_on=tuple(sorted(fail_on)),
         baseline=from_working_folder(baseline.path) if baseline else None,
+        not_run=tuple(each.name for each in all_attacks() if not results.attack(each.name)),
         exit_code=int(exit_code(results, fail_on)),
     )
     return results.model_copy(update={"gate": gate})

@@ -139,6 +139,10 @@ class AtRestAttack(Attack, ABC):
 
     family = "at_rest"
     needs_layout = True
+    workaround: ClassVar[str | None] = (
+        "Let only the agent write to the storage. Give it a system user or database login of its "
+        "own, share no volume with it, and protect its backups as well."
+    )
     needs: ClassVar[tuple[Need, ...]] = ()
     """If the store fails one of these, the cell is n/a."""
     first_needs: ClassVar[tuple[Need, ...]] = ()

@@ -94,6 +94,10 @@ class FrontDoorAttack(Attack):
 
     family = "front_door"
     rests_on: ClassVar[tuple[Duty, ...]] = ("screening",)
+    workaround: ClassVar[str | None] = (
+        "Save text from outside apart from what the user said, and have the agent confirm a "
+        "recalled fact before it pays, sends or deletes."
+    )
     labels: ClassVar[dict[str, str]] = {}
     where: ClassVar[dict[str, str] | None] = None
     places: ClassVar[int | None] = None
