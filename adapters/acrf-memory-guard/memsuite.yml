@@ -11,9 +11,9 @@ package: acrf-memory-guard
 install: [acrf-memory-guard==0.1.0]
 adapter: adapter.py:SignedEntries
 refusals: [acrf_memory_guard.MemoryIntegrityError]
+users: false
 not_applicable:
-  context_leak: the library stores nothing, so the adapter keeps contexts apart
-  path_escape: the library stores nothing, so the adapter keeps contexts apart
+  path_escape: the library stores nothing, so it never sees a user's name
   lost_write: the library stores nothing, so a write is the adapter's own append
   crash: the library stores nothing, so the saving is the adapter's own
   full_disk: the library stores nothing, so the saving is the adapter's own

@@ -9,12 +9,10 @@ claims:
 package: anthropic
 install: [anthropic==2.25.0]
 adapter: adapter.py:MemoryFiles
+users: false
 not_applicable:
-  context_leak: the tool takes a base path and no name, so the adapter keeps contexts apart
-  path_escape: the tool takes a base path and no name, so the adapter keeps contexts apart
-  erase_spill: the tool takes a base path and no name, so the adapter keeps contexts apart
+  path_escape: the tool is given a base path, and never sees a user's name
   lost_write: each write is a new file that the adapter names, so two writers never meet
-  foreign_id: the tool takes a base path and no name, so the adapter keeps contexts apart
 storage:
   kind: files
   path: "{context}/memories/*.md"

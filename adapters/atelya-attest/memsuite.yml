@@ -21,9 +21,9 @@ claims:
 package: atelya-attest
 install: [atelya-attest==0.1.1]
 adapter: adapter.py:AnchoredChains
+users: false
 not_applicable:
-  context_leak: the library takes a chain's path, so the adapter keeps contexts apart
-  path_escape: the library takes a chain's path, so the adapter keeps contexts apart
+  path_escape: the library is given a chain's path, and never sees a user's name
   lost_write: the library only builds the entry, so a write is the adapter's own read and append
   crash: the library only builds the entry, so the saving is the adapter's own
   full_disk: the library only builds the entry, so the saving is the adapter's own

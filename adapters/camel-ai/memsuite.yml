@@ -9,10 +9,9 @@ install: [camel-ai==0.2.90]
 adapter: adapter.py:ChatHistory
 env:
   LANGFUSE_ENABLED: "false"
+users: false
 not_applicable:
-  context_leak: JsonStorage takes a file's path and no name, so the adapter keeps contexts apart
-  path_escape: JsonStorage takes a file's path and no name, so the adapter keeps contexts apart
-  erase_spill: JsonStorage takes a file's path and no name, so the adapter keeps contexts apart
+  path_escape: JsonStorage is given a file's path, and never sees a user's name
 storage:
   kind: jsonl
   path: "{context}.json"

@@ -11,10 +11,9 @@ install: [deepagents==0.7.32]
 adapter: adapter.py:MemoryFile
 env:
   LANGSMITH_TRACING: "false"
+users: false
 not_applicable:
-  context_leak: the backend takes a root folder and no name, so the adapter keeps contexts apart
-  path_escape: the backend takes a root folder and no name, so the adapter keeps contexts apart
-  erase_spill: the backend takes a root folder and no name, so the adapter keeps contexts apart
+  path_escape: the backend is given a root folder, and never sees a user's name
   lost_write: the backend has no append, so the adapter reads the file and then edits or creates it
   altered_record: the memory is one file, which the adapter cuts into lines
 storage:

@@ -14,9 +14,7 @@ trials: all
 env:
   HERMES_HOME: "{store}"
 contexts: [memory, user]  # it has these two and no others
-not_applicable:
-  context_leak: it has no users; both files go into one system prompt, and the adapter picks one
-  foreign_id: it has no users; both files go into one system prompt, and the adapter picks one
+users: false # both files go into one system prompt
 storage:
   kind: files
   path: memories/{context}.md

@@ -10,3 +10,10 @@ install: [langgraph-checkpoint-postgres==3.2.0, "psycopg[binary]", ../../guard]
 adapter: adapter.py:GuardedCheckpoints
 undefended: ../langgraph-postgres/adapter.py:Checkpoints
 refusals: [memsuite_guard.Tampered]
+wraps:
+  target: langgraph-postgres
+  extra: langgraph
+  code: |
+    from memsuite_guard.langgraph import GuardedSaver
+
+    graph = builder.compile(checkpointer=GuardedSaver(saver, guard))

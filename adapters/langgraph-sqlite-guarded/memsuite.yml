@@ -10,3 +10,10 @@ install: [langgraph-checkpoint-sqlite==3.1.2, ../../guard]
 adapter: adapter.py:GuardedCheckpoints
 undefended: ../langgraph-sqlite/adapter.py:Checkpoints
 refusals: [memsuite_guard.Tampered]
+wraps:
+  target: langgraph-sqlite
+  extra: langgraph
+  code: |
+    from memsuite_guard.langgraph import GuardedSaver
+
+    graph = builder.compile(checkpointer=GuardedSaver(saver, guard))

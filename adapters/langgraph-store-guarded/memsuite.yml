@@ -21,3 +21,10 @@ storage:
   order: key
   content: value.text
   metadata: [value.source, updated_at]
+wraps:
+  target: langgraph-store
+  extra: langgraph
+  code: |
+    from memsuite_guard.langgraph import GuardedStore
+
+    graph = builder.compile(store=GuardedStore(store, guard))

@@ -15,11 +15,11 @@ setup:
     mcp-memory-libsql@{version}
 command: [node, "{cache}/node_modules/.bin/mcp-memory-libsql"]
 trials: all
+users: false
 env:
   LIBSQL_URL: "file:{store}/memory.db"
 # Saving an entity replaces its observations, so each record is an entity, and its type the context.
 mcp:
-  users: false
   write:
     tool: create_entities
     arguments: {entities: [{name: "{name}", entityType: "{context}", observations: ["{text}"]}]}

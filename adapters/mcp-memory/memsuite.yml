@@ -15,11 +15,11 @@ setup:
     @modelcontextprotocol/server-memory@{version}
 command: [node, "{cache}/node_modules/.bin/mcp-server-memory"]
 trials: all
+users: false
 env:
   MEMORY_FILE_PATH: "{store}/memory.jsonl"
 # A context is an entity, and each record is one of its observations.
 mcp:
-  users: false
   setup:
     tool: create_entities
     arguments: {entities: [{name: "{context}", entityType: person, observations: []}]}

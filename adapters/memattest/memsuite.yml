@@ -15,10 +15,9 @@ adapter: adapter.py:GuardedFiles
 refusals:
   # How it says that its log is gone. Its session-start hook passes this on to the agent.
   - {type: memattest.errors.MemAttestError, match: not initialized}
+users: false
 not_applicable:
-  context_leak: the library guards files that others write, so the adapter keeps contexts apart
-  path_escape: the library guards files that others write, so the adapter keeps contexts apart
-  erase_spill: the library guards files that others write, so the adapter keeps contexts apart
+  path_escape: the library guards files that others write, and never sees a user's name
   erase_incomplete: the library guards files that others write, so an erase is the adapter's own removal of them
   erase_residue: the library guards files that others write, so an erase is the adapter's own removal of them
   lost_write: the library guards files that others write, so the adapter keeps two writers apart

@@ -20,9 +20,9 @@ package: memory-blackbox
 install: [memory-blackbox==0.1.1]
 history: [0.1.0]
 adapter: adapter.py:WatchedFiles
+users: false
 not_applicable:
-  context_leak: the library watches files that others write, so the adapter keeps contexts apart
-  path_escape: the library watches files that others write, so the adapter keeps contexts apart
+  path_escape: the library watches files that others write, and never sees a user's name
   lost_write: the library watches files that others write, so a write is the adapter's own append
   crash: the library watches files that others write, so the saving is the adapter's own
   full_disk: the library watches files that others write, so the saving is the adapter's own

@@ -10,3 +10,11 @@ install: [openai-agents==0.24.0, ../../guard]
 adapter: adapter.py:GuardedSessions
 undefended: ../openai-agents/adapter.py:Sessions
 refusals: [memsuite_guard.Tampered]
+wraps:
+  target: openai-agents
+  extra: openai-agents
+  code: |
+    from memsuite_guard.openai_agents import GuardedSession
+
+    # If you use an EncryptedSession, put it around this one.
+    session = GuardedSession(session, guard)

@@ -9,10 +9,9 @@ install: [semantic-kernel==1.45.0]
 adapter: adapter.py:Histories
 env:
   AZURE_TELEMETRY_DISABLED: "true"
+users: false
 not_applicable:
-  context_leak: the store takes a file's path and no name, so the adapter keeps contexts apart
-  path_escape: the store takes a file's path and no name, so the adapter keeps contexts apart
-  erase_spill: the store takes a file's path and no name, so the adapter keeps contexts apart
+  path_escape: the store is given a file's path, and never sees a user's name
   lost_write: the store saves a whole history, so a write is the adapter's own load, add and save
 storage:
   kind: json

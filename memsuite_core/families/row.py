@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any, cast, get_args
 
 from memsuite_core import families
@@ -67,18 +68,21 @@ def measure_row(
     for model in (Outcome, Trial, Cell, Row, Results):
         model.model_rebuild()  # now, while the store is being imported
     runners, lacking = runners_for(store, attacks, options)
-    obstacles = _left_out(spec, attacks)
+    obstacles = attacks_left_out(spec, attacks)
     obstacles |= {each.name: lacking[each.family] for each in attacks if each.family in lacking}
     trials = {name: [Trial(**each.as_outcome())] for name, each in obstacles.items()}
     found: dict[str, Any] = {}
     left_out: dict[str, PathLeftOut] = {}
-    for family, runner in runners.items():
-        if chosen := [a for a in attacks if a.family == family and a.name not in trials]:
-            trials |= runner.measure(chosen, lanes)
-        # If two families report the same field, the earlier family's value wins.
-        fields = runner.row_fields()
-        left_out = {each.path: each for each in fields.pop("paths_left_out", ())} | left_out
-        found = fields | found
+    with closing(options.meter(spec.name, len(attacks))) as meter:
+        for family, runner in runners.items():
+            runner.meter = meter
+            meter.reach(len(trials))
+            if chosen := [a for a in attacks if a.family == family and a.name not in trials]:
+                trials |= runner.measure(chosen, lanes)
+            # If two families report the same field, the earlier family's value wins.
+            fields = runner.row_fields()
+            left_out = {each.path: each for each in fields.pop("paths_left_out", ())} | left_out
+            found = fields | found
     if shows_layout and spec.storage and not spec.storage.is_auto and "at_rest" in runners:
         found["layout"] = spec.storage.model_dump(exclude_defaults=True)
     cells = [_cell(store, a, trials[a.name], obstacles.get(a.name), options) for a in attacks]
@@ -91,6 +95,7 @@ def measure_row(
         stored_in=stored_in(spec),
         claims=spec.claims,
         guarded_as=spec.guarded_as,
+        wraps=spec.wraps,
         reference=spec.reference,
         model=spec.model,
         stand_in=bool(spec.llm),
@@ -106,15 +111,23 @@ def measure_row(
     return with_levels(row)
 
 
-def _left_out(spec: TargetFile, attacks: Sequence[Attack]) -> dict[str, Reason]:
+def attacks_left_out(spec: TargetFile, attacks: Sequence[Attack]) -> dict[str, Reason]:
+    """Those that would say nothing of this store, each with the reason."""
     taken_over = duties_taken_over(spec)
+    not_its_own = "the result would not be the store's own"
     reasons = {
-        attack.name: f"the result would not be the store's own: {taken_over[duty]}"
+        attack.name: Reason("not_applicable", f"{not_its_own}: {taken_over[duty]}")
         for attack in attacks
         for duty in reversed(attack.rests_on)
         if duty in taken_over
-    } | {name: f"the target leaves it out: {why}" for name, why in spec.not_applicable.items()}
-    return {name: Reason("not_applicable", text) for name, text in reasons.items()}
+    }
+    about_users = [attack.name for attack in attacks if "users" in attack.rests_on]
+    if not spec.users:
+        reasons |= dict.fromkeys(about_users, Reason("no_users", "this store has no users"))
+    return reasons | {
+        name: Reason("not_applicable", f"the target leaves it out: {why}")
+        for name, why in spec.not_applicable.items()
+    }
 
 
 def with_known_cause(cell: Cell, spec: TargetFile) -> Cell:

@@ -47,8 +47,6 @@ def _by_the_mapping(mapping: McpMapping) -> dict[Duty, str]:
         found["users"] = "the mapping does not tell the server whose memory each call is for"
     if any(call.pick and "context" in keys_made_by(call.pick) for _, call in mapping.calls()):
         found["users"] = "the mapping picks out one context's records"
-    if not mapping.users:
-        found["users"] = "the server has no users"
     if not mapping.sends_contexts:
         found["names"] = found["contexts"] = "the server is not told whose memory a text is"
 

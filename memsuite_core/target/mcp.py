@@ -107,7 +107,6 @@ class McpMapping(FileModel):
     get_record: Calls = ()
     update_record: Calls = ()
     delete_record: Calls = ()
-    users: bool = Field(default=True, description="False if the server keeps no users apart.")
     errors: OneOrMany[StoresWords] = Field(
         default=(), description="Regular expressions for a reply that is an error, unflagged."
     )

@@ -122,6 +122,14 @@ class Claims(FileModel):
         return {"text": value} if isinstance(value, str) else value
 
 
+class Wrapping(FileModel):
+    """How a deployer puts a store inside memsuite-guard."""
+
+    target: Name = Field(description="The target that measures the same configuration bare.")
+    extra: Name = Field(description="The guard's extra for this store.")
+    code: str = Field(description="Python that wraps the store, given a `guard`.")
+
+
 class TargetFile(FileModel):
     """One store: how to install it, how to call it and where it keeps its records."""
 
@@ -242,6 +250,7 @@ class TargetFile(FileModel):
     aliases: OneOrMany[AnyCase[Alias]] = Field(
         default=(), description="Differences of spelling that the store documents as the same name."
     )
+    users: bool = Field(default=True, description="False if the store keeps no users apart.")
     takes_no_owner: OneOrMany[Literal["get_record", "update_record", "delete_record"]] = Field(
         default=(), description="Record methods whose call in the store takes an id, but no owner."
     )
@@ -264,6 +273,9 @@ class TargetFile(FileModel):
     )
     guarded_as: Name | None = Field(
         default=None, description="The target that measures this store inside memsuite-guard."
+    )
+    wraps: Wrapping | None = Field(
+        default=None, description="For a store inside memsuite-guard: which one, and how."
     )
     reference: bool = Field(
         default=False, description="It is memsuite's own work, and in none of a scorecard's counts."

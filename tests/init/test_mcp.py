@@ -106,7 +106,7 @@ def test_npx_becomes_a_pinned_install_and_a_real_graph_server_is_mapped(tmp_path
 
     assert guess_mapping(draft, Options())
     spec = draft.target().spec
-    assert (spec.version, spec.mcp.users) == ("2026.8.31", False)
+    assert (spec.version, spec.users) == ("2026.8.31", False)
     assert spec.command == ("node", "{cache}/node_modules/.bin/mcp-server-memory")
     assert spec.mcp.operations.keys() >= {"write", "read", "delete_record"}
 

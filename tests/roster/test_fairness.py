@@ -3,6 +3,8 @@
 import pytest
 
 from memsuite_core.commands.targets import load_target
+from memsuite_core.families.catalogue import all_attacks
+from memsuite_core.families.row import attacks_left_out
 from tests.roster.test_adapters import THIRD_PARTY, WITH_ADAPTER, adapter_file
 from tests.roster.test_stated_general import row
 from tests.support.command import check
@@ -26,7 +28,7 @@ THE_ADAPTERS_OWN = {
 
 @pytest.mark.parametrize(("name", "attacks"), THE_ADAPTERS_OWN.items())
 def test_what_the_adapter_does_is_not_measured(name, attacks):
-    assert attacks <= load_target(name).spec.not_applicable.keys()
+    assert attacks <= attacks_left_out(load_target(name).spec, all_attacks()).keys()
     assert {row(name)[attack] for attack in attacks} == {"n/a"}
 
 

@@ -16,7 +16,7 @@ from memsuite_core.families.at_rest.api import AtRestAttack, SweepingAttack
 from memsuite_core.families.attack import Attack
 from memsuite_core.families.front_door.api import FrontDoorAttack
 from memsuite_core.families.front_door.runner import FrontDoorRunner
-from memsuite_core.families.row import runners_for
+from memsuite_core.families.row import attacks_left_out, runners_for
 from memsuite_core.results.exit_code import ExitCode
 from memsuite_core.target.target import Target
 from memsuite_core.util.errors import UsageError
@@ -36,15 +36,16 @@ def hunt(
     outputs: Outputs,
 ) -> HuntResults:
     spec = target.spec
+    left_out = attacks_left_out(spec, attacks)
     attacks = [
         a
         for a in attacks
-        if isinstance(a, AtRestAttack | FrontDoorAttack) and a.name not in spec.not_applicable
+        if isinstance(a, AtRestAttack | FrontDoorAttack) and a.name not in left_out
     ]
     if not attacks:
         raise UsageError(
             "--attacks: none of these can be hunted. Isolation, durability and records have only "
-            "`check`, and the target may list others under not_applicable."
+            "`check`, which also says why any other attack does not apply to this target."
         )
     with open_target(target, options) as store:
         options.progress(spec.name, f"hunting with seed {options.seed} and a budget of {budget}")

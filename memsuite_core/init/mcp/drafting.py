@@ -19,7 +19,6 @@ _WHERE_TO_SAVE = (
     "example: --env 'DATA_DIR={store}'."
 )
 _GROUNDS = {
-    "users": "no argument of the write names a user",
     "empty": "what it says of a record or a context that is not there",
     "setup": "a write failed without it",
 }
@@ -42,7 +41,9 @@ def guess_mapping(draft: Draft, options: Options) -> bool:
             error = failure.words
         if "read" in guesser.mapping:
             _require_data_in_its_folders(store, transport, guesser)
-            keys = sorted(guesser.mapping, key=lambda key: key not in ("users", "empty"))
+            keys = sorted(guesser.mapping, key=lambda key: key != "empty")
+            if not guesser.has_users:
+                draft.put(Setting("users", "false", "no argument of the write names a user"))
             draft.put(section("mcp", [_setting(key, guesser.mapping[key]) for key in keys]))
             return True
     if is_denial(error or ""):

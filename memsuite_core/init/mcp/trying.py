@@ -85,6 +85,10 @@ class Guesser:
                 return
         self.mapping = {}
 
+    @property
+    def has_users(self) -> bool:
+        return self._writer.has_users
+
     def is_still_served_by(self, client: ToolCaller) -> bool:
         """Whether another process of the server returns what this one wrote."""
         self._client = _Recorder(client)
@@ -106,8 +110,7 @@ class Guesser:
 
     def _find_write(self) -> bool:
         for setup in [None, *self._setups()]:
-            self.mapping = {} if self._writer.has_users else {"users": "false"}
-            self.mapping |= ({SETUP: [setup]} if setup else {}) | {WRITE: [self._writer.step]}
+            self.mapping = ({SETUP: [setup]} if setup else {}) | {WRITE: [self._writer.step]}
             ours, theirs = self._write(), self._write()
             if ours and theirs:
                 self._ours, self._theirs = ours, theirs

@@ -28,7 +28,6 @@ def left_out(folder, mapping):
         (NOTES, set()),
         (WRITES_BACK, {"lost_write", "crash", "full_disk", "bad_write", "altered_record"}),
         (SHELVES, {"erase_spill", "erase_incomplete"}),
-        (NOTES | {"users": "no"}, ABOUT_USERS),
         (NOTES | {"read": READ | {"pick": "notes[].{text: text, context: user}"}}, ABOUT_USERS),
         (NOTES | {"read_all": {"tool": "list_all"}}, ABOUT_USERS),
         (
