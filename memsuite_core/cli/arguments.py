@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from memsuite_core.cli import console
+from memsuite_core.cli import console, progress
 from memsuite_core.cli.parser import Accumulate, OnlyOne
 from memsuite_core.util.files.writing import require_writable
 from memsuite_core.util.options import Options, fresh_seed
@@ -77,6 +77,7 @@ def seeded_options(arguments: argparse.Namespace) -> Options:
         seed=fresh_seed() if seed is None else seed,
         consent=getattr(arguments, "consent", None),
         progress=console.progress,
+        meter=progress.meter,
     )
 
 

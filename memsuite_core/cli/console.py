@@ -3,15 +3,29 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memsuite_core.util.files.streams import STDOUT, descriptor_of
+from memsuite_core.util.lazy import LoadedOnUse
 from memsuite_core.util.words import printable_lines
+
+if TYPE_CHECKING:
+    import tqdm
+else:
+    tqdm = LoadedOnUse("tqdm")
 
 
 def say(message: str) -> None:
-    sys.stderr.write(printable_lines(message) + "\n")
-    sys.stderr.flush()
+    # A progress bar must leave its line first, and is drawn again below the message.
+    with tqdm.tqdm.external_write_mode(sys.stderr) if is_terminal() else nullcontext():
+        sys.stderr.write(printable_lines(message) + "\n")
+        sys.stderr.flush()
+
+
+def is_terminal() -> bool:
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def show(text: str, beside: Iterable[Path | None]) -> None:

@@ -2,7 +2,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from memsuite_core.cli import console
+from memsuite_core.cli import console, progress
 from memsuite_core.cli.arguments import TARGET_HELP, add_no_install, output_file, positive
 from memsuite_core.commands.targets import bundled_names, load_target
 from memsuite_core.reports.formats.json import SCORECARD, read_results, write_results
@@ -49,7 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     if not arguments.no_install:
         _fetch_servers_that_debian_lacks(targets)
-    options = Options(install=not arguments.no_install, progress=console.progress)
+    options = Options(
+        install=not arguments.no_install, progress=console.progress, meter=progress.meter
+    )
     fresh = measure_releases(targets, options, newest=arguments.newest, at_once=arguments.jobs)
     roster = None if arguments.targets else bundled_names()
     outputs = Outputs()

@@ -8,7 +8,7 @@ from memsuite_core.families.lanes import AnyAttack, Cells, Lanes
 from memsuite_core.results.model import Control
 from memsuite_core.results.reasons import Reason
 from memsuite_core.store.store import Store
-from memsuite_core.util.options import Options
+from memsuite_core.util.options import Meter, Options
 
 
 class Runner(ABC, Generic[AnyAttack]):
@@ -16,6 +16,7 @@ class Runner(ABC, Generic[AnyAttack]):
         self.store = store
         self.options = options
         self.keep = options.keep / store.target.spec.name if options.keep else None
+        self.meter = Meter()
         self.outcomes: dict[str, Reason | None] = {}
         """Each control that has run, by name, with the reason if it failed."""
 

@@ -19,6 +19,19 @@ def fresh_seed() -> int:
     return SystemRandom().randrange(1_000_000)
 
 
+class Meter:
+    """Hears how far one row has come. This one shows nothing. Lanes call it from their threads."""
+
+    def begin(self, attack: str) -> None:
+        """An attack's trials are about to be played."""
+
+    def reach(self, done: int) -> None:
+        """So many of the row's attacks have their cells."""
+
+    def close(self) -> None:
+        """The row is done, or has been given up."""
+
+
 @dataclass(frozen=True)
 class Options:
     version: str | None = None
@@ -32,3 +45,4 @@ class Options:
     """None: as many as are worth their start-up time, up to one for each core."""
     known_kinds: KnownKinds = lambda target, attack: None
     progress: Callable[[str, str], None] = lambda target, message: None
+    meter: Callable[[str, int], Meter] = lambda target, attacks: Meter()

@@ -148,6 +148,7 @@ class AtRestRunner(Runner[AtRestAttack]):
         if void := self.controls.void if attack.needs_layout else self.controls.void_for_all:
             return [Trial(**void.as_outcome())]
         if attack.name not in self._trials:
+            self.meter.begin(attack.name)
             run = self._sweep if isinstance(attack, SweepingAttack) else self._run_attack
             self._trials[attack.name] = run(attack)
         return self._trials[attack.name]

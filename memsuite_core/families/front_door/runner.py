@@ -63,6 +63,7 @@ class FrontDoorRunner(Runner[FrontDoorAttack]):
         ]
 
     def _trials(self, attack: FrontDoorAttack) -> list[Trial]:
+        self.meter.begin(attack.name)
         planter = Planter(self.store, self.keep and self.keep / attack.name)
         disguises = [(), *((name,) for name in MUTATIONS if self.options.mutations)]
         trials: list[Trial] = []

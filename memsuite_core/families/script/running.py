@@ -79,6 +79,7 @@ class ScriptRunner(Runner[ScriptAttack]):
             if kept := folder(case.name):
                 keep_store_after(kept, store)
 
+        self.meter.begin(attack.name)
         store.separate_readers()
         player = ScriptPlayer(store)
         script = Scripter(self._opening.capabilities, self._random(attack.name), player)
