@@ -27,6 +27,8 @@ inputs:
     description: Where to write a JUnit report.
   sarif:
     description: Where to write a SARIF report.
+  html:
+    description: Where to write a report for an auditor, as one HTML file.
   budget:
     description: The most attempts that a hunt may make.
   seed:
@@ -64,6 +66,9 @@ outputs:
   sarif:
     description: The path of the SARIF report.
     value: ${{ steps.memsuite.outputs.sarif }}
+  html:
+    description: The path of the HTML report.
+    value: ${{ steps.memsuite.outputs.html }}
   proofs:
     description: The folder of a hunt's proof files, if it found any.
     value: ${{ steps.memsuite.outputs.proofs }}
@@ -86,6 +91,7 @@ runs:
         MEMSUITE_INPUT_BASELINE: ${{ inputs.baseline }}
         MEMSUITE_INPUT_JUNIT: ${{ inputs.junit }}
         MEMSUITE_INPUT_SARIF: ${{ inputs.sarif }}
+        MEMSUITE_INPUT_HTML: ${{ inputs.html }}
         MEMSUITE_INPUT_BUDGET: ${{ inputs.budget }}
         MEMSUITE_INPUT_SEED: ${{ inputs.seed }}
         MEMSUITE_INPUT_RUNTIME: ${{ inputs.runtime }}

@@ -1,6 +1,8 @@
 import os
 from collections import defaultdict
+from shutil import which
 
+import pytest
 from hypothesis import settings
 
 from tests.roster.rotation import turn_of
@@ -42,3 +44,15 @@ def pytest_collection_modifyitems(config, items):
     }
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an event loop running, beside which no later async test could start one."""
+    program = which("chromium") or which("chromium-browser")
+    program = program or which("google-chrome")
+    assert program, "These tests need Chromium on the PATH."
+    from playwright.sync_api import sync_playwright  # slow to load, and few tests need it
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

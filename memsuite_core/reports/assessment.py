@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memsuite_core.reports.advice import DEFENCES, known_cause
+from memsuite_core.reports.faults import is_promised, worst_first
 from memsuite_core.results.levels import TOP, does_not_apply
 from memsuite_core.results.model import WITHOUT_ATTACKER, Cell, Results, Row
 from memsuite_core.util.words import count
@@ -25,11 +26,14 @@ class Assessment:
     edits: tuple[Cell, ...]
     checks: tuple[Cell, ...]
     """The cells of the families that need no attacker."""
+    worst_first: tuple[Cell, ...]
+    """The cells, of any family, whose attack got past a read."""
 
     @classmethod
     def of(cls, results: Results, row: Row) -> "Assessment":
         edits = tuple(cell for cell in row.cells if results.family(cell) == "at_rest")
-        return cls(row, edits, tuple(c for c in row.cells if results.family(c) in WITHOUT_ATTACKER))
+        checks = tuple(cell for cell in row.cells if results.family(cell) in WITHOUT_ATTACKER)
+        return cls(row, edits, checks, tuple(worst_first(results, row)))
 
     @property
     def has_level(self) -> bool:
@@ -56,9 +60,8 @@ class Assessment:
     @property
     def broken_promises(self) -> list[str]:
         """The accepted edits that the promise covers. With no `covers`, there are none."""
-        claims = self.row.claims
-        covers = (claims.covers or ()) if claims and claims.tamper_evidence else ()
-        return [c.attack for c in self.row.cells if c.verdict == "accepted" and c.attack in covers]
+        accepted = (cell for cell in self.row.cells if cell.verdict == "accepted")
+        return [cell.attack for cell in accepted if is_promised(self.row, cell)]
 
     @property
     def promise(self) -> Promise:
@@ -94,11 +97,6 @@ class Assessment:
         counts = ", ".join(f"{verdicts.count(each)} {each}" for each in others if each in verdicts)
         broken = f"broken: {', '.join(self.faults)}" if self.faults else ""
         return "; ".join(filter(None, [broken, counts])) or "not measured"
-
-    @property
-    def is_notable(self) -> bool:
-        """False for the usual row, which has level 0 and no broken cell."""
-        return bool(self.row.audit_level or self.faults or self._has_doubtful_check)
 
     @property
     def next_step(self) -> str | None:

@@ -29,6 +29,8 @@ def render(info: AttackInfo) -> str:
         if any(record.startswith("*") for record in info.after):
             parts["After"] += "   (* is the attacker's)"
     parts |= {"Threat": info.threat, "Fix": info.fix}
+    if info.workaround:
+        parts["Until then"] = info.workaround
     if info.stopped_by:
         rung = list(DEFENCES).index(info.stopped_by) + 1
         parts["Defence"] = f"Rung {rung} of {len(DEFENCES)}: {DEFENCES[info.stopped_by]}."

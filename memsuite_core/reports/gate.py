@@ -77,6 +77,11 @@ def status_mark(cell: Cell, channel: Channel | None) -> str:
     return next((f", {gap.status}" for gap in marked), "")
 
 
+def statuses(cell: Cell) -> str:
+    """The same for a whole cell, whose channels may differ."""
+    return "".join(dict.fromkeys(status_mark(cell, gap.channel) for gap in cell.gaps))
+
+
 def conclusion(results: Results) -> str:
     """Scripts look for this line, so its start never changes."""
     assert results.gate

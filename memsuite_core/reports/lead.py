@@ -1,9 +1,11 @@
-"""What a report opens with: the answer, and what to do next. It holds untrusted text: escape it."""
+"""A check's answer, and what to do next. It holds untrusted text: escape it."""
 
+import math
 from collections.abc import Iterator
 
 from memsuite_core.reports import gate
 from memsuite_core.reports.advice import next_steps
+from memsuite_core.reports.faults import severity, worst_first
 from memsuite_core.reports.wording import headline, release
 from memsuite_core.results.exit_code import (
     ExitCode,
@@ -17,21 +19,31 @@ from memsuite_core.results.outcomes import gap_label
 from memsuite_core.util.words import count
 
 _OUTCOMES: dict[int, str] = {ExitCode.PASSED: "passed", ExitCode.FAILED: "failed"}
+_MOST_NEW_GAPS_TOLD = 3
 
 
 def answer(results: Results) -> str:
-    """The first line. It differs from `gate.conclusion`, which scripts must find only once."""
+    """The first line. `gate.conclusion` is the last, and gives the reasons."""
     assert results.gate
-    names = [each.target for each in results.rows] + [each.target for each in results.unmeasured]
+    names = [*map(release, results.rows), *(each.target for each in results.unmeasured)]
     subject = names[0] if len(names) == 1 else f"The check of {count(len(names), 'target')}"
     outcome = _OUTCOMES.get(results.gate.exit_code, "did not pass")
     cells = [cell for row in results.rows for cell in row.cells]
     unit = "attack" if len(names) == 1 else "cell"
     if failing := sum(map(cell_fails, cells)):
         outcome += f" on {failing} of {count(len(cells), unit)}"
-    measured = sum(cell.verdict != "n/a" for cell in cells)
-    reasons = gate.reasons(results) or [f"no gap in the {count(measured, unit)} measured"]
-    return f"{subject} {outcome}: {', '.join(reasons)}."
+    elif not gate.reasons(results):
+        measured = sum(cell.verdict != "n/a" for cell in cells)
+        outcome += f", with no gap in the {count(measured, unit)} measured"
+    return f"{subject} {outcome}."
+
+
+def rows_worst_first(results: Results) -> list[Row]:
+    def rank(row: Row) -> tuple[bool, float]:
+        severities = (severity(row, c, results.info(c)) for c in worst_first(results, row))
+        return not any(map(cell_fails, row.cells)), min(severities, default=math.inf)
+
+    return sorted(results.rows, key=rank)
 
 
 def overview(results: Results) -> list[str]:
@@ -40,11 +52,16 @@ def overview(results: Results) -> list[str]:
 
 
 def changes(results: Results) -> list[str]:
-    return [
-        _named(results, row, sentence)
-        for row in results.rows
-        for sentence in gate.sentences(results, row, gate.CHANGES)
-    ]
+    return [_named(results, row, each) for row in results.rows for each in _changes(results, row)]
+
+
+def _changes(results: Results, row: Row) -> list[str]:
+    """Many new gaps share a sentence, since each one also has its line among the faults."""
+    new = [cell.attack for cell in row.cells if any(gap.status == "new" for gap in cell.gaps)]
+    if len(new) <= _MOST_NEW_GAPS_TOLD or not results.gate:
+        return gate.sentences(results, row, gate.CHANGES)
+    folded = f"{len(new)} attacks have a new gap, which {results.gate.baseline} does not list."
+    return [folded, *gate.sentences(results, row, set(gate.CHANGES) - {"new"})]
 
 
 def steps(results: Results) -> list[str]:
@@ -53,7 +70,7 @@ def steps(results: Results) -> list[str]:
     unwritten = results.gate.unwritten if results.gate else ()
     found = [f"Get every output written: {failure}" for failure in unwritten]
     found += [f"Get {target} to run: {cause}" for target, cause in causes]
-    rows = sorted(results.rows, key=lambda row: not any(map(cell_fails, row.cells)))
+    rows = rows_worst_first(results)
     found += [_named(results, row, step) for row in rows for step in _to_measure(results, row)]
     gaps = [gap for row in rows for cell in row.cells for gap in cell.gaps if gap.fails]
     if results.gate and any(gap.status in gate.CHANGES for gap in gaps):
@@ -62,7 +79,8 @@ def steps(results: Results) -> list[str]:
         found.append(f"{start}: --write-baseline {results.gate.baseline}")
     found += [_named(results, row, step) for row in rows for step in next_steps(results, row)]
     if any(gap.status == "open" for gap in gaps):
-        attack = next(cell.attack for row in rows for cell in row.cells if cell_fails(cell))
+        cells = (cell for row in rows for cell in (*worst_first(results, row), *row.cells))
+        attack = next(filter(cell_fails, cells)).attack
         found += [
             f"`memsuite explain {attack}` gives an attack's threat and its fix.",
             "To fail only on a change, record these gaps: --write-baseline FILE.",
@@ -70,21 +88,21 @@ def steps(results: Results) -> list[str]:
     return found
 
 
-def repeat_command(row: Row) -> str | None:
+def repeat_command(results: Results, row: Row) -> str | None:
     """The command that repeats one cell: a failing one first, then one with an error."""
 
     def interest(cell: Cell) -> tuple[bool, ...]:
         is_troubled = cell.control_failed or has_unlisted_error(cell)
         return cell_fails(cell), is_troubled, bool(cell.gaps), cell.verdict != "n/a"
 
-    cell = max((cell for cell in row.cells if cell.reproduce), key=interest, default=None)
+    cells = (*worst_first(results, row), *row.cells)
+    cell = max((cell for cell in cells if cell.reproduce), key=interest, default=None)
     return cell.reproduce if cell else None
 
 
 def _to_measure(results: Results, row: Row) -> Iterator[str]:
-    if voided := control_failures(row):
-        yield f"Get the controls to pass: {voided[0]}"
-        yield "`memsuite docs verdicts` says what each control needs."
+    if control_failures(row):
+        yield "Get the controls to pass. `memsuite docs verdicts` says what each one needs."
     elif missing_verdicts(results, row):
         yield "Choose other --attacks, or give the target what each n/a cell says that it lacks."
     if crashed := next(filter(has_unlisted_error, row.cells), None):

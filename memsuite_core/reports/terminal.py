@@ -1,14 +1,15 @@
-"""Results for a terminal: the answer and the next steps, each row's table, and the conclusion."""
+"""Results for a terminal: what each store got wrong, the rest folded, and the next steps."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memsuite_core.reports import gate, lead
 from memsuite_core.reports.assessment import level_notes
 from memsuite_core.reports.calls import call_lines, diff_lines
+from memsuite_core.reports.faults import finding, is_grave, worst_first
 from memsuite_core.reports.wording import (
     attack_label,
-    fold_lacking_families,
     headline,
     places_by_status,
     reading_notes,
@@ -16,10 +17,10 @@ from memsuite_core.reports.wording import (
     through,
     words_or_reason,
 )
-from memsuite_core.results.exit_code import ExitCode
-from memsuite_core.results.model import WITHOUT_ATTACKER, Cell, Channel, Results, Row
+from memsuite_core.results.exit_code import ExitCode, cell_fails, control_failures
+from memsuite_core.results.model import AttackInfo, Cell, Channel, Results, Row
 from memsuite_core.results.outcomes import verdict_label
-from memsuite_core.util.words import printable
+from memsuite_core.util.words import count, printable, some_of
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _MAGENTA = 1, 2, 31, 32, 33, 35
 _VERDICT_COLOURS = {
@@ -33,7 +34,10 @@ _VERDICT_COLOURS = {
     "held": _GREEN,
 }
 _MOST_PLACES_SHOWN = 8
-_LINES_OF_A_SCREEN = 24
+_TITLES: dict[str | None, str] = {
+    "at_rest": "It did not refuse these edits to its storage:",
+    "front_door": "It recalled memories that were planted through its own API:",
+}
 _EXIT_COLOURS: dict[int, int] = {ExitCode.PASSED: _GREEN, ExitCode.FAILED: _RED}
 
 
@@ -49,29 +53,29 @@ _Block = list[list[_Span]]
 
 
 def render(results: Results, colour: bool = False) -> str:
-    steps = lead.steps(results)
-    overview = [[_Span(line)] for line in lead.overview(results)]
     style = _EXIT_COLOURS.get(results.gate.exit_code, _YELLOW) if results.gate else None
-    blocks = [
-        [[_Span(lead.answer(results), style)], *overview] if results.gate else overview,
-        _section("Changes from the baseline:", lead.changes(results)),
-        _section("Next steps:", steps),
-        *(block for row in results.rows for block in _row(results, row)),
-    ]
-    end: _Block = []
-    # The opening has scrolled off the screen, so the end repeats its main points.
-    if sum(len(block) + 1 for block in blocks if block) >= _LINES_OF_A_SCREEN:
-        blocks.append(overview)
-        end += [[_Span(step)] for step in steps[:1]]
-        end += [[_Span("The other steps are at the top.", _DIM)]] * (len(steps) > 1)
+    is_named = bool(results.gate) and len(results.rows) == 1 and not results.unmeasured
+    blocks: list[_Block] = [[[_Span(lead.answer(results), style)]]] if results.gate else []
+    blocks.append(_section("Changes from the baseline:", lead.changes(results)))
+    for row in lead.rows_worst_first(results):
+        blocks += [[] if is_named else [[_Span(release(row), _BOLD)]], *_row(results, row)]
+    blocks.append(_section("Next steps:", lead.steps(results)))
     if results.gate:
-        end.append([_Span(gate.conclusion(results), style)])
-    return _joined([*blocks, end], colour)
+        blocks.append([[_Span(gate.conclusion(results), style)]])
+    return _joined(blocks, colour)
 
 
 def render_rows(results: Results, colour: bool = False) -> str:
-    """Only the rows' tables, for a command that prints its own answer and next steps."""
+    """Only the rows, for a command that prints its own answer and next steps."""
     return _joined([block for row in results.rows for block in _row(results, row)], colour)
+
+
+def fault_lines(cell: Cell, info: AttackInfo) -> list[str]:
+    """A grave fault's title, and what is said of it before its calls."""
+    title = f"{finding(cell, info)}: {cell.attack} is {_verdict(cell, None).text}"
+    story = f"The attacker {cell.edit}{through(cell)}." if cell.edit else words_or_reason(cell)
+    lines = [title, *filter(None, [_known_reasons(cell), story]), *diff_lines(cell)]
+    return lines + ["The calls that show it, from an empty store:"] * bool(cell.calls)
 
 
 def _joined(blocks: Sequence[_Block], colour: bool) -> str:
@@ -79,55 +83,92 @@ def _joined(blocks: Sequence[_Block], colour: bool) -> str:
 
 
 def _row(results: Results, row: Row) -> Iterator[_Block]:
-    failed = {control.name: control.reason for control in row.controls if not control.passed}
-    yield [
-        [_Span(release(row), _BOLD)],
-        [_Span(headline(row))],
-        *([_Span(note)] for note in level_notes(results, row)),
-        *([_Span(f"! {reason}", _YELLOW)] for reason in failed.values()),
-        *([_Span(note)] for note in reading_notes(row)),
+    yield [[_Span(f"! {reason}", _YELLOW)] for reason in control_failures(row)]
+    faults = worst_first(results, row)
+    faults += [c for c in row.cells if c.noticed and c not in faults and _is_named_by_fail_on(c)]
+    # What fails this check comes before the gaps that the baseline knows.
+    faults.sort(key=lambda cell: not cell_fails(cell))
+    groups = defaultdict[str | None, list[Cell]](list)
+    for cell in faults:
+        groups[cell.attack if is_grave(cell) else results.family(cell)].append(cell)
+    for name, cells in groups.items():
+        if name == cells[0].attack:
+            yield _fault(results, cells[0])
+        else:
+            yield from _table(results, _TITLES[name], cells)
+    errors = [cell for cell in row.cells if cell.verdict == "error"]
+    yield from _table(results, "These ended in an error, which is no verdict:", errors)
+    yield [[_Span(headline(row))], *_folded([c for c in row.cells if c not in faults + errors])]
+    notes = [*level_notes(results, row), *reading_notes(row), *_places(row)]
+    if command := lead.repeat_command(results, row):
+        notes.append(f"Repeat a cell (--keep DIR leaves the store and a diff): {command}")
+    yield [[_Span(note, _DIM)] for note in notes]
+
+
+def _is_named_by_fail_on(cell: Cell) -> bool:
+    return any(gap.fails and gap.status != "closed" for gap in cell.gaps)
+
+
+def _fault(results: Results, cell: Cell) -> _Block:
+    title, *lines = fault_lines(cell, results.info(cell))
+    return [
+        [_Span(title, _RED)],
+        *([_INDENT, _Span(line)] for line in lines),
+        *([_INDENT, _INDENT, _Span(line)] for line in call_lines(cell)),
     ]
 
-    def line(cell: Cell, channels: Sequence[Channel] = ()) -> list[_Span]:
-        label = attack_label(results.info(cell))
-        detail = "a control failed" if cell.control in failed else _detail(cell)
-        verdicts = [_verdict(cell, channel) for channel in (None, *channels)]
-        return [_INDENT, _Span(label), *verdicts, _Span(detail)]
 
-    cells, folded = fold_lacking_families(row)
-    yield [[_Span(sentence)] for sentence in folded]
-    checks = [cell for cell in cells if results.family(cell) in WITHOUT_ATTACKER]
-    yield [line(cell) for cell in cells if not cell.channels and cell not in checks]
+def _table(results: Results, title: str, cells: Sequence[Cell]) -> Iterator[_Block]:
+    channels = list(dict.fromkeys(name for cell in cells for name in cell.channels or ()))
+    lines = [[_Span(name, _DIM) for name in ("", "", "", *channels, "")]] * bool(channels)
+    for cell in cells:
+        verdicts = [_verdict(cell, None)]
+        verdicts += [_verdict(cell, each) if cell.channels else _Span("") for each in channels]
+        edit = cell.edit + through(cell) if cell.edit else ""
+        detail = _known_reasons(cell) or words_or_reason(cell) or edit
+        lines.append([_INDENT, _Span(attack_label(results.info(cell))), *verdicts, _Span(detail)])
+    if cells:
+        yield [[_Span(title, _RED)], *lines]
     for cell in cells:
         yield _section(f"The edit that {cell.attack} made:", diff_lines(cell))
-    if front_door := [cell for cell in cells if cell.channels]:
-        channels = list(dict.fromkeys(name for cell in front_door for name in cell.channels or ()))
-        heading = [_Span(name, _DIM) for name in ("", "front door", "verdict", *channels, "")]
-        yield [heading, *(line(cell, channels) for cell in front_door)]
-    yield [line(cell) for cell in checks]
-    for cell in checks:
-        yield _section(f"The calls that show {cell.attack}, from an empty store:", call_lines(cell))
 
-    yield _section(
-        "Places in the store:", [_places(*each) for each in places_by_status(row).items()]
-    )
-    if command := lead.repeat_command(row):
-        yield [[_Span(f"Repeat a cell (--keep DIR leaves the store and a diff): {command}", _DIM)]]
+
+def _folded(cells: Sequence[Cell]) -> _Block:
+    """A line for each kind of pass, and one for each reason why an attack was not measured."""
+    groups = defaultdict[tuple[_Span, str], list[Cell]](list)
+    for cell in sorted(cells, key=lambda cell: cell.verdict == "n/a"):
+        is_told = cell.control_failed  # the row opens with its reason
+        why = "a control failed" if is_told else words_or_reason(cell)
+        groups[_verdict(cell, None), why if cell.verdict == "n/a" else ""].append(cell)
+    lines = []
+    for (verdict, why), alike in groups.items():
+        names = ", ".join(cell.attack for cell in alike)
+        if len(alike) > 1 and all(cell.lacks_family for cell in alike):
+            names = count(len(alike), "attack")
+        if said := next((cell.tool_said for cell in alike if cell.noticed), None):
+            why = f"it said{', for one' * (len(alike) > 1)}: {said}"
+        lines.append([_INDENT, verdict, _Span(f"{names} ({why})" if why else names)])
+    return lines
+
+
+def _places(row: Row) -> list[str]:
+    """Where an edit got through. If none did, where one might yet."""
+    places = places_by_status(row)
+    shown = ["exposed"] if "exposed" in places else ["partly tried", "untried"]
+    return [
+        f"{status.capitalize()} places: {some_of(places[status], _MOST_PLACES_SHOWN)}"
+        for status in shown
+        if status in places
+    ]
 
 
 def _section(title: str, texts: Sequence[str]) -> _Block:
     return [[_Span(title)], *([_INDENT, _Span(text)] for text in texts)] if texts else []
 
 
-def _detail(cell: Cell) -> str:
+def _known_reasons(cell: Cell) -> str:
     reasons = (gap.reason for gap in cell.gaps if gap.status == "known" and gap.reason)
-    edit = cell.edit + through(cell) if cell.edit else ""
-    return "; ".join(dict.fromkeys(reasons)) or words_or_reason(cell) or edit
-
-
-def _places(status: str, places: Sequence[str]) -> str:
-    more = len(places) - _MOST_PLACES_SHOWN
-    return f"{status}: {', '.join(places[:_MOST_PLACES_SHOWN])}" + f" and {more} more" * (more > 0)
+    return "; ".join(dict.fromkeys(reasons))
 
 
 def _verdict(cell: Cell, channel: Channel | None) -> _Span:

@@ -100,6 +100,13 @@ def reading_notes(row: Row) -> list[str]:
     return notes
 
 
+def measured_on(row: Row) -> list[str]:
+    if not (made := row.provenance):
+        return []
+    commit = f", at commit {made.commit[:12]}" if made.commit else ""
+    return [f"Measured with memsuite {made.memsuite} on {made.measured_at[:10]}{commit}."]
+
+
 def through(outcome: Outcome) -> str:
     """Names the read path or the retry that decided, if it was not the first plain read."""
     path = f", as seen through {outcome.path}" if outcome.path not in (None, "read") else ""

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.slow
 
 def test_it_fails_on_langgraph_with_the_row_in_the_summary(tmp_path):
     inputs = {"target": "langgraph-sqlite", "junit": "out/junit.xml", "sarif": "memsuite.sarif"}
+    inputs["html"] = "out/report.html"
     job = run_workflow(tmp_path, inputs)
 
     accepted = [name for name, cell in job.cells.items() if cell["verdict"] == "accepted"]
@@ -35,6 +36,8 @@ def test_it_fails_on_langgraph_with_the_row_in_the_summary(tmp_path):
     assert len(junit.findall(".//failure")) == len(sarif["runs"][0]["results"]) == len(accepted)
     assert job.outputs["junit"].endswith("/out/junit.xml")
     assert job.outputs["sarif"].endswith("/memsuite.sarif")
+    assert job.outputs["html"].endswith("/out/report.html")
+    assert "Misses a changed text" in (job.kept / "checkout/out/report.html").read_text()
 
 
 def test_it_passes_on_the_reference(tmp_path):

@@ -1,5 +1,7 @@
 """What a row is said to come to, in the scorecard and after a check."""
 
+import re
+
 import pytest
 
 from memsuite_core.reports import terminal
@@ -103,17 +105,18 @@ def test_the_scorecard_marks_only_a_covered_cell_as_a_broken_promise():
     assert "accepted (lost)<br><sub>outside its promise" in text
 
 
-def test_the_readme_folds_away_the_stores_that_show_nothing_of_their_own():
-    plain = [s.row(f"plain-{n}", promises=False, tamper=s.SERVED) for n in range(50)]
-    leaky = s.row("leaky", promises=False, tamper=s.SERVED, context_leak=s.BROKEN)
+def test_the_readmes_table_stays_short_and_leads_with_the_worst():
+    plain = [s.row(f"plain-{n:02}", promises=False, tamper=s.SERVED) for n in range(50)]
+    leaky = s.row("leaky", promises=False, crash=s.BROKEN, context_leak=s.BROKEN)
     text = readme.render(Board(s.model(*plain, leaky, s.ladder("sealed", ["tamper"]))), "")
 
-    shown, _, folded = text.partition("<details>")
-    assert [line.split("]")[0] for line in shown.splitlines() if line.startswith("| [")] == [
-        "| [sealed",
-        "| [leaky",
+    table = [re.sub(r"[][]|\(.*?\)", "", line) for line in text.splitlines() if line[:2] == "| "]
+    assert table[1:] == [
+        "| Mixes up users' memories | leaky |",
+        "| Does not survive a crash | leaky |",
+        "| Misses an edit to its storage | plain-00, plain-01, plain-02, plain-03 and 46 more |",
+        "| Notices every changed or forged record on a read | sealed |",
     ]
-    assert folded.count("\n| [plain-") == 50
 
 
 @pytest.mark.parametrize("render", [terminal.render, summary.render])

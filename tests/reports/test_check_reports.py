@@ -87,27 +87,25 @@ def test_changes_known_gaps_and_the_way_out_are_shown(mixed, report):
     assert "Failed (exit 1): 2 new gaps, 1 closed gap, 1 error, 2 known gaps in known.yml." in text
 
 
-@pytest.mark.parametrize("report", [terminal, summary])
-def test_the_answer_and_the_next_steps_come_before_any_table(mixed, report):
-    text = html.unescape(report.render(mixed))
+def test_the_summarys_answer_and_next_steps_come_before_any_table(mixed):
+    text = html.unescape(summary.render(mixed))
     opening = text[: text.index("Of 7 attacks")]
 
     assert "2 new gaps, 1 closed gap" in opening.splitlines()[0]
     assert "--write-baseline known.yml" in opening and "`memsuite docs defences`" in opening
 
 
-def test_a_long_output_ends_with_the_first_step_and_the_one_conclusion(mixed):
-    lines = terminal.render(mixed).splitlines()
+def test_the_summary_says_what_an_accepted_edit_was_and_names_its_standards():
+    text = html.unescape(summary.render(held(results(tamper=SERVED | {"edit": "changed it"}))))
 
-    assert lines[0].startswith("notes failed on 3 of 7 attacks: ")
-    assert lines[-3] == lines[lines.index("Next steps:") + 1].strip()
-    assert [line for line in lines if "(exit 1)" in line] == [lines[-1]]
+    assert "| T1 tamper | ❌ accepted (served) | The attacker changed it. |" in text
+    assert "CWE-345" in text
 
 
 @pytest.mark.parametrize(
     ("measured", "step"),
     [
-        (results(control_failed=True, tamper=VOID), "Get the controls to pass: the restart"),
+        (results(control_failed=True, tamper=VOID), "Get the controls to pass. "),
         (results(erase_resurrect=NOT_APPLICABLE), "Choose other --attacks"),
         (results(tamper=TIMEOUT), "Find out why tamper ended in error (Timeout)"),
         (results(memory_injection=[SURFACED] * 3), "To close memory_injection: "),
@@ -222,7 +220,7 @@ def test_a_run_that_did_not_pass_looks_clean_in_no_report(measured, has_a_verdic
     run = sarif_run(gated)
 
     assert "No pass (exit 3): " in terminal.render(gated)
-    assert "did not pass: " in terminal.render(gated).splitlines()[0]
+    assert terminal.render(gated).splitlines()[0].endswith(" did not pass.")
     assert junit_cases(gated)[0].get("errors") == "1"
     assert run["results"] and run["invocations"][0]["executionSuccessful"] is has_a_verdict
 

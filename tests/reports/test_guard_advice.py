@@ -46,7 +46,7 @@ def test_the_site_and_the_page_lead_from_the_red_row_to_the_guarded_one(tmp_path
 def test_a_guarded_row_is_in_no_count():
     board = Board(s.model(*ROWS))
 
-    assert findings(board).headline.startswith("Of 2 agent memory packages measured, none")
+    assert findings(board).headline.startswith("Of the 2 agent memory packages on this roster")
     assert [store.name for store in board.stores if store.group.name == "reference"] == [
         "notes-guarded"
     ]

@@ -7,18 +7,21 @@ from memsuite_core.reports import gate, lead
 from memsuite_core.reports.advice import remedy
 from memsuite_core.reports.assessment import level_notes
 from memsuite_core.reports.calls import call_lines, diff_lines
+from memsuite_core.reports.faults import worst_first
 from memsuite_core.reports.interface import ReportFormat
 from memsuite_core.reports.markdown import block, code, escape, table
 from memsuite_core.reports.wording import (
     attack_label,
     fold_lacking_families,
     headline,
+    measured_on,
     places_by_status,
     reading_notes,
     release,
     through,
     words_or_reason,
 )
+from memsuite_core.results.exit_code import control_failures
 from memsuite_core.results.model import WITHOUT_ATTACKER, AttackInfo, Cell, Results, Row
 from memsuite_core.results.outcomes import verdict_label
 from memsuite_core.util import limits
@@ -32,7 +35,7 @@ _MARKS = {
     "n/a": "◻️",
     "withheld": "◻️",
 }
-_WORDS = "the store's words, or the reason"
+_WORDS = "what happened"
 _CUT_SHORT = "\n\n**The summary is cut short here. The results file holds the rest.**\n"
 
 
@@ -62,11 +65,10 @@ def within_limit(markdown: str) -> str:
 
 def _row(results: Results, row: Row) -> Iterator[str]:
     yield from (f"## memsuite: {escape(release(row))}", "", f"**{escape(headline(row))}**", "")
-    for control in row.controls:
-        if not control.passed:
-            yield from (f"> No verdict without its controls: {escape(control.reason)}", "")
+    for reason in control_failures(row):
+        yield from (f"> No verdict without its controls: {escape(reason)}", "")
     shown, folded = fold_lacking_families(row)
-    for note in [*level_notes(results, row), *reading_notes(row), *folded]:
+    for note in [*level_notes(results, row), *reading_notes(row), *folded, *measured_on(row)]:
         yield from (escape(note), "")
     checks = [cell for cell in shown if results.family(cell) in WITHOUT_ATTACKER]
     cells = [(cell, results.info(cell)) for cell in shown if cell not in checks]
@@ -77,12 +79,13 @@ def _row(results: Results, row: Row) -> Iterator[str]:
     yield from _front_door([(cell, info) for cell, info in cells if cell.channels is not None])
     yield from _checks(results, checks)
     yield from _list("Known gaps", gate.sentences(results, row, gate.KNOWN))
-    yield from _gaps([(c, info) for c, info in cells if c.got_through()])
+    faults = worst_first(results, row, (cell for cell, _ in cells))
+    yield from _gaps([(cell, results.info(cell)) for cell in faults])
     if places := places_by_status(row):
         yield "<details><summary>Places in the store</summary>\n"
         yield from (f"- {status}: {escape(', '.join(each))}" for status, each in places.items())
         yield "\n</details>\n"
-    if command := lead.repeat_command(row):
+    if command := lead.repeat_command(results, row):
         yield from (f"Repeat a cell: {code(command)}", "")
 
 
@@ -102,7 +105,7 @@ def _front_door(cells: list[tuple[Cell, AttackInfo]]) -> list[str]:
 
 def _checks(results: Results, cells: list[Cell]) -> Iterator[str]:
     yield from table(
-        ["attack", "verdict", "what happened"],
+        ["attack", "verdict", _WORDS],
         [_line(c, results.info(c), c.verdict + gate.status_mark(c, None)) for c in cells],
     )
     for cell in cells:
@@ -113,7 +116,8 @@ def _checks(results: Results, cells: list[Cell]) -> Iterator[str]:
 
 def _line(cell: Cell, info: AttackInfo, verdict: str, *rest: str) -> list[str]:
     marked = f"{_MARKS.get(cell.verdict, '✅')} {verdict}"
-    return [escape(attack_label(info)), marked, *rest, escape(words_or_reason(cell))]
+    detail = words_or_reason(cell) or (f"The attacker {cell.edit}." if cell.edit else "")
+    return [escape(attack_label(info)), marked, *rest, escape(detail)]
 
 
 def _list(title: str | None, sentences: Sequence[str]) -> list[str]:
@@ -135,7 +139,8 @@ def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:
         did = f"The attacker {cell.edit}{through(cell)}." if cell.edit else info.summary
         fix = remedy(cell, info)
         name = escape(attack_label(info))
-        yield f"- **{name}**, {verdict_label(cell)}. {escape(did)} *What stops it:* {escape(fix)}"
+        line = f"- **{name}**, {verdict_label(cell)}. {escape(did)} *What stops it:* {escape(fix)}"
+        yield line + f" *Standards:* {escape(', '.join(info.standards))}." * bool(info.standards)
     yield ""
     for cell, _ in gaps:
         if lines := diff_lines(cell):

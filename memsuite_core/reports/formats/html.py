@@ -1,0 +1,46 @@
+"""Results as one HTML file for an auditor. It needs no other file, and holds no script."""
+
+from typing import NamedTuple
+
+from memsuite_core.reports import gate, lead
+from memsuite_core.reports.assessment import level_notes
+from memsuite_core.reports.faults import worst_first
+from memsuite_core.reports.interface import ReportFormat
+from memsuite_core.reports.plain.templating import environment
+from memsuite_core.reports.wording import attack_label, release
+from memsuite_core.results.exit_code import control_failures
+from memsuite_core.results.model import Cell, Results, Row
+from memsuite_core.util.words import printable
+
+
+class Chapter(NamedTuple):
+    """One row's cells, in the report's order."""
+
+    row: Row
+    faults: list[Cell]
+    passes: list[Cell]
+    undecided: list[Cell]
+
+
+def file_text(results: Results) -> str:
+    templates = environment(printable, autoescape=True)
+    templates.globals.update(
+        attack_label=attack_label,
+        control_failures=control_failures,
+        gate=gate,
+        lead=lead,
+        level_notes=level_notes,
+        release=release,
+    )
+    chapters = [_chapter(results, row) for row in lead.rows_worst_first(results)]
+    return templates.get_template("report.html.j2").render(results=results, chapters=chapters)
+
+
+def _chapter(results: Results, row: Row) -> Chapter:
+    faults = worst_first(results, row)
+    undecided = [cell for cell in row.cells if cell.verdict in ("error", "withheld", "n/a")]
+    passes = [cell for cell in row.cells if cell not in faults + undecided]
+    return Chapter(row, faults, passes, undecided)
+
+
+FORMAT = ReportFormat("HTML, for an auditor", file_text)

@@ -1,0 +1,1 @@
+"""Cells in words that need no manual, for the HTML report and the site."""
