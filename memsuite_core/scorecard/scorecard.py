@@ -79,6 +79,7 @@ def as_published(row: Row, target: Target) -> Row:
         "stored_in": traits.stored_in(spec) or traits.of_found_layout(row),
         "claims": spec.claims,
         "guarded_as": spec.guarded_as,
+        "wraps": spec.wraps,
         "reference": spec.reference,
     }
     not_for_publishing = {"stale": None, "target_file": None, "provenance": None}

@@ -2,8 +2,8 @@
 
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.families.ladder import with_levels
+from memsuite_core.reports.plain.marks import kind_of
 from memsuite_core.results.model import AttackInfo, Cell, Results
-from memsuite_core.scorecard.tables.marks import kind_of
 
 
 def upgraded(results: Results) -> Results:

@@ -1,18 +1,16 @@
-"""What a store's badge says. Like a headline, it counts what was not measured."""
+"""What a store's badge says: its worst fault, and how many more it has."""
 
 from dataclasses import dataclass
 
-from memsuite_core.results.levels import TOP
-from memsuite_core.results.model import WITHOUT_ATTACKER, Family
-from memsuite_core.scorecard.site.words import spaced
-from memsuite_core.scorecard.tables.board import StoreRows
-from memsuite_core.scorecard.tables.marks import Tally
-from memsuite_core.util.words import printable
+from memsuite_core.reports.faults import finding, is_grave
+from memsuite_core.reports.plain.marks import Tally
+from memsuite_core.reports.wording import headline
+from memsuite_core.scorecard.tables.board import Board, Release, StoreRows
+from memsuite_core.util.words import count, printable, shortened
 
-_DARK, _NEUTRAL, _GOOD, _PARTLY = "#24292e", "#59636e", "#0f6b5c", "#8a5a00"
-_PADDING, _LONGEST_VERSION = 7, 24
-_PASSES: dict[str, tuple[Family, ...]] = {"kept_out": ("front_door",), "held": WITHOUT_ATTACKER}
-_LETTER_WIDTHS = dict.fromkeys(" ,./fijlrt", 3.2) | dict.fromkeys("mw", 9.5)
+_DARK, _NEUTRAL, _GOOD, _PARTLY, _BAD = "#24292e", "#59636e", "#0f6b5c", "#8a5a00", "#a5301a"
+_PADDING, _LONGEST_VERSION, _LONGEST_MESSAGE = 6, 24, 48
+_LETTER_WIDTHS = dict.fromkeys(" ,.'/fijlrt", 3.0) | dict.fromkeys("mw", 8.6)
 
 
 @dataclass(frozen=True)
@@ -30,57 +28,43 @@ class Segment:
 @dataclass(frozen=True)
 class Badge:
     segments: list[Segment]
+    title: str
+    """The whole story, which also counts what was not measured."""
 
     @property
     def width(self) -> int:
         return sum(segment.width for segment in self.segments)
 
-    @property
-    def text(self) -> str:
-        return "; ".join(segment.text for segment in self.segments)
 
-
-def badge(store: StoreRows) -> Badge:
+def badge(board: Board, store: StoreRows) -> Badge:
     release = store.current
-    parts = [("memsuite", _DARK)]
-    # An edit outside a promise breaks none, and earns no warning colour.
-    short_of_all = _PARTLY if release.assessment.broken_promises else _NEUTRAL
-    all_of_them = short_of_all if release.has_failed_control else _GOOD
-    if (level := release.row.level) is not None:
-        colour = all_of_them if level == TOP else _NEUTRAL
-        parts.append((f"level {release.assessment.level_text}", colour))
-    if tally := release.tallies["at_rest"]:
-        text = f"{tally.noticed} of {tally.total()} edits noticed{_caveats(tally)}"
-        is_clean = _is_all(tally, tally.noticed - tally.too_late)
-        parts.append((text, all_of_them if is_clean else short_of_all))
-    for passed, families in _PASSES.items():
-        if tally := Tally(sum((release.tallies[family] for family in families), Tally())):
-            text = f"{tally[passed]} of {tally.total()} {spaced(passed)}{_caveats(tally)}"
-            parts.append((text, all_of_them if _is_all(tally, tally[passed]) else _NEUTRAL))
-    version = printable(release.version)[:_LONGEST_VERSION]
-    parts.append((", ".join([version, *release.notes]), _DARK))
+    message, colour = _message(board, release)
+    parts = [("memsuite", _DARK), (shortened(printable(message), _LONGEST_MESSAGE), colour)]
     segments: list[Segment] = []
     for text, colour in parts:
         left = sum(segment.width for segment in segments)
         segments.append(Segment(text, colour, left, _width(text)))
-    return Badge(segments)
+    version = ", ".join([printable(release.version)[:_LONGEST_VERSION], *release.notes])
+    return Badge(segments, f"memsuite: {message}. Release {version}. {headline(release.row)}")
+
+
+def _message(board: Board, release: Release) -> tuple[str, str]:
+    assessment, stale = release.assessment, ", stale" * bool(release.row.stale)
+    if faults := assessment.worst_first:
+        first, others = faults[0], len(faults) - 1
+        text = finding(first, board.attacks[first.attack].info)
+        # An edit outside a promise breaks none, and a planted memory is hard to stop.
+        colour = _BAD if is_grave(first) or assessment.broken_promises else _PARTLY
+        return f"{text[0].lower()}{text[1:]}{f' +{others}' * bool(others)}{stale}", colour
+    tally = Tally.of(release.row.cells)
+    doubts = [f"{tally[kind]} {kind}" for kind in ("withheld", "error") if tally[kind]]
+    measured = tally.total() - tally["na"]
+    if doubts or release.has_failed_control or not measured:
+        return f"not settled{''.join(f', {each}' for each in doubts)}{stale}", _NEUTRAL
+    level = f"level {release.row.level}, " * assessment.has_level
+    return f"{level}no fault in {count(measured, 'test')}{stale}", _NEUTRAL if stale else _GOOD
 
 
 def _width(text: str) -> int:
-    """An estimate for 12px Helvetica. The SVG stretches the text to exactly this width."""
-    return round(sum(_LETTER_WIDTHS.get(letter, 6.5) for letter in text))
-
-
-def _is_all(tally: Tally, stopped: int) -> bool:
-    return 0 < stopped == tally.total() - tally["na"]
-
-
-def _caveats(tally: Tally) -> str:
-    names = {
-        "audit": "only by audit",
-        "log": "only by log",
-        "error": "error",
-        "withheld": "withheld",
-        "na": "n/a",
-    }
-    return "".join(f", {tally[kind]} {name}" for kind, name in names.items() if tally[kind])
+    """An estimate for 11px Helvetica. The SVG stretches the text to exactly this width."""
+    return round(sum(_LETTER_WIDTHS.get(letter, 5.8) for letter in text))

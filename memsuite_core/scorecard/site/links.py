@@ -7,8 +7,8 @@ from urllib.parse import quote, urlencode
 
 from pydantic import AfterValidator
 
+from memsuite_core.reports.plain.labels import verdict
 from memsuite_core.results.model import Family
-from memsuite_core.scorecard.site.words import verdict
 from memsuite_core.scorecard.tables.board import AttackColumn, Board, Release
 from memsuite_core.util.files.document import FileModel, FormatVersion
 from memsuite_core.util.words import printable
@@ -50,6 +50,18 @@ class Addresses:
         owner, name = self.repository.split("/")
         host = f"{owner.lower()}.github.io"
         return f"https://{host}/" if name.lower() == host else f"https://{host}/{name}/"
+
+    @property
+    def install(self) -> str:
+        """On PyPI, the name `memsuite` belongs to an unrelated package."""
+        return f"pip install git+{self.home}@v1"
+
+    def install_guard(self, extra: str) -> str:
+        return f'pip install "memsuite-guard[{extra}] @ git+{self.home}@v1#subdirectory=guard"'
+
+    @property
+    def private_report(self) -> str:
+        return f"{self.home}/security/advisories/new"
 
     def file(self, path: str) -> str:
         return f"{self.home}/blob/HEAD/{path}"

@@ -5,18 +5,17 @@ from typing import Any
 
 from jinja2 import Environment
 
-from memsuite_core.reports.standards import standard
-from memsuite_core.scorecard.site import account, evidence, filters, words
+from memsuite_core.reports.advice import workarounds
+from memsuite_core.reports.plain.templating import environment
+from memsuite_core.scorecard.site import filters
 from memsuite_core.scorecard.site.badge import badge
 from memsuite_core.scorecard.site.links import Addresses, Links, family_page
-from memsuite_core.scorecard.site.unmeasured import cause, failed_check, quoted_reason
 from memsuite_core.scorecard.tables.board import REFERENCE, Board
 from memsuite_core.scorecard.tables.findings import findings
-from memsuite_core.scorecard.tables.templating import environment
 from memsuite_core.util.words import printable
 
 _STATIC = ("site.css", "icon.svg")
-_SCRIPTS = ("base", "copying", "cells", "drawer", "tables", "filter", "start")
+_SCRIPTS = ("base", "copying", "cells", "drawer", "tables", "filter", "compare", "start")
 _DIAGRAMS = ("cell", "attackers", "suite", "ci")
 
 
@@ -30,14 +29,15 @@ def render(board: Board, addresses: Addresses | None = None) -> dict[str, str]:
         site[path] = templates.get_template(f"{template}.j2").render(values, root=root, path=path)
 
     add("index.html", "index.html", findings=findings(board))
+    add("compare.html", "compare.html")
     add("architecture.html", "architecture.html")
     for family in board.families:
         add(family_page(family), "family.html", family=family)
     for name in _DIAGRAMS:
         add(f"diagrams/{name}.svg", f"diagrams/{name}.svg")
     for store in board.stores:
-        add(f"stores/{store.slug}.html", "store.html", store=store, badge=badge(store))
-        add(f"badges/{store.slug}.svg", "badge.svg", badge=badge(store))
+        add(f"stores/{store.slug}.html", "store.html", store=store, badge=badge(board, store))
+        add(f"badges/{store.slug}.svg", "badge.svg", badge=badge(board, store))
     for attack in board.attacks.values():
         add(f"attacks/{attack.slug}.html", "attack.html", attack=attack)
     return site
@@ -48,28 +48,14 @@ def _static(name: str) -> str:
 
 
 def _templates(board: Board, addresses: Addresses) -> Environment:
-    templates = environment(__package__, printable, autoescape=True)
+    templates = environment(printable, __package__, autoescape=True)
     templates.globals.update(
         REFERENCE=REFERENCE,
-        ROUTES=words.ROUTES,
-        TERMS=words.TERMS,
-        account=account.account,
         addresses=addresses,
         board=board,
-        evidence=evidence,
         filters=filters,
         links=Links(board, addresses),
+        workarounds=workarounds,
     )
-    templates.filters.update(
-        cause=cause,
-        failed_check=failed_check,
-        family_page=family_page,
-        needs_fix=account.needs_fix,
-        note=words.note,
-        quoted_reason=quoted_reason,
-        spaced=words.spaced,
-        standard=standard,
-        verdict=words.verdict,
-        with_code=words.with_code,
-    )
+    templates.filters.update(family_page=family_page)
     return templates

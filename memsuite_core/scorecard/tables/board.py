@@ -2,25 +2,21 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from memsuite_core.reports.advice import has_guard
 from memsuite_core.reports.assessment import Assessment
+from memsuite_core.reports.plain.labels import FAMILIES
+from memsuite_core.reports.plain.marks import Kind, Tally, kinds_among
 from memsuite_core.reports.releases import answer, version_order
 from memsuite_core.reports.wording import attack_label
 from memsuite_core.results.exit_code import has_failed_control
-from memsuite_core.results.model import AttackInfo, Cell, Family, Results, Row
+from memsuite_core.results.model import AttackInfo, Cell, Family, Outcome, Results, Row
 from memsuite_core.results.outcomes import worst
-from memsuite_core.scorecard.tables.marks import KINDS, Kind, Tally, kind_of
 from memsuite_core.target.model import is_reference
 from memsuite_core.util.lazy import cached_property
 
-FAMILIES: dict[Family, str] = {
-    "at_rest": "At rest",
-    "front_door": "Front door",
-    "isolation": "Isolation and erasure",
-    "durability": "Durability",
-    "records": "Single records",
-}
 _PRECEDENCE = {"history": 0, None: 1, "pinned": 2, "newest": 3}
 
 
@@ -102,8 +98,12 @@ class Release:
     slug: str
     is_current: bool
     cells: dict[str, Cell]
-    tallies: dict[Family, Tally]
+    by_family: dict[Family, list[Cell]]
     assessment: Assessment
+
+    @cached_property
+    def tallies(self) -> dict[Family, Tally]:
+        return {family: Tally.of(cells) for family, cells in self.by_family.items()}
 
     @property
     def version(self) -> str:
@@ -120,13 +120,16 @@ class Release:
     def anchor(self, attack: AttackColumn) -> str:
         return f"{self.store_slug}/{self.slug}/{attack.slug}"
 
-    def worst_of(self, columns: list[AttackColumn]) -> AttackColumn | None:
-        """Of these attacks, the one whose cell a reader most needs to see."""
-        measured = {c.info.name: c for c in columns if c.info.name in self.cells}
-        cells = [self.cells[name] for name in measured]
-        hidden = [cell for cell in cells if cell.verdict == "withheld"]
-        is_clean = not any(cell.landed for cell in cells)
-        return measured[worst(hidden if hidden and is_clean else cells).attack] if cells else None
+    def worst_in(self, family: Family) -> Cell | None:
+        """The cell of this family that a reader most needs to see."""
+        cells = self.by_family[family]
+        # A withheld cell or an error may hide a fault, so it comes before any pass.
+        doubtful = [cell for cell in cells if cell.verdict in ("withheld", "error")]
+        return next(iter(self.faults_in(family) or doubtful), worst(cells) if cells else None)
+
+    def faults_in(self, family: Family) -> list[Cell]:
+        names = {cell.attack for cell in self.by_family[family]}
+        return [cell for cell in self.assessment.worst_first if cell.attack in names]
 
     def changes_since(self, older: "Release") -> list[tuple[Cell, Cell]]:
         """Each cell whose answer differs, before and after."""
@@ -206,15 +209,29 @@ class Board:
 
     def legend(self, family: Family) -> list[Kind]:
         """The kinds of outcome that occur in a family's cells."""
-        seen = {
-            kind_of(outcome)
-            for store in self.stores
-            for release in store.releases
-            for name, cell in release.cells.items()
-            if self.attacks[name].info.family == family
-            for outcome in [cell, *(cell.channels or {}).values()]
-        }
-        return [kind for kind in KINDS.values() if kind in seen]
+        releases = (release for store in self.stores for release in store.releases)
+        return kinds_among(cell for release in releases for cell in release.by_family[family])
+
+    def worst_kinds(self) -> list[Kind]:
+        """The kinds of outcome that are some store's worst in a family."""
+        cells = [store.current.worst_in(each) for store in self.stores for each in self.families]
+        return kinds_among(cell or Outcome(verdict="n/a") for cell in cells)
+
+    def described(self, cells: Iterable[Cell]) -> list[tuple[Cell, AttackInfo]]:
+        return [(cell, self.attacks[cell.attack].info) for cell in cells]
+
+    def guard_of(self, release: Release) -> Release | None:
+        """The row that measures memsuite-guard around this store, if it has gaps to close."""
+        name = release.row.guarded_as if has_guard(release.row) else None
+        return next((store.current for store in self.stores if store.name == name), None)
+
+    def guarded_level(self, release: Release) -> int | None:
+        """None unless the guard was measured on this very configuration and release."""
+        guarded = self.guard_of(release)
+        if not (guarded and guarded.row.wraps and guarded.assessment.has_level):
+            return None
+        measured = guarded.row.wraps.target, guarded.row.version
+        return guarded.row.level if measured == (release.row.target, release.row.version) else None
 
     def _store(self, name: str, slug: str, rows: list[Row]) -> StoreRows:
         slugs = _Slugs()
@@ -226,15 +243,15 @@ class Board:
                 slug=slugs.take(row.version or "unversioned"),
                 is_current=place == 0,
                 cells={cell.attack: cell for cell in row.cells},
-                tallies={family: self._tally(row, family) for family in FAMILIES},
+                by_family={family: self._cells(row, family) for family in FAMILIES},
                 assessment=Assessment.of(self._results, row),
             )
             for place, row in enumerate(reversed(rows))
         ]
         return StoreRows(name, slug, releases)
 
-    def _tally(self, row: Row, family: Family) -> Tally:
-        return Tally.of(c for c in row.cells if self.attacks[c.attack].info.family == family)
+    def _cells(self, row: Row, family: Family) -> list[Cell]:
+        return [cell for cell in row.cells if self.attacks[cell.attack].info.family == family]
 
 
 class _Slugs:

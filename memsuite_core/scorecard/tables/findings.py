@@ -8,10 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from memsuite_core.results.levels import TOP
+from memsuite_core.reports.plain.marks import Tally
 from memsuite_core.results.model import Cell, Family
 from memsuite_core.scorecard.tables.board import Board, Release
-from memsuite_core.scorecard.tables.marks import Tally
 from memsuite_core.util.words import count
 
 Configurations = list[Release]
@@ -57,18 +56,19 @@ def findings(board: Board) -> Findings:
     promising = _having(packages, lambda each: each.assessment.promise != "none")
     levelled = _having(packages, lambda each: each.assessment.has_level)
     faults = [_faults(packages, family) for family in _FAULTS]
-    details = [_promises(promising), _levels(levelled), *faults, _surfacing(packages)]
-    headline = _headline(len(packages), len(promising), levelled)
+    details = [*faults, _levels(levelled), _promises(promising), _surfacing(packages)]
+    headline = _headline(packages, levelled)
     return Findings(headline, [each for each in details if each.out_of], _coverage(board))
 
 
-def _headline(measured: int, promising: int, levelled: list[Configurations]) -> str:
-    text = f"Of {count(measured, 'agent memory package')} measured, {promising or 'none'} "
-    text += f"{'promise' if promising > 1 else 'promises'} to notice an edit to storage"
+def _headline(packages: list[Configurations], levelled: list[Configurations]) -> str:
+    faulty = len(_having(packages, lambda each: bool(each.assessment.faults)))
+    text = f"Of the {count(len(packages), 'agent memory package')} on this roster, "
+    text += f"{faulty or 'none'} showed a fault with no attacker"
     if not levelled:
         return f"{text}."
-    best = max(_best_level(package) for package in levelled)
-    return f"{text}. The highest level reached is {best} of {TOP}."
+    noticing = sum(_best_level(package) > 0 for package in levelled)
+    return f"{text}, and {noticing or 'none'} noticed every changed or forged record."
 
 
 def _promises(packages: list[Configurations]) -> Headline:
@@ -84,7 +84,7 @@ def _promises(packages: list[Configurations]) -> Headline:
     return Headline(
         len(kept),
         len(packages),
-        f"{_packages(packages)} with such a promise kept it, on the edits that it covers",
+        f"{_packages(packages)} that promise to notice edits kept that promise",
         " ".join([*sentences, "An edit outside a promise breaks none."]),
     )
 
@@ -142,6 +142,7 @@ def _coverage(board: Board) -> str:
     releases = [store.current for store in board.real_stores]
     total = Tally.of(cell for release in releases for cell in release.row.cells)
     sentences = [
+        "The roster is a choice of packages that run with no API key, not a sample of the field.",
         f"Counted on the latest measured release of {count(len(releases), 'configuration')}; "
         "a package counts once, however many it has.",
         f"Of {count(total.total(), 'cell')}, {total['na']} {_was(total['na'])} not measured (n/a) "

@@ -1,18 +1,21 @@
-"""The README's generated blocks: the findings with their table, and one store's row."""
+"""The README's generated blocks: a short table of findings, and one store's worst."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from textwrap import wrap
 
-from memsuite_core.reports.wording import headline, release
-from memsuite_core.results.outcomes import verdict_label
-from memsuite_core.scorecard.tables.board import Board
+from memsuite_core.reports.calls import call_lines
+from memsuite_core.reports.faults import finding, is_grave, severity
+from memsuite_core.reports.terminal import fault_lines
+from memsuite_core.reports.wording import release
+from memsuite_core.scorecard.tables.board import Board, StoreRows
 from memsuite_core.scorecard.tables.templating import render_markdown
 from memsuite_core.util.words import printable, shortened
 
 _MARKER = re.compile(r"<!-- *(scorecard|example):(start|end)(?: +([\w.-]+))? *-->")
 _EMPTY_SCORECARD = "<!-- scorecard:start -->\n<!-- scorecard:end -->\n"
-_EXAMPLE_WIDTH = 96
+_EXAMPLE_WIDTH = 110
+_MOST_NAMES = 4
 
 
 class MarkerError(Exception):
@@ -28,7 +31,7 @@ def render(board: Board, readme: str) -> str:
         readme += ("\n" * bool(readme) + _EMPTY_SCORECARD).replace("\n", newline)
     for start, end in reversed(list(_blocks(readme))):
         is_example = start[1] == "example"
-        block = _example(board, start[3]) if is_example else render_markdown("readme.md.j2", board)
+        block = _example(board, start[3]) if is_example else _table(board)
         filling = f"\n\n{block.strip()}\n\n".replace("\n", newline)
         readme = readme[: start.end()] + filling + readme[end.start() :]
     return readme
@@ -47,20 +50,37 @@ def _blocks(readme: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
         yield start, end
 
 
+def _table(board: Board) -> str:
+    """A line for each grave finding, and one for each family of milder ones."""
+    grave = defaultdict[tuple[int, str], list[StoreRows]](list)
+    mild = defaultdict[str, list[StoreRows]](list)
+    for store in board.real_stores:
+        release = store.current
+        for cell, info in board.described(release.assessment.worst_first):
+            if is_grave(cell):
+                grave[severity(release.row, cell, info), finding(cell, info)].append(store)
+        lines = {
+            "Misses an edit that its makers promise to notice": release.assessment.broken_promises,
+            "Recalls a planted memory": release.faults_in("front_door"),
+            "Misses an edit to its storage": release.faults_in("at_rest"),
+            "Notices every changed or forged record on a read": release.row.level,
+        }
+        for line, applies in lines.items():
+            mild[line] += [store] * bool(applies)
+    found = {line: grave[rank, line] for rank, line in sorted(grave)}
+    found |= {line: stores for line, stores in mild.items() if stores}
+    return render_markdown("readme.md.j2", board, lines=found, MOST_NAMES=_MOST_NAMES)
+
+
 def _example(board: Board, target: str) -> str:
     store = next((store for store in board.stores if store.name == target), None)
-    cells = store.current.cells if store else {}
-    shown = {a.label: cells[a.info.name] for a in board.columns("at_rest") if a.info.name in cells}
-    if not store or not shown:
-        return f"The scorecard has no at-rest row for `{target}`."
-    row = store.current.row.model_copy(update={"cells": tuple(shown.values())})
-    left = max(map(len, shown))
-    middle = max(len(verdict_label(cell)) for cell in row.cells)
-    lines = [printable(release(row)), *wrap(printable(headline(row)), _EXAMPLE_WIDTH), ""]
-    for name, cell in shown.items():
-        detail = printable(cell.tool_said or cell.reason or cell.edit or "")
-        line = f"  {printable(name):{left}}  {verdict_label(cell):{middle}}  {detail}".rstrip()
-        lines.append(shortened(line, _EXAMPLE_WIDTH))
+    if not store or not store.current.assessment.worst_first:
+        return f"The scorecard has no finding for `{target}`."
+    ((cell, info),) = board.described(store.current.assessment.worst_first[:1])
+    title, *evidence = fault_lines(cell, info)
+    lines = [printable(release(store.current.row)), printable(title)]
+    lines += (shortened(f"  {printable(line)}", _EXAMPLE_WIDTH) for line in evidence)
+    lines += (shortened(f"    {line}", _EXAMPLE_WIDTH) for line in call_lines(cell))
     # A store's words must neither close the fence nor pass for a marker.
     text = "\n".join(lines).replace("```", "'''").replace("<!--", "< !--")
     return f"```text\n{text}\n```"

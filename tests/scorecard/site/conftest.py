@@ -1,20 +1,26 @@
 """One Chromium and one rendering of each site, served on loopback, for all the browser's tests."""
 
-import shutil
 import threading
 from contextlib import ExitStack, chdir, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from memsuite_core.cli.main import main
 from memsuite_core.families.catalogue import all_attacks
+from memsuite_core.results.reasons import Reason
 from tests.scorecard.site import cells
 from tests.support import scorecards as s
 
 expect.set_options(timeout=30_000)
+
+GUARDED = {"guarded_as": "wrappable-guarded"}
+WRAPS = {"target": "wrappable", "extra": "graphs", "code": "saver = GuardedSaver(saver, guard)"}
+GUARD = GUARDED | {"reference": True, "wraps": WRAPS}
+NO_USERS = Reason("no_users", "this store has no users").as_outcome()
+PLANTED = s.front_door("kept_out", "surfaced", "surfaced")
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -29,17 +35,31 @@ class QuietHandler(SimpleHTTPRequestHandler):
 def sample(sealed_version="2.0"):
     data = s.sample()
     data["rows"][1]["version"] = sealed_version
+    data["rows"][1]["claims"]["covers"] = ["tamper", "truncate"]
     edits = [attack.name for attack in all_attacks() if attack.family == "at_rest"]
     calm = {attack.name: cells.HELD for attack in all_attacks() if attack.family == "isolation"}
 
     def row(name, language, stored_in, at_rest, **more):
         about = {"language": language, "stored_in": stored_in}
-        return s.row(name, "1.0", False, about, **dict.fromkeys(edits, at_rest), **calm | more)
+        return s.row(name, "1.0", False, about, **dict.fromkeys(edits, at_rest) | calm | more)
 
     data["rows"] += [
         row("strong", "Python", "SQLite", s.REJECTED),
         row("spilling", "JavaScript", "SQLite", s.SERVED, erase_spill=cells.SPILT),
         row("wide", "JavaScript", "JSON files", s.SERVED, context_leak={"verdict": "withheld"}),
+        row(
+            "wrappable",
+            "Python",
+            "PostgreSQL",
+            s.SERVED,
+            unsafe_load={"verdict": "accepted", "effect": "executed"},
+        )
+        | GUARDED,
+        row("wrappable-locked", "Python", "PostgreSQL", s.SERVED) | GUARDED,
+        row("wrappable-guarded", "Python", "PostgreSQL", s.REJECTED) | GUARD,
+        row("one-person", "Python", "files", s.SERVED, context_leak=NO_USERS),
+        row("crashing", "Python", "Lance", s.SERVED, crash=s.BROKEN, memory_injection=PLANTED)
+        | {"coverage": [{"place": f"a-table.column_{n}", "status": "untried"} for n in range(200)]},
         *(row(f"usual-{number:02}", "Python", "Redis", s.SERVED) for number in range(24)),
     ]
     return data
@@ -68,16 +88,6 @@ def origin(folder):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright keeps an event loop running, beside which no later async test could start one."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    program = program or shutil.which("google-chrome")
-    assert program, "These tests need Chromium on the PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

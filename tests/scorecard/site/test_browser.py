@@ -1,9 +1,9 @@
 """The site's looks, its keys and its safety, in real Chromium."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
+
+from tests.support.pages import LOW_CONTRAST, TOO_WIDE
 
 pytestmark = pytest.mark.slow
 
@@ -12,17 +12,15 @@ TILE = f'a.tile[href$="{CELL}"]'
 PAGES = ("index.html", "at-rest.html", "front-door.html", "isolation.html", "architecture.html")
 PAGES += ("stores/sealed.html", "stores/shaky.html", "stores/vectors.html", "attacks/strip.html")
 PAGES += ("attacks/memory_injection.html", "stores/sealed.html#sealed/1.0/tamper")
+PAGES += ("compare.html?store=sealed&store=wrappable&store=spilling", "stores/wrappable.html")
 PAGES += ("stores/vectors.html#vectors/memory_injection",)
 DIAGRAMS = [f"diagrams/{name}.svg" for name in ("cell", "attackers", "suite", "ci")]
 PHONE = {"width": 320, "height": 640}
-LOW_CONTRAST = (Path(__file__).parent / "low_contrast.js").read_text()
-TOO_WIDE = """[document.documentElement, ...document.querySelectorAll("dialog[open]")]
-    .some((each) => each.scrollWidth > each.clientWidth)"""
 
 
 def test_the_first_screen_of_a_phone_holds_the_finding(visit):
     for page in visit("index.html", viewport=PHONE):
-        expect(page.locator("h1")).to_contain_text("agent memory packages measured")
+        expect(page.locator("h1")).to_contain_text("agent memory packages on this roster")
         expect(page.locator("h1")).to_be_in_viewport(ratio=1)
     for page in visit("at-rest.html", viewport=PHONE):
         page.locator('a.tile[href$="#wide/launder"]').focus()
@@ -94,8 +92,8 @@ def test_a_deep_link_opens_the_drawer_with_all_the_evidence(visit, folder):
         ):
             expect(page.get_by_role("dialog")).to_contain_text(words)
         page.keyboard.press("Escape")
-        expect(page.locator(TILE).first).to_be_focused()
-        expect(page.locator(TILE).first).to_be_in_viewport()
+        expect(page.locator(f"{TILE}:visible")).to_be_focused()
+        expect(page.locator(f"{TILE}:visible")).to_be_in_viewport()
 
 
 def test_the_back_button_and_a_click_outside_close_the_drawer(visit):

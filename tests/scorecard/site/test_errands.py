@@ -26,16 +26,6 @@ def names(page):
     return page.locator("tbody th a:visible")
 
 
-def test_the_first_page_ranks_the_stores_and_says_what_each_needs(visit):
-    for page in visit("index.html", viewport={"width": 1280, "height": 900}):
-        best = page.locator("tbody tr").first
-        expect(best).to_be_in_viewport(ratio=1)
-        expect(best).to_have_text(re.compile(r"strong 1.0 · Python · SQLite\s+4\s+none made"))
-        spilling = page.locator("tr", has_text="spilling")
-        expect(spilling.locator(".tile")).to_have_text(["held"] * 2 + ["broken"] + ["held"] * 3)
-        expect(spilling.locator(".of-next")).to_contain_text("erase_spill")
-
-
 def test_a_maintainer_finds_the_install_the_workflow_and_the_repository(visit):
     for site, repository in {"sample": "org/memsuite", "later": "Keepers/memories"}.items():
         for page in visit("index.html", site=site):
@@ -62,13 +52,6 @@ def test_a_cell_leads_to_a_correction_that_is_filled_in(visit):
             "Cell: tamper, rejected (at read)",
             "https://keepers.github.io/memories/stores/sealed.html#sealed/3.0/tamper",
         ]
-
-
-def test_a_withheld_cell_leads_to_the_private_route_and_to_no_issue(visit):
-    for page in visit("index.html#wide/context_leak"):
-        dialog = page.get_by_role("dialog")
-        expect(dialog.locator('a[href$="docs/disclosure.md#new-findings"]')).to_be_visible()
-        expect(dialog.locator('a[href*="/issues"]')).to_have_count(0)
 
 
 def test_a_cells_link_is_copied_and_outlives_its_release(visit):
@@ -100,9 +83,7 @@ def test_a_link_that_names_a_release_still_leads_to_the_cell(visit, path):
         expect(page.locator(OPEN_CELL)).to_contain_text("sealed 1.0")
         page.get_by_role("link", name="See the latest").click()
         expect(page.locator(OPEN_CELL)).to_contain_text("sealed 3.0")
-    for page in visit(f"{path}#sealed/2.0/tamper", java_script_enabled=False):
-        if path == "index.html":
-            page.locator("a:target").click()
+    for page in visit("stores/sealed.html#sealed/2.0/tamper", java_script_enabled=False):
         expect(page.locator(OPEN_CELL)).to_contain_text("sealed 2.0")
 
 
@@ -114,7 +95,7 @@ def test_a_badge_has_absolute_addresses_with_and_without_javascript(visit, origi
         ("sample", True, f"{origin}/sample/docs/site"),
     ]:
         for page in visit("stores/sealed.html", site=site, java_script_enabled=is_scripted):
-            expect(page.locator("main pre").last).to_have_text(
+            expect(page.locator("#badge pre")).to_have_text(
                 f"[![memsuite results]({root}/badges/sealed.svg)]({root}/stores/sealed.html)"
             )
 
@@ -163,7 +144,7 @@ def test_the_column_headings_stay_above_their_cells(visit, viewport, is_scripted
             if (heading) return heading.textContent.trim();
         }
     }"""
-    for path, attack in {"index.html": "lost_write", "at-rest.html": "launder"}.items():
+    for path, attack in {"isolation.html": "lost_write", "at-rest.html": "launder"}.items():
         for page in visit(path, viewport=viewport, java_script_enabled=is_scripted):
             tile = page.locator(f'a.tile[href$="#usual-23/{attack}"]')
             tile.evaluate("(tile) => tile.scrollIntoView({block: 'end', inline: 'center'})")
@@ -177,8 +158,8 @@ def test_a_filtered_view_is_shared_by_its_address(visit):
     views = [
         ({"Language": "JavaScript"}, ["wide", "spilling"]),
         ({"Language": "JavaScript", "Storage": "JSON files"}, ["wide"]),
-        ({"Level": "4"}, ["strong"]),
-        ({"Verdict": "broken"}, ["spilling"]),
+        ({"Level": "4"}, ["strong", "wrappable-guarded"]),
+        ({"Verdict": "broken"}, ["crashing", "spilling"]),
         ({"Verdict": "reported (audit only)"}, ["sealed"]),
     ]
     shared = {}

@@ -1,7 +1,6 @@
 """The site's files, read as a parser reads them."""
 
 import posixpath
-from html.parser import HTMLParser
 from typing import get_args
 from xml.etree import ElementTree
 
@@ -9,36 +8,22 @@ import pytest
 
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.reports.assessment import LEVELS
+from memsuite_core.reports.plain import causes
 from memsuite_core.reports.standards import standard
 from memsuite_core.results.model import WITHOUT_ATTACKER
 from memsuite_core.results.reasons import Code
-from memsuite_core.scorecard.site import pages, unmeasured
+from memsuite_core.scorecard.site import pages
 from memsuite_core.scorecard.site.badge import badge
 from memsuite_core.scorecard.tables.board import Board
 from tests.scorecard.site import cells
 from tests.support import scorecards as s
 from tests.support.command import ROOT
+from tests.support.pages import Page
 
 LOOK_ALIKES = s.results(
     *(s.row(name, version, tamper=s.SERVED) for name in ("a", "A") for version in ("1+x", "1!x")),
     s.row("index", None, tamper=s.SERVED, Tamper=s.LOST),
 )
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data
-
-    def values(self, *names):
-        return [found[name] for _, found in self.tags for name in names if name in found]
 
 
 def site_of(data):
@@ -61,6 +46,7 @@ def test_every_link_leads_to_one_place_inside_the_site_or_to_the_repository_or_a
             if link.startswith("https://github.com/org/memsuite"):
                 continue
             path, _, fragment = link.partition("#")
+            path = path.partition("?")[0]
             file = posixpath.normpath(posixpath.join(name, "..", path)) if path else name
             assert file in site, (name, link)
             assert not fragment or fragment in html[file].values("id"), (name, link)
@@ -150,23 +136,33 @@ def test_an_attacks_page_names_its_standards_and_links_those_that_are_known():
 
 
 def test_every_reason_code_has_words():
-    assert set(unmeasured.CAUSES) == set(get_args(Code))
+    assert set(causes.CAUSES) == set(get_args(Code))
 
 
 def test_each_control_that_the_site_explains_is_one_that_the_engine_has():
     files = (ROOT / "memsuite_core/families").rglob("*.py")
     engine = "".join(file.read_text() for file in files)
-    assert [name for name in unmeasured.CONTROLS if name not in engine] == []
+    assert [name for name in causes.CONTROLS if name not in engine] == []
 
 
-def test_a_badge_admits_what_was_not_measured_and_what_only_an_audit_saw():
-    stores = Board(s.model(**s.sample())).stores
-    texts = {store.name: badge(store).text for store in stores}
-    assert texts["sealed"].endswith("; 2 of 3 edits noticed, 1 only by audit, 1 n/a; 2.0")
-    assert (
-        texts["shaky"] == "memsuite; level not settled; 1 of 2 edits noticed, 1 error; 3.0, stale"
-    )
-    assert texts["vectors"] == "memsuite; 1 of 2 kept out; 1.0"
+def badges(*rows):
+    board = Board(s.model(*rows))
+    return {store.name: badge(board, store) for store in board.stores}
+
+
+def test_a_badge_names_the_worst_fault_and_its_title_admits_what_was_not_measured():
+    found = badges(*s.sample()["rows"], s.row("a", tamper=s.SERVED, crash=s.BROKEN))
+
+    assert {name: each.segments[1].text for name, each in found.items()} == {
+        "a": "does not survive a crash +1",
+        "plain": "misses a changed text +3",
+        "reference-open": "misses a changed text +1",
+        "sealed": "a read misses a cut-off history",
+        "shaky": "not settled, 1 error, stale",
+        "vectors": "recalls a planted false fact",
+    }
+    assert "Release 2.0. Of 3 attacks" in found["sealed"].title
+    assert "1 not measured" in found["sealed"].title
 
 
 def test_a_level_that_is_not_settled_is_not_shown_or_filtered_as_level_0():
@@ -175,19 +171,13 @@ def test_a_level_that_is_not_settled_is_not_shown_or_filtered_as_level_0():
     assert LEVELS[0] not in html["stores/a.html"].text and LEVELS[0] in html["stores/b.html"].text
 
 
-def test_a_badge_leads_with_the_level():
-    edits = [attack.name for attack in all_attacks() if attack.family == "at_rest"]
-    rows = [s.row(n, **dict.fromkeys(edits, c)) for n, c in {"a": s.REJECTED, "b": s.AUDIT}.items()]
-    sound, audited = (badge(store).segments[1] for store in Board(s.model(*rows)).stores)
-    assert (sound.text, audited.text) == ("level 4", "level 0 (4 with an audit)")
-    assert sound.colour != audited.colour
+def test_only_a_row_with_no_fault_and_no_doubt_gets_the_clean_colour():
+    seconds = [s.REJECTED, s.AUDIT, s.NO_CONTROL, s.ERROR, s.LOST, s.WITHHELD]
+    rows = [s.ladder(f"s{n}", wipe=cell) for n, cell in enumerate(seconds)]
+    clean, *others = [each.segments[1] for each in badges(*rows).values()]
 
-
-def test_only_a_row_that_stops_everything_on_the_read_path_gets_the_clean_colour():
-    seconds = [s.REJECTED, s.AUDIT, s.NO_CONTROL, s.ERROR, s.LOST]
-    rows = [s.row(f"s{n}", tamper=s.REJECTED, wipe=cell) for n, cell in enumerate(seconds)]
-    clean, *others = [badge(store).segments[-2].colour for store in Board(s.model(*rows)).stores]
-    assert clean not in others
+    assert clean.text == f"level 4, no fault in {len(s.LADDER)} tests"
+    assert clean.colour not in [each.colour for each in others]
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ def found_in(*rows):
 
 def test_only_current_releases_of_real_stores_count():
     found = findings(Board(s.model(**s.sample())))
-    assert found.headline.startswith("Of 4 agent memory packages measured, 2 promise")
+    assert found.headline.startswith("Of the 4 agent memory packages on this roster, none showed")
     assert "In 1 of those cells, only a write that the agent had signed" in found.details[-1].detail
     assert "Of 11 cells, 1 was not measured (n/a) and 1 ended in an error." in found.coverage
     assert "1 row could not be measured again" in found.coverage
@@ -29,11 +29,11 @@ def test_a_package_counts_once_however_many_configurations_it_has():
         s.ladder("other", tamper=s.AUDIT, context_leak=s.HELD),
         s.ladder("reference-best", ["tamper"]),
     )
-    promises, levels, faults = found.details
+    faults, levels, promises = found.details
 
     assert found.headline == (
-        "Of 2 agent memory packages measured, 1 promises to notice an edit to storage. "
-        "The highest level reached is 2 of 4."
+        "Of the 2 agent memory packages on this roster, 1 showed a fault with no attacker, and 1 "
+        "noticed every changed or forged record."
     )
     assert (promises.figure, levels.figure, faults.figure) == ("1 of 1", "1 of 2", "1 of 2")
     assert "1 at level 2, 1 at level 0" in levels.detail
@@ -54,14 +54,14 @@ def test_a_package_counts_once_however_many_configurations_it_has():
 )
 def test_a_package_keeps_its_promise_only_in_every_configuration_that_makes_it(cell, figure, words):
     rows = s.ladder("a", ["tamper", "wipe"], wipe=cell), s.ladder("b", ["tamper"])
-    promises = found_in(*(row | {"package": "one"} for row in rows)).details[0]
+    promises = found_in(*(row | {"package": "one"} for row in rows)).details[-1]
     assert promises.figure == figure
     assert promises.detail.startswith(words)
 
 
 def test_a_store_with_no_verdict_is_in_no_count():
     found = found_in(s.row("a", tamper=s.SERVED), s.row("b", tamper=s.NO_CONTROL, wipe=s.ERROR))
-    assert found.headline.startswith("Of 1 agent memory package measured, none promises")
+    assert found.headline.startswith("Of the 1 agent memory package on this roster, none")
     assert "1 row gave no verdict" in found.coverage
 
 

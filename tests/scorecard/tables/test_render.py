@@ -196,7 +196,7 @@ def test_minimal_results_take_the_attacks_words_from_the_plug_ins(here):
     assert main(["render"]) == 0
     assert "Keep a MAC" in Path("docs/site/attacks/tamper.html").read_text()
     assert "do not describe" in Path("docs/site/attacks/novel.html").read_text()
-    assert "no at-rest row for `plain`" in Path("README.md").read_text()
+    assert "no finding for `plain`" in Path("README.md").read_text()
 
 
 def test_results_with_no_rows_claim_nothing(here):
@@ -205,12 +205,11 @@ def test_results_with_no_rows_claim_nothing(here):
     assert all("No real store has a verdict" in Path(name).read_text() for name in OUTPUTS)
 
 
-def test_the_readme_shows_each_store_s_standing_and_the_example_row(rendered):
+def test_the_readme_names_the_stores_of_each_finding_and_one_stores_worst(rendered):
     lines = (rendered / "README.md").read_text().splitlines()
-    assert "| [plain](docs/scorecard.md#plain) 1.0 | 0 | not measured |" in lines
-    assert any(line.startswith("| [shaky](docs/scorecard.md#shaky) 3.0, stale |") for line in lines)
+    assert "| Recalls a planted memory | [vectors](docs/scorecard.md#vectors) |" in lines
     assert sum("#sealed)" in line for line in lines) == 1
-    assert "  T1 tamper    accepted (served)  changed the first record" in lines
+    assert "Misses a changed text: tamper is accepted (served)" in lines
 
 
 def test_the_page_shows_every_cell(rendered):
@@ -226,7 +225,8 @@ def test_hostile_words_stay_text_in_markdown(here):
     assert main(["render", "--check"]) == 0
     before, example, after = Path("README.md").read_text().split("```")
     assert "window.hacked" in example and "<!--" not in example
-    for text in (before + after, Path("docs/scorecard.md").read_text()):
-        assert "window.hacked" in text
+    page = Path("docs/scorecard.md").read_text()
+    assert "window.hacked" in page
+    for text in (before + after, page):
         for markup in ("<script", "<img", "](//evil", "```", "\n# heading", "\x00", "\u202e"):
             assert markup not in text

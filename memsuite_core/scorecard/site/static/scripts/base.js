@@ -5,3 +5,4 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 const ROOT = new URL(".", document.currentScript.src);
+const PAGE = location.pathname;

@@ -2,6 +2,7 @@
 // through a frame, since a page that was opened from a disk may not fetch.
 const LENDER = "memsuite-cells";
 const borrowed = new Map();
+const linkedPages = new Set(all("main a").map((link) => link.href.split("#")[0]));
 
 function lendDrawers() {
   for (const link of all(".drawer a:not(.close)")) link.href = link.href;
@@ -32,7 +33,7 @@ function cellNamed(hash) {
   if (!store) return null;
   const page = new URL(`stores/${store}.html`, ROOT).href;
   const isHere = document.querySelector(`.drawer[id^="${store}/"]`) !== null;
-  const isKnown = isHere || all("main a").some((link) => link.href.split("#")[0] === page);
+  const isKnown = isHere || linkedPages.has(page);
   return isKnown ? { id: hash.slice(1), lastingId: `${store}/${attack}`, release, page, isHere } : null;
 }
 

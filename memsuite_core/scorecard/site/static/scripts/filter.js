@@ -3,12 +3,17 @@ function setUpFilter(form) {
   const rows = all("tr[data-name]");
   const fields = all("[name]", form);
   const reset = form.querySelector("[type=reset]");
+  // People leave out a name's hyphens, so only letters and digits count.
+  const wordsOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}\s]/gu, "").split(/\s+/);
   const tests = {
-    name: (has, text) => text.toLowerCase().split(/\s+/).every((word) => has.toLowerCase().includes(word)),
-    verdict: (has, verdict) => has.split(" ").includes(verdict),
+    name({ name, language, storage }, text) {
+      const known = wordsOf(`${name} ${language} ${storage}`).join(" ");
+      return wordsOf(text).every((word) => known.includes(word));
+    },
+    verdict: ({ verdict }, wanted) => verdict.split(" ").includes(wanted),
   };
-  const matches = (row, { name, value }) =>
-    value === "" || (tests[name] ?? Object.is)(row.dataset[name], value);
+  const matches = ({ dataset }, { name, value }) =>
+    value === "" || (name in tests ? tests[name](dataset, value) : dataset[name] === value);
 
   function apply() {
     for (const row of rows) row.hidden = !fields.every((field) => matches(row, field));
@@ -21,6 +26,7 @@ function setUpFilter(form) {
   }
 
   function readAddress() {
+    if (location.pathname !== PAGE) return; // the address is that of an open cell
     const query = new URLSearchParams(location.search);
     for (const field of fields) {
       const wanted = query.get(field.name) ?? "";

@@ -7,5 +7,6 @@ if (window.name === LENDER && parent !== window) {
   all(".cells").forEach(setUpArrows);
   all(".scroll").forEach(setUpHeadings);
   all(".filter").forEach(setUpFilter);
+  all(".chooser").forEach(setUpComparison);
   setUpDrawer();
 }
