@@ -1,4 +1,4 @@
-# docs/results.md describes this workflow, and tests/scorecard/test_nightly.py runs its commands.
+# docs/publishing.md describes this workflow, and tests/scorecard/test_nightly.py runs its commands.
 name: Nightly
 
 on:

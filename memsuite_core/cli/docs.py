@@ -1,5 +1,6 @@
 import argparse
 import os
+import re
 from pathlib import Path
 
 from memsuite_core.util import bundled
@@ -7,6 +8,7 @@ from memsuite_core.util.errors import UsageError, suggest
 
 # The published results. They change each night, so a wheel does not carry them.
 _LEFT_OUT = {"site", "scorecard.md"}
+_ENTRY = re.compile(r"^## (.*)|^- \[.*?]\((.*?)\.md\): (.*)", re.MULTILINE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,10 +64,10 @@ def _find(wanted: str, names: dict[str, Path]) -> Path:
 
 
 def _contents(names: dict[str, Path]) -> str:
-    pages = _pages(names)
-    width = max(map(len, pages), default=0)
+    """The headings and entries of the manual's first page."""
+    width = max(map(len, _pages(names)), default=0)
+    index = (bundled.DOCS / "index.md").read_text(encoding="utf-8")
     lines = ["`memsuite docs PAGE` prints a page, or a file that it links to."]
-    for name, path in pages.items():
-        title = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-        lines.append(f"  {name:{width}}  {title}")
+    for heading, name, subject in _ENTRY.findall(index):
+        lines.append(f"\n{heading}" if heading else f"  {name:{width}}  {subject}")
     return "\n".join(lines)

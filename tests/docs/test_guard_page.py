@@ -1,5 +1,6 @@
 """Follows docs/guard.md, as a deployer would."""
 
+import html
 import os
 import re
 import shlex
@@ -53,3 +54,39 @@ def test_the_examples_and_commands_run_and_an_edit_raises_the_alarm_that_is_show
 def test_the_page_explains_every_check():
     table = PAGE.partition("| `check` |")[2].partition("\n\n")[0]
     assert re.findall(r"^\| `(\w+)`", table, re.M) == list(get_args(Check))
+
+
+BEFORE_THE_SITES_CODE = {
+    "langgraph": """
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.store.memory import InMemoryStore
+builder = StateGraph(MessagesState).add_node("idle", lambda state: {}).add_edge(START, "idle")
+saver, store = InMemorySaver(), InMemoryStore()
+""",
+    "openai-agents": "from agents import SQLiteSession\nsession = SQLiteSession('ann')\n",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("store", "wrapped"),
+    [
+        ("langgraph-sqlite", "graph.checkpointer"),
+        ("langgraph-store", "graph.store"),
+        ("openai-agents", "session"),
+    ],
+)
+def test_the_code_on_a_stores_page_runs_and_wraps_the_store(tmp_path, store, wrapped):
+    page = (ROOT / f"docs/site/stores/{store}.html").read_text().partition('id="guard"')[2]
+    install, code = map(html.unescape, re.findall("<pre>(.*?)</pre>", page, re.S)[:2])
+    extra = re.search(r"memsuite-guard\[(.*?)]", install)[1]
+    program = f"{BEFORE_THE_SITES_CODE[extra]}{code}print(type({wrapped}).__module__)"
+    env = os.environ | {"MEMSUITE_GUARD_KEYS": "ab" * 32}
+
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=env, capture_output=True
+    )
+
+    assert done.stdout.startswith(b"memsuite_guard."), done.stderr
+    assert f"\n{extra} = [" in (ROOT / "guard/pyproject.toml").read_text()
