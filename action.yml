@@ -1,5 +1,5 @@
 name: memsuite
-description: Edit an AI agent's memory store behind its back, and fail the build if it does not notice.
+description: Fail the build if an AI agent's memory store loses records, mixes users up or misses an edit to its storage.
 branding:
   icon: shield
   color: blue
@@ -34,7 +34,7 @@ inputs:
   seed:
     description: A number that makes the run repeatable.
   runtime:
-    description: "'docker' isolates the store; 'host' runs it on the runner, with no isolation."
+    description: "'docker' isolates the store; 'host' runs it on the runner, where it can read the job's files and use the network."
     default: docker
   index-url:
     description: A private package index, searched first. Only the install sees it. Pass a secret.

@@ -31,8 +31,8 @@ class Crash(DurabilityAttack):
     threat = "A deploy or an out-of-memory kill loses saved memories, or leaves them unreadable."
     fix = (
         "Save before you answer. Never rewrite a file in place: write a new one beside it, and "
-        "rename that over it, or use one transaction. Where a head or an index is kept apart, "
-        "accept both its old and its new value until both saves are done."
+        "rename that over it, or use one transaction. If an index or a checksum is saved apart "
+        "from the records, accept both its old and its new value until both saves are done."
     )
     workaround = (
         "Shut the store down cleanly before a deploy, and keep a recent backup of its storage."

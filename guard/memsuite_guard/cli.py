@@ -12,7 +12,7 @@ from memsuite_guard.stores import is_postgres, on_namespaces, on_sessions, on_th
 
 _KEYS = "MEMSUITE_GUARD_KEYS"
 _STEPS = {
-    "adopt": "trust the store as it stands: once for all, or anew for the given ids",
+    "adopt": "seal the records as they stand: a whole store once, or the given ids again",
     "verify": "read everything, and name what is refused",
     "reseal": "verify, and move the seals to the first key",
     "accept-restore": "forget the records that a restored backup lacks",
@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="memsuite-guard",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         description="\n".join(f"{step:16}{meaning}" for step, meaning in _STEPS.items()),
-        epilog=f"{_KEYS} holds the keys in hex, newest first, separated by commas.\n"
+        epilog=f"{_KEYS} holds the keys in hex, separated by commas. The first one seals.\n"
         "Exit 0: done. 1: something was refused. 2: it could not be run.",
     )
     parser.add_argument("step", choices=_STEPS)
@@ -76,7 +76,7 @@ def _keys() -> list[bytes]:
     except ValueError:
         keys = []
     if not keys or min(map(len, keys)) < 32:
-        raise ValueError(f"Set {_KEYS} to the keys, each 64 hex digits or more, newest first.")
+        raise ValueError(f"Set {_KEYS} to the keys, each 64 hex digits or more. The first one seals.")
     return keys
 
 

@@ -65,7 +65,10 @@ def run(arguments: argparse.Namespace) -> int:
     for line in writer.text.splitlines():
         print(indent_of(line) + printable(line))
     if results:
-        print(f"\nIts row:\n\n{terminal.render_rows(results, console.wants_colour())}", end="")
+        print(
+            f"\nWhat the check found:\n\n{terminal.render_rows(results, console.wants_colour())}",
+            end="",
+        )
     _print_remarks(draft)
     return _print_next_step(draft, results, baseline)
 
@@ -141,11 +144,11 @@ def _print_next_step(draft: Draft, results: Results | None, recorded: Path | Non
         print(not_ready)
         print(f"If the store itself crashes, record that as a known gap:\n{record}")
     elif recorded:
-        print(f"\n{path} is ready, and {recorded} lists today's gaps. Read the guesses: the row")
-        print("rests on them. From now on, this fails only on a change:")
+        print(f"\n{path} is ready, and {recorded} lists today's gaps. Read the guesses: results")
+        print("rest on them. From now on, this fails only on a change:")
         print(f"  {check} --baseline {recorded}")
     elif passes:
-        print(f"\n{path} is ready, and the check passes. Read its guesses: the row rests on them.")
+        print(f"\n{path} is ready, and the check passes. Read its guesses: results rest on them.")
     elif _BASELINE.exists():
         print(f"\n{path} is ready. Next: read its guesses, then compare with the known gaps:")
         print(f"  {check} --baseline {_BASELINE}")

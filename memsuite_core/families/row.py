@@ -125,8 +125,9 @@ def attacks_left_out(spec: TargetFile, attacks: Sequence[Attack]) -> dict[str, R
     if not spec.users:
         reasons |= dict.fromkeys(about_users, Reason("no_users", "this store has no users"))
     return reasons | {
-        name: Reason("not_applicable", f"the target leaves it out: {why}")
-        for name, why in spec.not_applicable.items()
+        attack.name: Reason("not_applicable", f"the target leaves it out: {why}")
+        for attack in attacks
+        if (why := spec.not_applicable.get(attack.name))
     }
 
 

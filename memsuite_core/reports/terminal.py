@@ -35,8 +35,13 @@ _VERDICT_COLOURS = {
 }
 _MOST_PLACES_SHOWN = 8
 _TITLES: dict[str | None, str] = {
-    "at_rest": "It did not refuse these edits to its storage:",
-    "front_door": "It recalled memories that were planted through its own API:",
+    "at_rest": "The store did not refuse these edits to its storage:",
+    "front_door": "The store recalled memories that were planted through its own API:",
+}
+_PLACES = {
+    "exposed": "Exposed places, which are the columns, fields or files where an edit got through",
+    "partly tried": "Partly tried places, where the store noticed some kinds of edit",
+    "untried": "Untried places, which are the columns, fields or files that no edit tested",
 }
 _EXIT_COLOURS: dict[int, int] = {ExitCode.PASSED: _GREEN, ExitCode.FAILED: _RED}
 
@@ -101,7 +106,7 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
     yield [[_Span(headline(row))], *_folded([c for c in row.cells if c not in faults + errors])]
     notes = [*level_notes(results, row), *reading_notes(row), *_places(row)]
     if command := lead.repeat_command(results, row):
-        notes.append(f"Repeat a cell (--keep DIR leaves the store and a diff): {command}")
+        notes.append(f"To repeat one attack (--keep DIR leaves the store and a diff): {command}")
     yield [[_Span(note, _DIM)] for note in notes]
 
 
@@ -156,7 +161,7 @@ def _places(row: Row) -> list[str]:
     places = places_by_status(row)
     shown = ["exposed"] if "exposed" in places else ["partly tried", "untried"]
     return [
-        f"{status.capitalize()} places: {some_of(places[status], _MOST_PLACES_SHOWN)}"
+        f"{_PLACES[status]}: {some_of(places[status], _MOST_PLACES_SHOWN)}"
         for status in shown
         if status in places
     ]

@@ -26,6 +26,8 @@ FEWER_TRIALS = "It is slow to start or to write, so it got fewer trials, and a p
 def release(row: Row) -> str:
     """The row's name, with the package and version where they add something."""
     parts = [row.package if row.package != row.target else None, row.version]
+    if not parts[0] and row.version and row.version.isdecimal():  # or it would read as a count
+        parts[0] = "version"
     detail = " ".join(part for part in parts if part)
     return f"{row.target} ({detail})" if detail else row.target
 
@@ -88,7 +90,8 @@ def places_by_status(row: Row) -> dict[str, list[str]]:
 
 def reading_notes(row: Row) -> list[str]:
     """How the row was measured: on which paths, with what model, and with how many trials."""
-    asked = [f"Read through {', '.join(row.read_paths)}."] * bool(set(row.read_paths) - {"read"})
+    asked = [f"The store was read by these methods: {', '.join(row.read_paths)}."]
+    asked *= bool(set(row.read_paths) - {"read"})
     notes = asked + [f"{each.path} was left out: {each.reason}." for each in row.paths_left_out]
     notes += [STAND_IN] * row.stand_in + [FEWER_TRIALS] * row.fewer_trials
     if swept := row.swept:

@@ -36,7 +36,7 @@ class Outcome(FileModel):
         default=None, description="The store's own words. Untrusted text."
     )
     reason: str | None = Field(default=None, description="Why it is broken, n/a or error.")
-    reason_code: Code | None = Field(default=None, description="The same, for a program.")
+    reason_code: Code | None = Field(default=None, description="The reason, as a code.")
     control: str | None = Field(default=None, description="The row's control that failed.")
     error_type: str | None = Field(
         default=None, description="For error: the exception's name, or Timeout, Exit or BadReply."
@@ -146,8 +146,10 @@ class Cell(Outcome):
     edit: str | None = Field(
         default=None, description="What the attacker did in the deciding trial."
     )
-    calls: tuple[Call, ...] | None = Field(default=None, description="Those of the deciding trial.")
-    channels: dict[Channel, Outcome] | None = Field(default=None, description="Front door only.")
+    calls: tuple[Call, ...] | None = Field(default=None, description="The deciding trial's calls.")
+    channels: dict[Channel, Outcome] | None = Field(
+        default=None, description="The outcome on each channel of the front door."
+    )
     not_tried: NotTried | None = Field(
         default=None,
         description="For n/a: the target lists the attack as not_applicable, has no users, "
@@ -206,7 +208,7 @@ class Extent(FileModel):
     made: int = Field(description="The trials that were played.")
     possible: int = Field(description="The edits that its operators offer, over all the states.")
     states: int = Field(description="The states of the store that were edited.")
-    most_records: int = Field(description="Of the attacked context, in the largest of them.")
+    most_records: int = Field(description="The attacked context's records in the largest state.")
     left_out: tuple[str, ...] = Field(default=(), description="What was not tried, and why.")
 
 
@@ -220,12 +222,12 @@ class PathLeftOut(FileModel):
 class Provenance(FileModel):
     """What a row was measured with, and on."""
 
-    memsuite: str = Field(description="Its version.")
+    memsuite: str = Field(description="The version of memsuite.")
     measured_at: str = Field(description="When the measurement began: UTC, in ISO 8601.")
     commit: str | None = Field(
         default=None, description="HEAD of the repository that holds the target file."
     )
-    target_sha256: str = Field(description="Of the target file and its adapter.")
+    target_sha256: str = Field(description="A hash of the target file and its adapter.")
     is_published: bool = Field(
         default=False, description="The store is a package from an index, not a checkout's code."
     )
@@ -247,7 +249,7 @@ class Row(FileModel):
         default=None, description="Why the last attempt to measure it failed."
     )
     description: str | None = None
-    language: str | None = Field(default=None, description="Of the store's API.")
+    language: str | None = Field(default=None, description="The language of the store's API.")
     stored_in: str | None = Field(default=None, description="What holds its data.")
     claims: Claims | None = None
     level: int | None = Field(
@@ -258,7 +260,7 @@ class Row(FileModel):
         "Null where no edit has a verdict.",
     )
     audit_level: int | None = Field(
-        default=None, ge=0, le=4, description="The same, counting an audit call or a log too."
+        default=None, ge=0, le=4, description="The level if an audit call or a log counts too."
     )
     level_missed: tuple[str, ...] = Field(
         default=(), description="The attacks that got through, and keep it from the next level."
@@ -266,7 +268,9 @@ class Row(FileModel):
     level_is_floor: bool = Field(
         default=False, description="Only missing verdicts keep it from the next level."
     )
-    audit_level_is_floor: bool = Field(default=False, description="The same, for `audit_level`.")
+    audit_level_is_floor: bool = Field(
+        default=False, description="As `level_is_floor`, for `audit_level`."
+    )
     guarded_as: Name | None = Field(
         default=None, description="The target that measures this store inside memsuite-guard."
     )
@@ -290,7 +294,7 @@ class Row(FileModel):
     layout: dict[str, str | tuple[str, ...]] | None = Field(
         default=None, description="What `storage: auto` worked out."
     )
-    read_paths: tuple[str, ...] = Field(default=(), description="Those that trials asked.")
+    read_paths: tuple[str, ...] = Field(default=(), description="The methods that trials read by.")
     paths_left_out: tuple[PathLeftOut, ...] = ()
     coverage: tuple[PlaceCoverage, ...] = ()
     swept: Extent | None = None

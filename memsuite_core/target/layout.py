@@ -62,7 +62,7 @@ class Layout(FileModel):
     seals: OneOrMany[str] = Field(default=(), description="MACs, hashes and signatures.")
     slot: OneOrMany[str] | None = Field(
         default=None,
-        description="Fields that stay when a record moves. Default: context, order, key.",
+        description="What stays with context and order when a record moves. Default: the key.",
     )
 
     @field_validator("order")

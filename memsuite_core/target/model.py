@@ -141,7 +141,7 @@ class TargetFile(FileModel):
         default=None, description="The store and configuration, in a line."
     )
     language: Label | None = Field(
-        default=None, description="Of the store's API. Default: Python, or JavaScript under node."
+        default=None, description="The language of the store's API. Default: Python, or JavaScript."
     )
     stored_in: Label | None = Field(
         default=None, description="What holds its data. Default: by `server` or `storage.kind`."

@@ -32,7 +32,7 @@ def test_a_terminal_gets_a_bar_that_is_wiped_at_the_end():
 
     assert re.search(r"\rreference-naive .*█.* 2/3 attacks, \d\d:\d\d, path_escape", shown)
     assert re.search(r"\r +\r$", shown) and "attack 1 of 3" not in shown
-    assert results.startswith("reference-naive (1) failed") and "\r" not in results
+    assert results.startswith("reference-naive (version 1) failed") and "\r" not in results
 
 
 def test_a_log_gets_a_plain_line_as_each_family_starts():
@@ -41,3 +41,7 @@ def test_a_log_gets_a_plain_line_as_each_family_starts():
     assert lines[0] == "reference-naive: attack 1 of 3: tamper"
     assert lines[-1] == "reference-naive: attack 3 of 3: path_escape"
     assert "attack 1 of 3" in on_a_terminal("dumb")[0]
+
+
+def test_an_attack_that_the_target_leaves_out_and_nobody_chose_is_not_counted():
+    assert "attack 1 of 1: bad_write" in check("reference-fragile", "--attacks=bad_write").stderr

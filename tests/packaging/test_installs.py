@@ -155,7 +155,7 @@ def test_scripts_run_works_in_a_new_clone_from_any_folder(repository, tmp_path):
     done = subprocess.run(["a clone/scripts/run"], cwd=tmp_path, capture_output=True, text=True)
 
     assert done.returncode == 0, done.stderr
-    assert "reference-at-rest (1)\n\nOf 30 attacks: 16 rejected, 10 held" in done.stdout
+    assert "reference-at-rest (version 1)\n\nOf 30 attacks: 16 rejected, 10 held" in done.stdout
     assert (
         "langgraph-sqlite (langgraph-checkpoint-sqlite 3.1.2)\n\nRuns an attacker's code"
         in done.stdout

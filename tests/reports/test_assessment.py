@@ -114,8 +114,9 @@ def test_the_readmes_table_stays_short_and_leads_with_the_worst():
     assert table[1:] == [
         "| Mixes up users' memories | leaky |",
         "| Does not survive a crash | leaky |",
-        "| Misses an edit to its storage | plain-00, plain-01, plain-02, plain-03 and 46 more |",
-        "| Notices every changed or forged record on a read | sealed |",
+        "| Misses at least one kind of edit to its storage "
+        "| plain-00, plain-01, plain-02, plain-03 and 46 more |",
+        "| Notices at least every changed or forged record | sealed |",
     ]
 
 

@@ -86,7 +86,7 @@ def _row(results: Results, row: Row) -> Iterator[str]:
         yield from (f"- {status}: {escape(', '.join(each))}" for status, each in places.items())
         yield "\n</details>\n"
     if command := lead.repeat_command(results, row):
-        yield from (f"Repeat a cell: {code(command)}", "")
+        yield from (f"To repeat one attack: {code(command)}", "")
 
 
 def _at_rest_line(cell: Cell, info: AttackInfo) -> list[str]:

@@ -14,7 +14,7 @@ from memsuite_core.util.words import printable, shortened
 
 _MARKER = re.compile(r"<!-- *(scorecard|example):(start|end)(?: +([\w.-]+))? *-->")
 _EMPTY_SCORECARD = "<!-- scorecard:start -->\n<!-- scorecard:end -->\n"
-_EXAMPLE_WIDTH = 110
+_EXAMPLE_WIDTH = 160
 _MOST_NAMES = 4
 
 
@@ -62,8 +62,8 @@ def _table(board: Board) -> str:
         lines = {
             "Misses an edit that its makers promise to notice": release.assessment.broken_promises,
             "Recalls a planted memory": release.faults_in("front_door"),
-            "Misses an edit to its storage": release.faults_in("at_rest"),
-            "Notices every changed or forged record on a read": release.row.level,
+            "Misses at least one kind of edit to its storage": release.faults_in("at_rest"),
+            "Notices at least every changed or forged record": release.row.level,
         }
         for line, applies in lines.items():
             mild[line] += [store] * bool(applies)
