@@ -76,7 +76,7 @@ def _keys() -> list[bytes]:
     except ValueError:
         keys = []
     if not keys or min(map(len, keys)) < 32:
-        raise ValueError(f"Set {_KEYS} to the keys, each 64 hex digits or more. The first one seals.")
+        raise ValueError(f"Set {_KEYS} to the keys, each 64 hex digits or more. The first seals.")
     return keys
 
 

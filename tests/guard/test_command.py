@@ -132,6 +132,6 @@ def test_a_bad_key_is_not_printed(keys):
 
     assert (done.returncode, done.stderr) == (
         2,
-        "memsuite-guard: Set MEMSUITE_GUARD_KEYS to the keys, each 64 hex digits or more, "
-        "newest first.\n",
+        "memsuite-guard: Set MEMSUITE_GUARD_KEYS to the keys, each 64 hex digits or more. "
+        "The first seals.\n",
     )
