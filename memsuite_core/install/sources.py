@@ -17,10 +17,11 @@ Manifest = dict[str, str]
 _NEVER_SOURCE = {".git", ".hg", "__pycache__", "node_modules", ".tox", ".nox"}
 _MARKS_A_CACHE = ("pyvenv.cfg", "CACHEDIR.TAG")
 _USUAL_OUTPUTS = {"build", "dist", "out", "target"}
-_REPORT_SUFFIXES = {".json", ".sarif", ".xml", ".md", ".yml", ".yaml"}
+_REPORT_SUFFIXES = {".json", ".sarif", ".xml", ".md", ".html", ".yml", ".yaml"}
 _STARTS_A_REPORT = re.compile(
     rb'\{\s*"(schema|proof)_version": 1,\s*"(rows|target)"|.*"driver": \{\s*"name": "memsuite"'
-    rb'|.*<testsuites name="memsuite"|(.*\n)?## memsuite: |# Known gaps\. `memsuite check',
+    rb'|.*<testsuites name="memsuite"|(.*\n)?## memsuite: |# Known gaps\. `memsuite check'
+    rb"|\*\*(Passed|Failed|No pass) \(exit |<!doctype html>.*<title>memsuite report: ",
     re.DOTALL,
 )
 _A_DAY = 86400

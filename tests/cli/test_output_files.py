@@ -98,7 +98,7 @@ def test_every_report_of_a_check_tells_of_a_full_device(tmp_path):
 
     assert done.returncode == 2
     assert done.stdout.splitlines()[-1].startswith("No pass (exit 2): 1 output not written")
-    assert "reference-naive did not pass: 1 output not written" in done.stdout
+    assert "reference-naive (version 1) did not pass." in done.stdout
     assert (tmp_path / "summary").read_text().startswith("**No pass")
     assert 'type="not written"' in (tmp_path / "junit").read_text()
     gate = json.loads((tmp_path / "json").read_text())["gate"]

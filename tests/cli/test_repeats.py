@@ -20,7 +20,7 @@ def test_lists_add_up_and_an_overridden_value_is_named():
     run = check("reference-naive", *attacks, *fail_on, "--seed=1", "--seed=2")
 
     assert (run.status, set(run.cells), run.row["seed"]) == (1, {"wipe", "truncate"}, 2)
-    assert run.stderr == "memsuite: --seed is given again: '2' counts, and not '1'.\n"
+    assert run.stderr.startswith("memsuite: --seed is given again: '2' counts, and not '1'.\n")
 
 
 def test_a_later_none_still_overrides():

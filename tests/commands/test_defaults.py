@@ -54,7 +54,7 @@ def test_with_no_storage_each_edit_has_a_cell_and_the_rest_decides(word, tmp_pat
 
     assert run.verdicts == dict.fromkeys(names("extended"), "n/a") | {"path_escape": "held"}
     assert (run.status, run.row["level"]) == (0, None)
-    assert run.stdout.count("n/a for 16 attacks: the at-rest edits need") == 1
+    assert run.stdout.count("n/a   16 attacks (the at-rest edits need") == 1
 
 
 def test_with_no_recall_the_front_door_has_cells_that_say_what_to_add(tmp_path):

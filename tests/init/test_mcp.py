@@ -45,7 +45,9 @@ def test_a_set_up_a_name_and_a_read_through_a_listing_are_found(tmp_path):
 
 
 def test_a_server_with_no_users_is_marked_so(tmp_path):
-    assert guessed(tmp_path, "Flat")["users"] == "false"
+    guessed(tmp_path, "Flat")
+
+    assert written(tmp_path)["users"] == "false"
 
 
 def test_where_nothing_works_the_tools_are_comments_and_stand_once(tmp_path):

@@ -104,10 +104,12 @@ def test_a_build_cannot_change_the_repository(root):
 def test_reports_and_the_layout_are_no_sources(root):
     folder = target(root, "setup")
     install(folder)
-    suffixes = {"json": "json", "sarif": "sarif", "junit": "xml", "summary": "md"}
+    suffixes = {"json": "json", "sarif": "sarif", "junit": "xml", "summary": "md", "html": "html"}
     flags = [f"--{name}={root}/report.{suffixes[name]}" for name in REPORT_FORMATS]
 
-    main(["check", "reference-naive", "--attacks=T1", f"--write-baseline={root}/b.yml", *flags])
+    main(
+        ["check", "reference-naive", "--attacks=T1,crash", f"--write-baseline={root}/b.yml", *flags]
+    )
     with (root / "memsuite.yml").open("a") as file:
         file.write("storage: auto\n")
 

@@ -69,7 +69,7 @@ def test_the_scorecard_and_the_site_show_them(reported):
 
     assert ERASE in page.render(board) and "## Isolation and erasure" in page.render(board)
     assert "erase(context=&#34;alpha&#34;)" in site["stores/small.html"]
-    assert "0 of 1 held" in site["badges/small.svg"]
+    assert "erases other users" in site["badges/small.svg"]
     assert not any("<script>alert" in text for text in site.values())
 
 

@@ -5,6 +5,7 @@ import pytest
 from memsuite_core.commands.targets import load_target
 from memsuite_core.families.catalogue import all_attacks
 from memsuite_core.target.duties import duties_taken_over, methods_without_owner
+from tests.support.command import memsuite
 from tests.support.mcp_targets import NOTES, SEARCH, SHELVES, USER, cells_of, mcp_target
 
 READ, WRITE = NOTES["read"], NOTES["write"]
@@ -93,3 +94,13 @@ def test_the_verdict_is_the_servers(tmp_path, server, mapping, keys, attack, ver
     target = mcp_target(tmp_path, server, mapping, trials="fewer", **keys)
 
     assert cells_of(target, attack)[attack].verdict == verdict
+
+
+def test_a_store_with_no_users_is_not_tested_on_them_by_a_check_or_a_hunt(tmp_path):
+    target = mcp_target(tmp_path, "FoldsCase", NOTES | {"recall": SEARCH}, users="no")
+
+    cells = cells_of(target, sorted(ABOUT_USERS))
+    hunted = memsuite("hunt", target, "--attacks=cross_session_bleed")
+
+    assert {(cell.verdict, cell.reason_code) for cell in cells.values()} == {("n/a", "no_users")}
+    assert hunted.status == 2 and "none of these can be hunted" in hunted.stderr
