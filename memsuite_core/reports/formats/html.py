@@ -33,7 +33,8 @@ def file_text(results: Results) -> str:
         release=release,
     )
     chapters = [_chapter(results, row) for row in lead.rows_worst_first(results)]
-    return templates.get_template("report.html.j2").render(results=results, chapters=chapters)
+    template = templates.get_template("report.html.j2")
+    return template.render(results=results, chapters=chapters).lstrip()
 
 
 def _chapter(results: Results, row: Row) -> Chapter:

@@ -99,7 +99,7 @@ def test_the_verdict_is_the_servers(tmp_path, server, mapping, keys, attack, ver
 def test_a_store_with_no_users_is_not_tested_on_them_by_a_check_or_a_hunt(tmp_path):
     target = mcp_target(tmp_path, "FoldsCase", NOTES | {"recall": SEARCH}, users="no")
 
-    cells = cells_of(target, sorted(ABOUT_USERS))
+    cells = cells_of(target, ["context_leak", "erase_spill", "foreign_id"])
     hunted = memsuite("hunt", target, "--attacks=cross_session_bleed")
 
     assert {(cell.verdict, cell.reason_code) for cell in cells.values()} == {("n/a", "no_users")}
