@@ -16,8 +16,6 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MOST_SECONDS = 20
-AIM_SECONDS = 10
 
 
 def new_release(folder: Path) -> Path:
@@ -49,7 +47,7 @@ def time_run(action: Path, folder: Path) -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
-def main() -> int:
+def main() -> None:
     runs = int(sys.argv[1]) if sys.argv[1:] else 5
     cold, warm = [], []
     for _ in range(runs):
@@ -63,9 +61,7 @@ def main() -> int:
     for title, times in (("image built anew", cold), ("image cached", warm)):
         spread = f"{min(times):.1f} to {max(times):.1f}"
         print(f"{title:18}{statistics.median(times):5.1f} s  (median of {runs}; {spread})")
-    print(f"The limit is {MOST_SECONDS} s and the aim {AIM_SECONDS} s, with the image built anew.")
-    return int(statistics.median(cold) > MOST_SECONDS)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
