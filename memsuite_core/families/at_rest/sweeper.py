@@ -140,7 +140,7 @@ class Sweeper:
         return self.run([EditStep(self._attack, edit.variant)])
 
     def _player(self, moment: Moment, steps: Sequence[EditStep]) -> Player:
-        return Player(moment, steps, self._controls.honest, moment.paths, needs_effect=True)
+        return Player(moment, steps, self._controls.honest, moment.paths)
 
     def _admit(self, moment: Moment) -> None:
         """A path is asked in this state only if it serves the same twice, with no signal."""

@@ -79,8 +79,6 @@ class Player:
     steps: Sequence[EditStep]
     honest: HonestReads
     paths: Sequence[ReadPath]
-    needs_effect: bool = False
-    """An audit's finding counts against a read only if that read was not honest."""
 
     def play(
         self,
@@ -99,7 +97,7 @@ class Player:
             if not runs[0].result or _is_decided(run):
                 break
         is_added = any(step.is_added for step in self.steps)
-        outcome = judge_paths([run.seen for run in runs], is_added, self.needs_effect)
+        outcome = judge_paths([run.seen for run in runs], is_added)
         deciding = next((run for run in runs if run.seen.path == outcome.path), runs[0])
         answers = deciding.result.answers if deciding.result else []
         trial = Trial(

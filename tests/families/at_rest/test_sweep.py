@@ -168,3 +168,10 @@ def test_an_archive_of_a_grown_store_is_residue(store, tmp_path):
     cell = check(target(tmp_path, store), "--attacks", "erase_residue").cells["erase_residue"]
 
     assert cell["verdict"] == "broken" and "{context}.archive.gz" in cell["reason"]
+
+
+@pytest.mark.slow
+def test_an_added_trial_does_not_blame_a_read_for_a_file_that_only_the_audit_uses(tmp_path):
+    run = check(target(tmp_path, "AuditsEveryFile"), "--attacks", "standard")
+
+    assert (run.status, run.row["level"]) == (0, 4), run.stdout
