@@ -17,6 +17,7 @@ env:
   MEMPALACE_EMBEDDING_API_MODEL: stand-in
   ANONYMIZED_TELEMETRY: "False"
 mcp:
+  users: false # a palace is one person's, and its wings are that person's projects
   empty: [Chroma database missing, No palace found, Drawer not found]
   write:
     tool: mempalace_add_drawer
@@ -46,3 +47,8 @@ storage:
   content: document
   metadata: [metadata.room]
   slot: [id, segment_id, embedding_id, seq_id]
+causes:
+  crash: >-
+    The server checks the database through a read-only connection, which cannot roll back the journal
+    that a crash leaves. It then refuses every call. Opening it for writing first would close this.
+  erase_residue: Chroma's queue of past writes, `embeddings_queue`, keeps the text of a deleted drawer.
