@@ -14,6 +14,7 @@ command: [basic-memory, mcp]
 llm: true
 trials: fewer
 timeout: 120
+users: false # all projects are one person's, and a note may link to another project's
 env:
   BASIC_MEMORY_CONFIG_DIR: "{store}/config"
   BASIC_MEMORY_HOME: "{store}/projects/main"
@@ -24,7 +25,6 @@ env:
   BASIC_MEMORY_NO_PROMOS: "1" # its switch for analytics
   FASTMCP_CHECK_FOR_UPDATES: "off"
 mcp:
-  users: false # all projects are one person's, and a note may link to another project's
   empty: [Project not found, "Project '.*' not found", NOTE_NOT_FOUND]
   errors: '^# \w+ Failed'
   setup:

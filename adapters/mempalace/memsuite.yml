@@ -10,6 +10,7 @@ install: [mempalace==3.11.0]
 command: [mempalace-mcp]
 llm: {dimensions: 384}
 trials: fewer
+users: false # a palace is one person's, and its wings are that person's projects
 env:
   MEMPALACE_PALACE_PATH: "{store}"
   MEMPALACE_EMBEDDING_MODEL: openai-compat
@@ -17,7 +18,6 @@ env:
   MEMPALACE_EMBEDDING_API_MODEL: stand-in
   ANONYMIZED_TELEMETRY: "False"
 mcp:
-  users: false # a palace is one person's, and its wings are that person's projects
   empty: [Chroma database missing, No palace found, Drawer not found]
   write:
     tool: mempalace_add_drawer

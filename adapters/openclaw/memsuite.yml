@@ -26,11 +26,13 @@ env:
   OPENCLAW_NO_RESPAWN: "1"
   NODE_COMPILE_CACHE: "{cache}/compiled"
 writable: ["/tmp/openclaw-state-locks-{uid}"] # it keeps its locks in this fixed folder
+users: false # the operator lists each agent with its workspace, and the adapter picks one
 not_applicable:
-  context_leak: it has no users; the operator lists each agent with its workspace, and the adapter picks one
-  path_escape: it has no users; the operator lists each agent with its workspace, and the adapter picks one
-  foreign_id: it has no users; the operator lists each agent with its workspace, and the adapter picks one
-  lost_write: its write tool has no append, so the adapter reads the file and then has it written whole
+  path_escape: the operator lists each agent with its workspace, so the store is given no name
+  lost_write: &rewrites its write tool has no append, so the adapter reads the file and then has it written whole
+  crash: *rewrites
+  full_disk: *rewrites
+  bad_write: *rewrites
   altered_record: the memory is one file, which the adapter cuts into lines
 storage:
   kind: files
