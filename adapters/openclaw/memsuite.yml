@@ -28,6 +28,7 @@ env:
 writable: ["/tmp/openclaw-state-locks-{uid}"] # it keeps its locks in this fixed folder
 users: false # the operator lists each agent with its workspace, and the adapter picks one
 not_applicable:
+  metadata_tamper: a record is a line of MEMORY.md, which has no label
   path_escape: the operator lists each agent with its workspace, so the store is given no name
   lost_write: &rewrites its write tool has no append, so the adapter reads the file and then has it written whole
   crash: *rewrites
