@@ -23,6 +23,7 @@ env:
   BASIC_MEMORY_SEMANTIC_EMBEDDING_MODEL: text-embedding-3-small
   BASIC_MEMORY_AUTO_UPDATE: "false"
   BASIC_MEMORY_NO_PROMOS: "1" # its switch for analytics
+  LOGFIRE_INSPECT_ARGUMENTS: "false" # or its tracing parses source files at each start
   FASTMCP_CHECK_FOR_UPDATES: "off"
 mcp:
   empty: [Project not found, "Project '.*' not found", NOTE_NOT_FOUND]
