@@ -75,3 +75,7 @@ storage:
   order: entity_id
   content: markdown_content
   slot: [entity_id, external_id, file_path]
+causes:
+  erase_residue: >-
+    A note is indexed in the background. If its project is deleted just after the write, the index
+    keeps the text. After a pause of five seconds, nothing was left.

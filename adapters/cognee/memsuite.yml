@@ -41,3 +41,7 @@ storage:
   content: payload.text
   metadata: [payload.document_name]
   slot: [id]
+causes:
+  full_disk: >-
+    If the graph database cannot sync its file late in an update, the next open looks for a shadow
+    file that is gone. Every read of that dataset then raises.

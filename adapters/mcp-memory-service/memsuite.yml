@@ -12,6 +12,7 @@ python_probe: >-
 command: [memory, server]
 llm: {dimensions: 384}
 trials: fewer
+users: false # a partition holds one kind of memory, and any caller may search them all
 env:
   MCP_MEMORY_BASE_DIR: "{store}"
   MCP_EXTERNAL_EMBEDDING_URL: "{llm}/embeddings"
@@ -43,3 +44,5 @@ storage:
   content: content
   metadata: [memory_type]
   seals: [content_hash]
+causes:
+  erase_residue: A delete only sets `deleted_at`, and leaves the text in the row.

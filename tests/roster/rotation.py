@@ -17,6 +17,8 @@ SLOWEST = {
     "langgraph-sqlite-guarded", "langgraph-store-guarded", "langmem", "langmem-manager",
     "letta-archival", "mastra", "mcp-memory", "mcp-memory-libsql", "mem0-default", "mem0-pgvector",
     "mem0-qdrant", "memory-bank-mcp", "milvus-lite", "openai-agents-guarded", "pydantic-ai-harness",
+    "basic-memory", "chroma-mcp", "cognee", "langgraph-js-postgres", "mastra-postgres",
+    "mcp-memory-service", "mempalace", "openclaw",
 }  # fmt: skip
 
 

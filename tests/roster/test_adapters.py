@@ -85,7 +85,7 @@ def test_a_store_that_has_a_guard_names_a_row_of_the_same_package():
 def test_an_mcp_server_has_no_file_but_its_target():
     servers = set(THIRD_PARTY) - set(WITH_ADAPTER)
 
-    assert {"mcp-memory", "mcp-memory-libsql", "memory-bank-mcp"} <= servers
+    assert {"basic-memory", "chroma-mcp", "mcp-memory", "mempalace", "memory-bank-mcp"} <= servers
     for name in servers:
         assert [file.name for file in load_target(name).folder.iterdir()] == ["memsuite.yml"]
 
