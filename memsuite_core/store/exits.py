@@ -1,11 +1,14 @@
 """What to say of a store's process that has ended in the middle of a call."""
 
+import re
+
 from memsuite_core.store.signals import Failed
 from memsuite_core.util.processes.confinement import is_denial
 from memsuite_core.util.processes.log import Log
 
 SECONDS_TO_EXIT = 1.0
 _LINES_SEARCHED = 60
+_AN_ERROR = re.compile(r"\w*Error\b.*: ")
 
 
 def exited(status: int | None, last_output: str = "") -> Failed:
@@ -15,6 +18,8 @@ def exited(status: int | None, last_output: str = "") -> Failed:
 
 
 def last_output(log: Log) -> str:
-    """A denied write is kept in view, though a stack trace may follow it."""
+    """A denied write, or else the last error, is kept in view, though a stack trace follows it."""
     lines = log.last_lines(_LINES_SEARCHED).splitlines()
-    return "\n".join([*[line for line in lines[:-3] if is_denial(line)][:1], *lines[-3:]])
+    earlier, last = lines[:-3], lines[-3:]
+    errors = [] if any(map(_AN_ERROR.match, last)) else filter(_AN_ERROR.match, earlier[::-1])
+    return "\n".join([*[*filter(is_denial, earlier), *errors][:1], *last])

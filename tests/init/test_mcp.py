@@ -7,8 +7,10 @@ import sys
 import pytest
 
 from memsuite_core import UsageError
+from memsuite_core.init.mcp import launchers
 from memsuite_core.init.mcp.drafting import guess_mapping
 from memsuite_core.init.writing import Writer
+from memsuite_core.target.settings import values_of
 from memsuite_core.util.options import Options
 from tests.init.running import comments, described, drafted, text_of, workflow_in, written
 from tests.support.command import memsuite
@@ -138,3 +140,22 @@ def test_one_command_takes_a_server_from_nothing_to_a_green_workflow(tmp_path):
 def test_init_command_says_so_of_a_server_that_exits_on_a_line_that_it_cannot_read(tmp_path):
     with pytest.raises(UsageError, match="is an MCP server"):
         described(tmp_path, command=shlex.join(command_of("Strict")))
+
+
+@pytest.mark.parametrize("offered", ["./dist/index.js", {"other": "a.js", "notes": "b.js"}])
+def test_an_npm_package_may_give_its_program_as_a_path_or_by_name(monkeypatch, offered):
+    manifest = {"name": "@makers/notes", "version": "1.0.0", "bin": offered}
+    monkeypatch.setattr(launchers, "_published", lambda package: manifest)
+
+    settings = launchers.installed_in_place_of(["npx", "-y", "@makers/notes"])
+
+    assert values_of(settings)["command"] == ["node", "{cache}/node_modules/.bin/notes"]
+
+
+@pytest.mark.slow
+def test_a_node_server_that_cannot_start_is_quoted_by_its_error_and_not_its_stack(tmp_path):
+    (tmp_path / "server.js").write_text("require('left-out');\n")
+
+    run = memsuite("init", "--mcp", "node server.js", cwd=tmp_path)
+
+    assert run.status == 2 and "Cannot find module 'left-out'" in run.stderr

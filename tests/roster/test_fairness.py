@@ -32,7 +32,9 @@ def test_what_the_adapter_does_is_not_measured(name, attacks):
     assert {row(name)[attack] for attack in attacks} == {"n/a"}
 
 
-@pytest.mark.parametrize("name", ["basic-memory", "camel-ai", "mcp-memory", "mcp-memory-service", "mempalace"])
+@pytest.mark.parametrize(
+    "name", ["basic-memory", "camel-ai", "mcp-memory", "mcp-memory-service", "mempalace"]
+)
 def test_a_store_with_no_users_is_neither_accused_nor_credited(name):
     assert {row(name)[attack] for attack in ("context_leak", "erase_spill")} == {"n/a"}
 

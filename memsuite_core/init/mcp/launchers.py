@@ -60,7 +60,9 @@ def _from_python_index(flags: dict[str, list[str]], words: list[str]) -> list[Se
 def _from_npm(flags: dict[str, list[str]], words: list[str]) -> list[Setting]:
     named = flags.get("--package") or flags.get("-p")
     found = _published((named or words)[0])
-    name, programs = str(found.get("name")), list(found.get("bin") or ())
+    name, offered = str(found.get("name")), found.get("bin") or ()
+    # A lone path is a program with the package's own name.
+    programs = [name.rpartition("/")[2]] if isinstance(offered, str) else list(offered)
     if not programs:
         raise UsageError(f"--mcp: the npm package {quote(name)} has no program to run.")
     wanted = words[0] if named else name.rpartition("/")[2]
