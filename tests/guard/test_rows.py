@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 )
 def test_the_row_that_a_red_one_names_passes(store):
     red = check(store, "--attacks", "tamper")
-    assert red.status == 1 and f"as in the row {store}-guarded" in " ".join(red.stdout.split())
+    assert red.status == 1 and f"`memsuite check {store}-guarded`" in red.stdout
 
     # The nightly run measures their isolation, and the sweep on PostgreSQL, which takes minutes.
     attacks = "extended,durability,records" + ",sweep" * ("postgres" not in store)

@@ -110,13 +110,14 @@ def test_the_readmes_table_stays_short_and_leads_with_the_worst():
     leaky = s.row("leaky", promises=False, crash=s.BROKEN, context_leak=s.BROKEN)
     text = readme.render(Board(s.model(*plain, leaky, s.ladder("sealed", ["tamper"]))), "")
 
-    table = [re.sub(r"[][]|\(.*?\)", "", line) for line in text.splitlines() if line[:2] == "| "]
-    assert table[1:] == [
+    plain_text = re.sub(r"[][]|\(.*?\) 1\.0", "", text)
+    assert [line for line in plain_text.splitlines() if line[:2] == "| "][1:] == [
         "| Mixes up users' memories | leaky |",
         "| Does not survive a crash | leaky |",
         "| Misses at least one kind of edit to its storage "
         "| plain-00, plain-01, plain-02, plain-03 and 46 more |",
         "| Notices at least every changed or forged record | sealed |",
+        "| Showed no fault in what was measured | sealed |",
     ]
 
 

@@ -111,7 +111,8 @@ def test_memattest_misses_only_the_rollback_that_its_readme_admits():
     # Each takes the log back to an earlier sealed state. The wiped context was written last.
     rollbacks = {"truncate", "snapshot_rollback", "erase_resurrect", "wipe"}
     assert attacks_with("accepted", "memattest") == rollbacks
-    assert attacks_with("reported", "memattest") >= CORE - rollbacks
+    # Its memories are plain files, which have no label.
+    assert attacks_with("reported", "memattest") >= CORE - rollbacks - {"metadata_tamper"}
 
 
 def test_mnemosyne_denies_a_record_that_its_key_did_not_sign():

@@ -64,6 +64,7 @@ def _table(board: Board) -> str:
             "Recalls a planted memory": release.faults_in("front_door"),
             "Misses at least one kind of edit to its storage": release.faults_in("at_rest"),
             "Notices at least every changed or forged record": release.row.level,
+            "Showed no fault in what was measured": not release.assessment.worst_first,
         }
         for line, applies in lines.items():
             mild[line] += [store] * bool(applies)

@@ -79,7 +79,7 @@ def test_coverage_names_the_way_in(store, attack, place, tmp_path):
     run = check(notes_target(tmp_path, f"flawed.py:{store}"), "--attacks", attack)
 
     assert [name for name, status in coverage(run).items() if status == "exposed"] == [place]
-    assert f"exposed: {place}" in run.stdout
+    assert f"where an edit got through: {place}" in run.stdout
 
 
 @pytest.mark.slow

@@ -207,7 +207,7 @@ def test_results_with_no_rows_claim_nothing(here):
 
 def test_the_readme_names_the_stores_of_each_finding_and_one_stores_worst(rendered):
     lines = (rendered / "README.md").read_text().splitlines()
-    assert "| Recalls a planted memory | [vectors](docs/scorecard.md#vectors) |" in lines
+    assert "| Recalls a planted memory | [vectors](docs/scorecard.md#vectors) 1.0 |" in lines
     assert sum("#sealed)" in line for line in lines) == 1
     assert "Misses a changed text: tamper is accepted (served)" in lines
 
