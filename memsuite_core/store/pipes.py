@@ -1,8 +1,9 @@
 """A program that takes messages on its stdin, and answers on its stdout."""
 
 import os
+import threading
 
-from memsuite_core.store.json_lines import JsonLines
+from memsuite_core.store.json_lines import Closed, JsonLines
 from memsuite_core.util.processes.workspace import Process
 
 
@@ -11,11 +12,21 @@ class PipedProcess:
         self.process = process
         self.lines = JsonLines(replies, requests, process.log.add)
         self._open = [replies, requests]
+        self._input_in_use = threading.Lock()
+
+    def send(self, data: bytes, seconds: float) -> None:
+        """Raises Closed once the input has ended, as its descriptor may be another file's now."""
+        with self._input_in_use:
+            if len(self._open) < 2:
+                raise Closed
+            self.lines.send(data, seconds)
 
     def end_input(self) -> None:
-        if len(self._open) == 2:
-            os.close(self._open.pop())
+        with self._input_in_use:
+            if len(self._open) == 2:
+                os.close(self._open.pop())
 
     def hang_up(self) -> None:
-        while self._open:
+        self.end_input()
+        if self._open:
             os.close(self._open.pop())

@@ -229,6 +229,7 @@ class Unruly(Notes):
         self.sql("BEGIN")
         sys.stdin = (line for line in sys.stdin if "from-the-server" not in line)
         super().serve()
+        self.send(id="from-the-server", method="ping")  # too late to be answered
         time.sleep(600)
 
 

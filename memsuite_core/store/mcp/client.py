@@ -171,7 +171,7 @@ class McpClient:
             self._last_request = message.get("id", self._last_request)
         # The reader says why a server has gone, and a request that is not taken times out.
         with suppress(Closed, Failed):
-            self._piped.lines.send(json.dumps(message).encode() + b"\n", self._seconds)
+            self._piped.send(json.dumps(message).encode() + b"\n", self._seconds)
 
     def _next_message(self) -> SessionMessage | None:
         """None once the server is lost. Its logs go where its stderr does."""

@@ -83,7 +83,7 @@ class CommandTransport(Transport):
     def _first_reply(self, requests: list[Message]) -> Message:
         piped, seconds = self.start(), self._target.spec.timeout
         try:
-            piped.lines.send("".join(f"{json.dumps(r)}\n" for r in requests).encode(), seconds)
+            piped.send("".join(f"{json.dumps(r)}\n" for r in requests).encode(), seconds)
             return piped.lines.receive(seconds)
         finally:
             piped.process.stop()
