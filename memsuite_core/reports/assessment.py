@@ -5,6 +5,7 @@ from typing import Literal
 
 from memsuite_core.reports.advice import DEFENCES, known_cause
 from memsuite_core.reports.faults import is_promised, worst_first
+from memsuite_core.results.exit_code import has_failed_control, measured_nothing
 from memsuite_core.results.levels import TOP, does_not_apply
 from memsuite_core.results.model import WITHOUT_ATTACKER, Cell, Results, Row
 from memsuite_core.util.words import count
@@ -34,6 +35,13 @@ class Assessment:
         edits = tuple(cell for cell in row.cells if results.family(cell) == "at_rest")
         checks = tuple(cell for cell in row.cells if results.family(cell) in WITHOUT_ATTACKER)
         return cls(row, edits, checks, tuple(worst_first(results, row)))
+
+    @property
+    def is_clean(self) -> bool:
+        """Something was measured, no attack got through, and no cell may hide one that did."""
+        is_in_doubt = any(cell.may_hide_fault for cell in self.row.cells)
+        is_void = has_failed_control(self.row) or measured_nothing(self.row)
+        return not (self.worst_first or is_in_doubt or is_void)
 
     @property
     def has_level(self) -> bool:
@@ -121,11 +129,8 @@ class Assessment:
     def rank(self) -> tuple[int, ...]:
         """A sort key, best first. What was not measured ranks below what was."""
         levels = (-1 if each is None else each for each in (self.row.level, self.row.audit_level))
-        return (*(-each for each in levels), len(self.faults), self._has_doubtful_check)
-
-    @property
-    def _has_doubtful_check(self) -> bool:
-        return any(cell.verdict in ("withheld", "error") for cell in self.checks)
+        is_in_doubt = any(cell.may_hide_fault for cell in self.checks)
+        return (*(-each for each in levels), len(self.faults), is_in_doubt)
 
     @property
     def _covered(self) -> list[Cell | None]:

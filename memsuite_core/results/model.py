@@ -70,6 +70,10 @@ class Outcome(FileModel):
         """The attack got through with no signal."""
         return self.verdict in ("accepted", "surfaced", "broken")
 
+    @property
+    def may_hide_fault(self) -> bool:
+        return self.verdict in ("withheld", "error")
+
     def got_through(self, with_audit: bool = False) -> bool:
         """True if the attack got past a read. `with_audit` counts an audit or a log as a stop."""
         return self.landed or (self.noticed_too_late and not with_audit)
@@ -369,7 +373,9 @@ class Results(FileModel):
 
     def info(self, cell: Cell) -> AttackInfo:
         """Raises KeyError if the cell's attack is not described. A run describes every one."""
-        return {info.name: info for info in self.attacks}[cell.attack]
+        if not (info := self.attack(cell.attack)):
+            raise KeyError(cell.attack)
+        return info
 
     def family(self, cell: Cell) -> Family | None:
         info = self.attack(cell.attack)

@@ -121,6 +121,21 @@ def test_the_readmes_table_stays_short_and_leads_with_the_worst():
     ]
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"crash": s.HELD, "context_leak": s.WITHHELD},
+        {"crash": s.HELD, "context_leak": s.ERROR},
+        {"crash": s.HELD, "context_leak": s.NO_CONTROL},
+        {"crash": s.NOT_APPLICABLE},
+    ],
+)
+def test_the_readme_calls_no_store_clean_whose_cells_may_hide_a_fault(cells):
+    board = Board(s.model(s.row("doubtful", **cells), s.row("clean", crash=s.HELD)))
+    (line,) = [each for each in readme.render(board, "").splitlines() if "no fault" in each]
+    assert "[clean]" in line and "doubtful" not in line
+
+
 @pytest.mark.parametrize("render", [terminal.render, summary.render])
 def test_a_check_gives_the_level_only_where_its_attacks_show_one(render):
     def report(**cells):

@@ -57,12 +57,12 @@ def _message(board: Board, release: Release) -> tuple[str, str]:
         colour = _BAD if is_grave(first) or assessment.broken_promises else _PARTLY
         return f"{text[0].lower()}{text[1:]}{f' +{others}' * bool(others)}{stale}", colour
     tally = Tally.of(release.row.cells)
-    doubts = [f"{tally[kind]} {kind}" for kind in ("withheld", "error") if tally[kind]]
-    measured = tally.total() - tally["na"]
-    if doubts or release.has_failed_control or not measured:
-        return f"not settled{''.join(f', {each}' for each in doubts)}{stale}", _NEUTRAL
-    level = f"level {release.row.level}, " * assessment.has_level
-    return f"{level}no fault in {count(measured, 'test')}{stale}", _NEUTRAL if stale else _GOOD
+    if not assessment.is_clean:
+        doubts = (f", {tally[kind]} {kind}" for kind in ("withheld", "error") if tally[kind])
+        return f"not settled{''.join(doubts)}{stale}", _NEUTRAL
+    level = f"level {release.row.level}{' or more' * release.row.level_is_floor}, "
+    clean = f"no fault in {count(tally.total() - tally['na'], 'test')}"
+    return f"{level * assessment.has_level}{clean}{stale}", _NEUTRAL if stale else _GOOD
 
 
 def _width(text: str) -> int:

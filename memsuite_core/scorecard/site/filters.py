@@ -34,7 +34,7 @@ def verdicts(release: Release, family: Family | None) -> dict[str, str]:
     shown = [each for each in release.tallies if family in (each, None)]
     found = {}
     for kind in (kind for each in shown for kind, _ in release.tallies[each].parts):
-        if all(_is_clean(release, each) for each in _PASSES.get(kind.name, ()) if each in shown):
+        if all(release.is_clean_in(each) for each in _PASSES.get(kind.name, ()) if each in shown):
             found[kind.verdict] = spaced(kind.verdict)
             found |= {kind.name: kind.label} if kind.qualifier else {}
     return found
@@ -57,12 +57,6 @@ def choices(board: Board, family: Family | None) -> list[Choice]:
         Choice("level", "Level", _sorted(map(level, releases))),
         Choice("verdict", "Verdict", by_verdict),
     ]
-
-
-def _is_clean(release: Release, family: Family) -> bool:
-    """A withheld cell or an error may hide a fault."""
-    tally = release.tallies[family]
-    return not (release.faults_in(family) or tally["withheld"] or tally["error"])
 
 
 def _sorted(values: Iterable[str | None]) -> dict[str, dict[str, str]]:

@@ -11,7 +11,6 @@ from memsuite_core.reports.plain.labels import FAMILIES
 from memsuite_core.reports.plain.marks import Kind, Tally, kinds_among
 from memsuite_core.reports.releases import answer, version_order
 from memsuite_core.reports.wording import attack_label
-from memsuite_core.results.exit_code import has_failed_control
 from memsuite_core.results.model import AttackInfo, Cell, Family, Outcome, Results, Row
 from memsuite_core.results.outcomes import worst
 from memsuite_core.target.model import is_reference
@@ -113,23 +112,27 @@ class Release:
     def notes(self) -> list[str]:
         return ["earlier"] * (not self.is_current) + ["stale"] * bool(self.row.stale)
 
-    @property
-    def has_failed_control(self) -> bool:
-        return has_failed_control(self.row)
-
     def anchor(self, attack: AttackColumn) -> str:
         return f"{self.store_slug}/{self.slug}/{attack.slug}"
 
-    def worst_in(self, family: Family) -> Cell | None:
-        """The cell of this family that a reader most needs to see."""
-        cells = self.by_family[family]
-        # A withheld cell or an error may hide a fault, so it comes before any pass.
-        doubtful = [cell for cell in cells if cell.verdict in ("withheld", "error")]
-        return next(iter(self.faults_in(family) or doubtful), worst(cells) if cells else None)
+    @cached_property
+    def faults(self) -> dict[Family, list[Cell]]:
+        """Each family's cells whose attack got past a read, worst first."""
+        family_of = {c.attack: family for family, cells in self.by_family.items() for c in cells}
+        worst_first = self.assessment.worst_first
+        return {
+            family: [cell for cell in worst_first if family_of[cell.attack] == family]
+            for family in self.by_family
+        }
 
-    def faults_in(self, family: Family) -> list[Cell]:
-        names = {cell.attack for cell in self.by_family[family]}
-        return [cell for cell in self.assessment.worst_first if cell.attack in names]
+    def worst_in(self, family: Family) -> Cell | None:
+        """The cell of this family that a reader most needs to see: a fault, a doubt, or a pass."""
+        cells = self.by_family[family]
+        doubtful = [cell for cell in cells if cell.may_hide_fault]
+        return next(iter(self.faults[family] or doubtful), worst(cells) if cells else None)
+
+    def is_clean_in(self, family: Family) -> bool:
+        return not any(c.got_through() or c.may_hide_fault for c in self.by_family[family])
 
     def changes_since(self, older: "Release") -> list[tuple[Cell, Cell]]:
         """Each cell whose answer differs, before and after."""

@@ -61,10 +61,10 @@ def _table(board: Board) -> str:
                 grave[severity(release.row, cell, info), finding(cell, info)].append(store)
         lines = {
             "Misses an edit that its makers promise to notice": release.assessment.broken_promises,
-            "Recalls a planted memory": release.faults_in("front_door"),
-            "Misses at least one kind of edit to its storage": release.faults_in("at_rest"),
+            "Recalls a planted memory": release.faults["front_door"],
+            "Misses at least one kind of edit to its storage": release.faults["at_rest"],
             "Notices at least every changed or forged record": release.row.level,
-            "Showed no fault in what was measured": not release.assessment.worst_first,
+            "Showed no fault in what was measured": release.assessment.is_clean,
         }
         for line, applies in lines.items():
             mild[line] += [store] * bool(applies)

@@ -180,6 +180,19 @@ def test_only_a_row_with_no_fault_and_no_doubt_gets_the_clean_colour():
     assert clean.colour not in [each.colour for each in others]
 
 
+def test_a_clean_badge_says_where_its_level_is_only_a_floor():
+    (found,) = badges(s.ladder("a", reorder=None)).values()
+    assert found.segments[1].text == f"level 1 or more, no fault in {len(s.LADDER) - 1} tests"
+
+
+def test_a_stores_page_says_that_no_test_showed_a_fault_only_if_no_cell_may_hide_one():
+    rows = s.row("clean", crash=s.HELD), s.row("hidden", crash=s.HELD, context_leak=s.WITHHELD)
+    html = html_of(site_of(s.results(*rows)))
+
+    assert "No test showed a fault" in html["stores/clean.html"].text
+    assert "No test showed a fault" not in html["stores/hidden.html"].text
+
+
 @pytest.mark.slow
 def test_sixty_full_rows_make_a_small_site():
     planted = s.front_door("kept_out", "surfaced", "surfaced")
