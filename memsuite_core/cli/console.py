@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from memsuite_core.util.files.streams import STDOUT, descriptor_of
 from memsuite_core.util.lazy import LoadedOnUse
@@ -22,6 +22,13 @@ def say(message: str) -> None:
     with tqdm.tqdm.external_write_mode(sys.stderr) if is_terminal() else nullcontext():
         sys.stderr.write(printable_lines(message) + "\n")
         sys.stderr.flush()
+
+
+def progress_bar(title: str, total: int, layout: str) -> "tqdm.tqdm[NoReturn]":
+    """A bar that leaves no line behind."""
+    return tqdm.tqdm(
+        desc=title, total=total, bar_format=layout, file=sys.stderr, leave=False, dynamic_ncols=True
+    )
 
 
 def is_terminal() -> bool:

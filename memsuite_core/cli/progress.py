@@ -1,18 +1,10 @@
 """How far each row has come: a bar if stderr is a terminal, and plain lines if it is not."""
 
-import sys
 import threading
 import time
-from typing import TYPE_CHECKING
 
 from memsuite_core.cli import console
-from memsuite_core.util.lazy import LoadedOnUse
 from memsuite_core.util.options import Meter
-
-if TYPE_CHECKING:
-    import tqdm
-else:
-    tqdm = LoadedOnUse("tqdm")
 
 _SECONDS_BETWEEN_LINES = 15
 _LAYOUT = "{desc} {bar:20} {n}/{total} attacks, {elapsed}{postfix}"
@@ -33,7 +25,7 @@ class _Counting(Meter):
         self._begun.add(attack)
         self._show(self._before + len(self._begun) - 1, attack)
 
-    def reach(self, done: int) -> None:
+    def count_done(self, done: int) -> None:
         self._before, self._begun = done, set()
 
     def _show(self, done: int, attack: str) -> None:
@@ -48,8 +40,8 @@ class _Lines(_Counting):
         self._target, self._attacks = target, attacks
         self._due = 0.0
 
-    def reach(self, done: int) -> None:
-        super().reach(done)
+    def count_done(self, done: int) -> None:
+        super().count_done(done)
         self._due = 0.0
 
     def _show(self, done: int, attack: str) -> None:
@@ -61,15 +53,8 @@ class _Lines(_Counting):
 class _Bar(_Counting):
     def __init__(self, target: str, attacks: int) -> None:
         super().__init__()
-        self._bar = tqdm.tqdm(
-            desc=target,
-            total=attacks,
-            postfix="controls",
-            file=sys.stderr,
-            leave=False,
-            dynamic_ncols=True,
-            bar_format=_LAYOUT,
-        )
+        self._bar = console.progress_bar(target, attacks, _LAYOUT)
+        self._bar.set_postfix_str("controls")
         self._is_closed = threading.Event()
         self._clock = threading.Thread(target=self._tick, daemon=True)
         self._clock.start()

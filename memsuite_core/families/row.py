@@ -76,7 +76,7 @@ def measure_row(
     with closing(options.meter(spec.name, len(attacks))) as meter:
         for family, runner in runners.items():
             runner.meter = meter
-            meter.reach(len(trials))
+            meter.count_done(len(trials))
             if chosen := [a for a in attacks if a.family == family and a.name not in trials]:
                 trials |= runner.measure(chosen, lanes)
             # If two families report the same field, the earlier family's value wins.

@@ -1,7 +1,5 @@
 """What a store got wrong, worst first."""
 
-from collections.abc import Iterable
-
 from memsuite_core.results.model import AttackInfo, Cell, Results, Row
 
 _WORST_FIRST = (
@@ -10,9 +8,9 @@ _WORST_FIRST = (
 )  # fmt: skip
 
 
-def worst_first(results: Results, row: Row, cells: Iterable[Cell] | None = None) -> list[Cell]:
-    """Of these cells, or of the row's, those whose attack got past a read."""
-    faults = (cell for cell in (row.cells if cells is None else cells) if cell.got_through())
+def worst_first(results: Results, row: Row) -> list[Cell]:
+    """The row's cells whose attack got past a read."""
+    faults = (cell for cell in row.cells if cell.got_through())
     return sorted(faults, key=lambda cell: severity(row, cell, results.info(cell)))
 
 

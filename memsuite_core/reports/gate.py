@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from memsuite_core.reports.wording import on_channel, through
+from memsuite_core.reports.wording import on_channel, what_the_attacker_did
 from memsuite_core.results.exit_code import (
     ExitCode,
     has_failed_control,
@@ -61,7 +61,7 @@ def account(results: Results, cell: Cell) -> str:
     """A cell's gaps and its evidence, for a report that has one message for each cell."""
     parts = [sentence(results, cell, gap) for gap in cell.gaps]
     if cell.edit:
-        parts.append(f"The attacker {cell.edit}{through(cell)}.")
+        parts.append(what_the_attacker_did(cell))
     if cell.also_said:
         parts.append(f"The store also said, with no match under `alarms`: {cell.also_said}")
     if cell.tool_said:
@@ -77,8 +77,8 @@ def status_mark(cell: Cell, channel: Channel | None) -> str:
     return next((f", {gap.status}" for gap in marked), "")
 
 
-def statuses(cell: Cell) -> str:
-    """The same for a whole cell, whose channels may differ."""
+def status_marks(cell: Cell) -> str:
+    """Each status that the cell's channels have against the baseline, to follow its verdict."""
     return "".join(dict.fromkeys(status_mark(cell, gap.channel) for gap in cell.gaps))
 
 

@@ -15,6 +15,7 @@ from memsuite_core.reports.wording import (
     reading_notes,
     release,
     through,
+    what_the_attacker_did,
     words_or_reason,
 )
 from memsuite_core.results.exit_code import ExitCode, cell_fails, control_failures
@@ -78,7 +79,7 @@ def render_rows(results: Results, colour: bool = False) -> str:
 def fault_lines(cell: Cell, info: AttackInfo) -> list[str]:
     """A grave fault's title, and what is said of it before its calls."""
     title = f"{finding(cell, info)}: {cell.attack} is {_verdict(cell, None).text}"
-    story = f"The attacker {cell.edit}{through(cell)}." if cell.edit else words_or_reason(cell)
+    story = what_the_attacker_did(cell) or words_or_reason(cell)
     lines = [title, *filter(None, [_known_reasons(cell), story]), *diff_lines(cell)]
     return lines + ["The calls that show it, from an empty store:"] * bool(cell.calls)
 
@@ -93,17 +94,19 @@ def _row(results: Results, row: Row) -> Iterator[_Block]:
     faults += [c for c in row.cells if c.noticed and c not in faults and _is_named_by_fail_on(c)]
     # What fails this check comes before the gaps that the baseline knows.
     faults.sort(key=lambda cell: not cell_fails(cell))
+    # A grave fault has a block to itself. The milder ones of a family share a table.
     groups = defaultdict[str | None, list[Cell]](list)
     for cell in faults:
         groups[cell.attack if is_grave(cell) else results.family(cell)].append(cell)
-    for name, cells in groups.items():
-        if name == cells[0].attack:
-            yield _fault(results, cells[0])
+    for first, *others in groups.values():
+        if is_grave(first):
+            yield _fault(results, first)
         else:
-            yield from _table(results, _TITLES[name], cells)
+            yield from _table(results, _TITLES[results.family(first)], [first, *others])
     errors = [cell for cell in row.cells if cell.verdict == "error"]
     yield from _table(results, "These ended in an error, which is no verdict:", errors)
-    yield [[_Span(headline(row))], *_folded([c for c in row.cells if c not in faults + errors])]
+    told = {cell.attack for cell in faults + errors}
+    yield [[_Span(headline(row))], *_folded([c for c in row.cells if c.attack not in told])]
     notes = [*level_notes(results, row), *reading_notes(row), *_places(row)]
     if command := lead.repeat_command(results, row):
         notes.append(f"To repeat one attack (--keep DIR leaves the store and a diff): {command}")

@@ -116,6 +116,11 @@ def through(outcome: Outcome) -> str:
     return path + "; refused at first, then served on a retry or after a restart" * outcome.on_retry
 
 
+def what_the_attacker_did(cell: Cell) -> str:
+    """A sentence, or nothing for a cell with no edit."""
+    return f"The attacker {cell.edit}{through(cell)}." if cell.edit else ""
+
+
 def is_outside_promise(row: Row, cell: Cell) -> bool:
     covers = row.claims.covers if row.claims and row.claims.tamper_evidence else None
     return cell.verdict == "accepted" and covers is not None and cell.attack not in covers

@@ -25,7 +25,7 @@ class Meter:
     def begin(self, attack: str) -> None:
         """An attack's trials are about to be played."""
 
-    def reach(self, done: int) -> None:
+    def count_done(self, done: int) -> None:
         """So many of the row's attacks have their cells."""
 
     def close(self) -> None:

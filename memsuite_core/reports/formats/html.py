@@ -38,10 +38,11 @@ def file_text(results: Results) -> str:
 
 
 def _chapter(results: Results, row: Row) -> Chapter:
-    faults = worst_first(results, row)
-    undecided = [cell for cell in row.cells if cell.verdict in ("error", "withheld", "n/a")]
-    passes = [cell for cell in row.cells if cell not in faults + undecided]
-    return Chapter(row, faults, passes, undecided)
+    passes, undecided = list[Cell](), list[Cell]()
+    for cell in row.cells:
+        if not cell.got_through():
+            (undecided if cell.may_hide_fault or cell.verdict == "n/a" else passes).append(cell)
+    return Chapter(row, worst_first(results, row), passes, undecided)
 
 
 FORMAT = ReportFormat("HTML, for an auditor", file_text)

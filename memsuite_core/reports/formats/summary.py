@@ -18,7 +18,7 @@ from memsuite_core.reports.wording import (
     places_by_status,
     reading_notes,
     release,
-    through,
+    what_the_attacker_did,
     words_or_reason,
 )
 from memsuite_core.results.exit_code import control_failures
@@ -79,8 +79,8 @@ def _row(results: Results, row: Row) -> Iterator[str]:
     yield from _front_door([(cell, info) for cell, info in cells if cell.channels is not None])
     yield from _checks(results, checks)
     yield from _list("Known gaps", gate.sentences(results, row, gate.KNOWN))
-    faults = worst_first(results, row, (cell for cell, _ in cells))
-    yield from _gaps([(cell, results.info(cell)) for cell in faults])
+    faults = ((cell, results.info(cell)) for cell in worst_first(results, row))
+    yield from _gaps([(cell, info) for cell, info in faults if info.family not in WITHOUT_ATTACKER])
     if places := places_by_status(row):
         yield "<details><summary>Places in the store</summary>\n"
         yield from (f"- {status}: {escape(', '.join(each))}" for status, each in places.items())
@@ -116,7 +116,7 @@ def _checks(results: Results, cells: list[Cell]) -> Iterator[str]:
 
 def _line(cell: Cell, info: AttackInfo, verdict: str, *rest: str) -> list[str]:
     marked = f"{_MARKS.get(cell.verdict, '✅')} {verdict}"
-    detail = words_or_reason(cell) or (f"The attacker {cell.edit}." if cell.edit else "")
+    detail = words_or_reason(cell) or what_the_attacker_did(cell)
     return [escape(attack_label(info)), marked, *rest, escape(detail)]
 
 
@@ -136,7 +136,7 @@ def _gaps(gaps: list[tuple[Cell, AttackInfo]]) -> Iterator[str]:
         return
     yield from ("### What got through, and what stops it", "")
     for cell, info in gaps:
-        did = f"The attacker {cell.edit}{through(cell)}." if cell.edit else info.summary
+        did = what_the_attacker_did(cell) or info.summary
         fix = remedy(cell, info)
         name = escape(attack_label(info))
         line = f"- **{name}**, {verdict_label(cell)}. {escape(did)} *What stops it:* {escape(fix)}"
