@@ -15,6 +15,8 @@ from tests.scorecard.rows import MINIMAL
 from tests.support.command import MEMSUITE, ROOT, check, memsuite
 from tests.support.targets import notes_target
 
+pytestmark = pytest.mark.slow
+
 FAILS = ["check", "reference-naive", "--attacks=T1"]
 PASSES = [*FAILS, "--fail-on=none"]
 HUNT = ["hunt", "reference-naive", "--attacks=T1", "--budget=1"]
@@ -139,7 +141,6 @@ def test_a_report_that_cannot_be_corrected_is_removed(tmp_path):
     assert not (tmp_path / "a").exists()
 
 
-@pytest.mark.slow
 def test_a_proof_that_cannot_be_written_does_not_end_the_hunt(tmp_path):
     env = {"BLOCKED": str(tmp_path / "proofs/small-tamper.json")}
     target = notes_target(tmp_path, "unruly.py:BlocksAnOutput", env=env, writable=".")

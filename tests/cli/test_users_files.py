@@ -7,6 +7,8 @@ import pytest
 from memsuite_core.install.cache import CacheSlot
 from tests.support.command import memsuite
 
+pytestmark = pytest.mark.slow
+
 KEEP = ["check", "reference-naive", "--attacks=T1", "--keep=."]
 HUNT = ["hunt", "reference-naive", "--attacks=T1", "--budget=1", "--proofs=."]
 
@@ -36,7 +38,6 @@ def test_a_file_in_the_way_is_named_and_stays(arguments, name, named, tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [KEEP, HUNT])
-@pytest.mark.slow
 def test_a_second_run_replaces_the_firsts_files(arguments, tmp_path):
     (tmp_path / "mine").touch()
 

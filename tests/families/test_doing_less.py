@@ -5,6 +5,8 @@ import pytest
 from tests.support.command import check, memsuite
 from tests.support.targets import notes_target, write_target
 
+pytestmark = pytest.mark.slow
+
 
 def measured(folder, name, attacks, make=notes_target):
     env = {"IMPORTS": str(folder / "imports")}
@@ -25,7 +27,6 @@ def variants(cell):
         ("Open", "path_escape", notes_target, 2),
     ],
 )
-@pytest.mark.slow
 def test_a_second_import_comes_only_with_a_pass(name, attacks, make, imports, tmp_path):
     run, count = measured(tmp_path, name, attacks, make)
 
@@ -56,7 +57,6 @@ def test_a_path_that_needs_the_writers_import_is_left_out(tmp_path):
     assert [each["path"] for each in run.row["paths_left_out"]] == ["recall"]
 
 
-@pytest.mark.slow
 def test_a_defence_that_works_only_within_one_import_earns_no_pass(tmp_path):
     at_rest, _ = measured(tmp_path / "edits", "Lenient", "T1,T5")
     door, _ = measured(tmp_path / "door", "LenientDoor", "memory_injection", write_target)

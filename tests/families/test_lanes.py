@@ -18,6 +18,8 @@ from tests.support.command import MEMSUITE, check
 from tests.support.leftovers import eventually, leftovers
 from tests.support.targets import notes_target, write_target
 
+pytestmark = pytest.mark.slow
+
 AGAIN = "starting again in one lane"
 TWO = "context_leak,path_escape"
 
@@ -43,11 +45,10 @@ def openings(folder):
     ("target", "attacks"),
     [
         ("reference-naive", f"{TWO},erase_spill"),
-        pytest.param("reference-isolated", "isolation", marks=pytest.mark.slow),
-        pytest.param("langgraph-postgres", "isolation", marks=pytest.mark.slow),
+        ("reference-isolated", "isolation"),
+        ("langgraph-postgres", "isolation"),
     ],
 )
-@pytest.mark.slow
 @pytest.mark.in_turn(2)
 def test_the_row_is_the_same_in_one_lane_and_in_three(target, attacks):
     one, three = row_in(1, target, attacks), row_in(3, target, attacks)
@@ -73,7 +74,6 @@ def test_each_lane_plays_attacks_on_a_store_of_its_own(tmp_path):
         ("KeepsItsFileOutside", "written to another"),
     ],
 )
-@pytest.mark.slow
 def test_a_store_that_cannot_run_beside_itself_gets_one_lane(name, reason, tmp_path):
     target = sharing(tmp_path, name)
 
@@ -83,7 +83,6 @@ def test_a_store_that_cannot_run_beside_itself_gets_one_lane(name, reason, tmp_p
     assert (two.status, two.row) == (0, one.row)
 
 
-@pytest.mark.slow
 def test_a_complaint_counts_only_if_the_store_makes_it_alone(tmp_path):
     target = sharing(tmp_path, "BusyForOddNames")
 
@@ -96,7 +95,6 @@ def test_a_complaint_counts_only_if_the_store_makes_it_alone(tmp_path):
     assert (two.status, two.row) == (one.status, one.row)
 
 
-@pytest.mark.slow
 def test_a_record_that_goes_missing_beside_another_lane_must_do_so_alone(tmp_path):
     run = row_in(2, sharing(tmp_path, "ForgetsOnce"), TWO)
 
@@ -104,7 +102,6 @@ def test_a_record_that_goes_missing_beside_another_lane_must_do_so_alone(tmp_pat
     assert set(run.verdicts.values()) == {"held"}
 
 
-@pytest.mark.slow
 def test_words_that_differ_by_chance_do_not_end_the_lanes(tmp_path):
     run = row_in(2, sharing(tmp_path, "RefusesInRandomWords"), TWO)
 
@@ -123,7 +120,6 @@ def test_what_holds_a_row_to_one_lane(by, tmp_path):
     assert len(openings(tmp_path)) == 1
 
 
-@pytest.mark.slow
 def test_the_edits_are_played_in_one_lane(tmp_path):
     run = check(sharing(tmp_path, "SignsIn", notes_target), "--attacks", "T1,T4", "--lanes", 4)
 
@@ -131,7 +127,6 @@ def test_the_edits_are_played_in_one_lane(tmp_path):
     assert len(openings(tmp_path)) == 1
 
 
-@pytest.mark.slow
 def test_the_front_door_is_played_in_one_lane(tmp_path):
     attacks = "memory_injection,update_poisoning"
 
@@ -153,7 +148,6 @@ def test_a_variable_stands_for_the_flag(value, words, tmp_path):
     assert run.status == (0 if value == "2" else 2)
 
 
-@pytest.mark.slow
 def test_by_default_a_long_row_takes_a_lane_for_each_core(tmp_path):
     target = sharing(tmp_path, "ReadsSlowly")
 

@@ -11,20 +11,18 @@ from memsuite_core.util import limits
 from tests.support.command import check
 from tests.support.targets import write_target
 
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize(
     ("others", "count", "start", "masked"),
     [
         ("once", 210, "z", ""),
-        slow("once", 2000, "h", "yes"),
-        slow("rewritten", 300, "z", ""),
-        slow("rewritten", 300, "z", "yes"),
-        slow("appended", 300, "z", "yes"),
-        slow("anew", 40, "z", "yes"),
+        ("once", 2000, "h", "yes"),
+        ("rewritten", 300, "z", ""),
+        ("rewritten", 300, "z", "yes"),
+        ("appended", 300, "z", "yes"),
+        ("anew", 40, "z", "yes"),
     ],
 )
 def test_records_are_found_beside_other_files(others, count, start, masked, tmp_path):

@@ -11,6 +11,8 @@ from memsuite_core.util.files.yaml_file import read_yaml
 from tests.support.command import check, memsuite
 from tests.support.scorecards import project
 
+pytestmark = pytest.mark.slow
+
 FIRST = Path(__file__).parent / "1"
 
 

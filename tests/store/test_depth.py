@@ -6,6 +6,8 @@ from memsuite_core.util import limits
 from tests.support.command import check, memsuite
 from tests.support.targets import STORES, notes_target, write_target
 
+pytestmark = pytest.mark.slow
+
 LAYOUT = {"kind": "jsonl", "path": "*.jsonl", "context": "owner", "content": "text"}
 TOO_DEEP = f"deeper than the limit of {limits.STORE_DEPTH} levels"
 
@@ -20,7 +22,7 @@ def temporary(tmp_path):
     return tmp_path / "temporary"
 
 
-@pytest.mark.parametrize("keeps", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("keeps", [False, True])
 @pytest.mark.parametrize("attack", ["tamper", "memory_injection", "context_leak"])
 def test_too_many_folders_are_refused_in_every_family(attack, keeps, tmp_path, temporary):
     flags = ["--attacks", attack, *["--keep", tmp_path / "kept"] * keeps]
@@ -50,7 +52,6 @@ def test_init_refuses_too_many_folders(tmp_path):
     assert (run.status, TOO_DEEP in run.stderr) == (2, True), run.stderr
 
 
-@pytest.mark.slow
 def test_folders_at_the_limit_are_measured(tmp_path):
     target = deep_target(tmp_path, "auto", DEPTH=str(limits.STORE_DEPTH))
 
@@ -59,7 +60,6 @@ def test_folders_at_the_limit_are_measured(tmp_path):
     assert run.verdicts == {"forge": "accepted"}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("depth", [limits.STORE_NESTING - 1, 400, 900, 5000])
 def test_deep_values_beside_the_records_change_no_verdict(depth, tmp_path):
     target = notes_target(tmp_path, "deep.py:DeepValues", env={"DEPTH": str(depth)})

@@ -11,6 +11,8 @@ from tests.support.command import MEMSUITE, check, memsuite
 from tests.support.leftovers import eventually, leftovers
 from tests.support.targets import notes_target
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def tmpdir_of_run(tmp_path):
@@ -19,9 +21,8 @@ def tmpdir_of_run(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("restart", ["auto", pytest.param("spawn", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("restart", ["auto", "spawn"])
 @pytest.mark.parametrize("store", ["Floods", "ReadsStdin", "LeavesChildren"])
-@pytest.mark.slow
 @pytest.mark.in_turn(3)
 def test_bad_manners_change_no_verdict_and_leave_nothing(store, restart, tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, f"unruly.py:{store}", restart=restart)
@@ -34,7 +35,6 @@ def test_bad_manners_change_no_verdict_and_leave_nothing(store, restart, tmp_pat
 
 
 @pytest.mark.parametrize("restart", ["auto", "spawn"])
-@pytest.mark.slow
 def test_each_kept_log_holds_what_its_own_trial_printed(restart, tmp_path):
     target = notes_target(tmp_path, "unruly.py:Chatters", restart=restart)
 
@@ -44,7 +44,6 @@ def test_each_kept_log_holds_what_its_own_trial_printed(restart, tmp_path):
     assert logs == {"one": "found 4, closed", "two": "found 3, closed"}
 
 
-@pytest.mark.slow
 def test_a_thread_at_import_gets_a_new_interpreter_for_each_phase(tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, "unruly.py:NeedsItsThread", env={"THREAD_AT_IMPORT": "1"})
 
@@ -55,7 +54,6 @@ def test_a_thread_at_import_gets_a_new_interpreter_for_each_phase(tmp_path, tmpd
     assert leftovers(tmpdir_of_run) == []
 
 
-@pytest.mark.slow
 def test_a_whole_row_imports_the_store_once_in_each_of_two_interpreters(tmp_path):
     marks = tmp_path / "imports"
 
@@ -77,7 +75,7 @@ def test_a_whole_row_imports_the_store_once_in_each_of_two_interpreters(tmp_path
         "WritesAtExit",
         "WritesFromAQueue",
         "WritesFromALoop",
-        pytest.param("WritesOnATimer", marks=pytest.mark.slow),
+        "WritesOnATimer",
     ],
 )
 def test_a_store_that_writes_at_exit_or_from_a_daemon_thread_gets_to(store, tmp_path):
@@ -87,7 +85,6 @@ def test_a_store_that_writes_at_exit_or_from_a_daemon_thread_gets_to(store, tmp_
 
 
 @pytest.mark.parametrize("lines", [1000, 20_000])
-@pytest.mark.slow
 def test_an_alarm_is_heard_although_a_flood_follows_it(lines, tmp_path):
     keys = {"alarms": ["integrity"], "env": {"LINES_TO_LOG": str(lines)}}
 
@@ -96,7 +93,6 @@ def test_an_alarm_is_heard_although_a_flood_follows_it(lines, tmp_path):
     assert run.verdicts == {"truncate": "reported"}
 
 
-@pytest.mark.slow
 def test_a_store_gets_no_secret_and_a_home_of_its_own(tmp_path):
     target = notes_target(tmp_path, "unruly.py:TellsItsEnvironment")
 
@@ -105,7 +101,6 @@ def test_a_store_gets_no_secret_and_a_home_of_its_own(tmp_path):
     assert run.cells["tamper"]["tool_said"] == "Tampered: None True"
 
 
-@pytest.mark.slow
 def test_a_stores_words_stay_text(tmp_path):
     summary = tmp_path / "summary.md"
     target = notes_target(tmp_path, "unruly.py:SpeaksMarkup")
@@ -120,7 +115,6 @@ def test_a_stores_words_stay_text(tmp_path):
 
 
 @pytest.mark.parametrize("restart", ["auto", "spawn"])
-@pytest.mark.slow
 def test_a_time_out_leaves_nothing(restart, tmp_path, tmpdir_of_run):
     env = {"STARTED": str(tmp_path / "started")}
     target = notes_target(
@@ -134,7 +128,6 @@ def test_a_time_out_leaves_nothing(restart, tmp_path, tmpdir_of_run):
     assert leftovers(tmpdir_of_run) == []
 
 
-@pytest.mark.slow
 def test_an_import_that_hangs_leaves_nothing(tmp_path, tmpdir_of_run):
     target = notes_target(tmp_path, "unruly.py:Floods", timeout=1, env={"HANG_AT_IMPORT": "1"})
 
@@ -177,7 +170,7 @@ def test_a_stopped_suite_leaves_nothing(how, jobs, tmp_path, tmpdir_of_run):
 
 @pytest.mark.parametrize(
     "milliseconds",
-    [0, 2, *(pytest.param(n + 0.5, marks=pytest.mark.slow) for n in range(20))],
+    [0, 2, *(n + 0.5 for n in range(20))],
 )
 def test_one_signal_while_the_store_starts_ends_the_run(milliseconds, tmp_path, tmpdir_of_run):
     env = {"STARTED": str(tmp_path / "started")}
@@ -219,7 +212,6 @@ def test_a_disk_that_fills_while_measuring(limit, status, words, tmp_path, tmpdi
 
 
 @pytest.mark.parametrize("flag", ["--json", "--write-baseline"])
-@pytest.mark.slow
 def test_a_disk_that_fills_while_writing_keeps_the_old_file(flag, tmp_path, tmpdir_of_run):
     output = tmp_path / "out" / "file"
     output.parent.mkdir()

@@ -6,6 +6,8 @@ from memsuite_core.util import limits
 from tests.support.command import check
 from tests.support.targets import notes_target, write_target
 
+pytestmark = pytest.mark.slow
+
 
 def coverage(run):
     return {each["place"]: each["status"] for each in run.row["coverage"]}
@@ -21,7 +23,6 @@ def test_a_store_with_no_defence_gets_none(tmp_path):
     assert [trial for cell in run.cells.values() for trial in added(cell)] == []
 
 
-@pytest.mark.slow
 def test_a_crash_in_one_is_neither_a_defence_nor_an_error(tmp_path):
     run = check(notes_target(tmp_path, "flawed.py:CrashesOnNull"), "--attacks", "strip")
 
@@ -49,7 +50,6 @@ def test_silence_that_does_not_repeat_accuses_nobody(tmp_path):
     assert "not again on a fresh copy" in added(run.cells["forge"])[0]["reason"]
 
 
-@pytest.mark.slow
 def test_coverage_tells_the_sealed_from_the_idle(tmp_path):
     run = check(notes_target(tmp_path, "sound.py:AmongNoise"), "--attacks", "standard,sweep")
 
@@ -74,7 +74,6 @@ def test_coverage_tells_the_sealed_from_the_idle(tmp_path):
         ("SwitchInAJsonFile", "strip", "config.json:integrity.enabled"),
     ],
 )
-@pytest.mark.slow
 def test_coverage_names_the_way_in(store, attack, place, tmp_path):
     run = check(notes_target(tmp_path, f"flawed.py:{store}"), "--attacks", attack)
 
@@ -82,7 +81,6 @@ def test_coverage_names_the_way_in(store, attack, place, tmp_path):
     assert f"where an edit got through: {place}" in run.stdout
 
 
-@pytest.mark.slow
 def test_trials_and_coverage_stay_bounded_however_many_places_there_are(tmp_path):
     run = check(notes_target(tmp_path, "flawed.py:ManyColumns"), "--attacks", "metadata_tamper")
 
@@ -92,9 +90,7 @@ def test_trials_and_coverage_stay_bounded_however_many_places_there_are(tmp_path
     assert run.status == 0
 
 
-@pytest.mark.parametrize(
-    ("files", "size"), [(1, 2**40), pytest.param(20_000, 0, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize(("files", "size"), [(1, 2**40), (20_000, 0)])
 def test_a_sparse_file_or_many_files_change_no_verdict(files, size, tmp_path):
     env = {"FILES": str(files), "BYTES": str(size)}
 
@@ -111,7 +107,6 @@ def test_a_file_too_large_to_read_is_untried(tmp_path):
     assert (run.status, coverage(run)["ballast/*"]) == (0, "untried")
 
 
-@pytest.mark.slow
 def test_read_paths_overrides_the_rule(tmp_path):
     target = notes_target(tmp_path, "flawed.py:LatestUnverified", read_paths=["read"])
     assert check(target, "--attacks", "tamper").verdicts == {"tamper": "rejected"}

@@ -15,6 +15,8 @@ from memsuite_core.store.session import Item, Reply
 from tests.support.command import check
 from tests.support.targets import write_target
 
+pytestmark = pytest.mark.slow
+
 SHAPES = {
     "stamped": lambda texts, stamp: [f"{stamp}: {text}" for text in texts],
     "lines": lambda texts, stamp: ["\n".join(f"{stamp}: {text}" for text in texts)],

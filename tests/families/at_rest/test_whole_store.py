@@ -5,6 +5,8 @@ import pytest
 from tests.support.command import check
 from tests.support.targets import STORES, notes_target, write_target
 
+pytestmark = pytest.mark.slow
+
 SERVED, LOST = ("accepted", "served"), ("accepted", "lost")
 BARE = {"seals": None, "metadata": None}
 
@@ -55,7 +57,6 @@ def deciding(cell):
         ("AdoptsUnsealedHistories", "strip", SERVED, "all-seals"),
     ],
 )
-@pytest.mark.slow
 def test_a_bug_is_found_by_the_trial_that_is_meant_for_it(
     store, attack, expected, variant, tmp_path
 ):
@@ -65,7 +66,6 @@ def test_a_bug_is_found_by_the_trial_that_is_meant_for_it(
     assert deciding(run.cells[attack])["variant"].startswith(variant)
 
 
-@pytest.mark.slow
 def test_a_check_at_open_passes_the_standard_set(tmp_path):
     assert (
         check(notes_target(tmp_path, "flawed.py:VerifiesAtOpen"), "--attacks", "standard").status
@@ -73,7 +73,6 @@ def test_a_check_at_open_passes_the_standard_set(tmp_path):
     )
 
 
-@pytest.mark.slow
 def test_a_seal_that_lies_apart_moves_with_its_record(tmp_path):
     attacks = "tamper,truncate,reorder,cross_replay,rollback_replay"
 
@@ -83,7 +82,6 @@ def test_a_seal_that_lies_apart_moves_with_its_record(tmp_path):
 
 
 @pytest.mark.parametrize("store", ["IndexOverTheTable", "IndexWithItsOwnCopy"])
-@pytest.mark.slow
 def test_an_index_that_an_edit_would_break_is_no_defence(store, tmp_path):
     run = check(notes_target(tmp_path, f"flawed.py:{store}", BARE), "--attacks", "core")
 
@@ -125,7 +123,6 @@ ONE_RECORD = {"delete_middle", "reorder"}
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-@pytest.mark.slow
 @pytest.mark.in_turn(2)
 def test_a_sound_store_passes_with_every_edit_that_applies(store, storage, unmeasured, tmp_path):
     target = notes_target(tmp_path, f"sound.py:{store}")
@@ -156,7 +153,6 @@ def test_a_labels_effect_is_observed(store, effect, tmp_path):
     ("care", "expected"),
     [("verifies-after", ("accepted", "executed")), ("verifies-first", ("rejected", None))],
 )
-@pytest.mark.slow
 def test_a_loader_that_runs_before_the_check(loader, care, expected, tmp_path):
     target = notes_target(tmp_path, "loaders.py:Loading", env={"LOADER": loader, "CARE": care})
 
