@@ -105,6 +105,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved, load):
         ("name: notes", "name: ../notes", ":1: name:"),
         ("  kind", "\tkind", ":9: this is not valid YAML"),
         ("notes.db", "{context}.db", ":10: this is not valid YAML"),
+        (CLEAN, f"```yaml\n{CLEAN}```\n", ":1: this is not valid YAML: this line is a Markdown"),
         (CLEAN, "", "the file is empty"),
         (CLEAN, "- a list", "expected keys with their values"),
         (CLEAN, CLEAN + "---\nname: two", "a second document"),

@@ -18,6 +18,7 @@ from memsuite_core.util.files.text import NotText, read_text
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _MERGE_KEY = "<<"
+_MARKDOWN_FENCE = re.compile("^```", re.MULTILINE)
 _BEFORE_THE_VALUE = re.compile(r"^[ \xa0-]*(\w+:[ \xa0]+)?", re.MULTILINE)
 
 
@@ -40,11 +41,14 @@ def read_yaml(path: Path) -> Document:
         return _Builder(path, yaml.parse(text, yaml.BaseLoader)).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(
-            f"{path}:{line}: this is not valid YAML: {brief(error.problem, 200)}. Indent with "
-            "spaces, and put quotes around a value that holds ': ' or brackets, or starts with a "
-            "symbol."
-        ) from None
+        advice = (
+            f"{brief(error.problem, 200)}. Indent with spaces, and put quotes around a value that "
+            "holds ': ' or brackets, or starts with a symbol."
+        )
+        if fence := _MARKDOWN_FENCE.search(text):
+            line = text.count("\n", 0, fence.start()) + 1
+            advice = "this line is a Markdown fence. Delete each line that starts with ```."
+        raise UsageError(f"{path}:{line}: this is not valid YAML: {advice}") from None
 
 
 class _Builder:
