@@ -18,7 +18,7 @@ SLOWEST = {
     "letta-archival", "mastra", "mcp-memory", "mcp-memory-libsql", "mem0-default", "mem0-pgvector",
     "mem0-qdrant", "memory-bank-mcp", "milvus-lite", "openai-agents-guarded", "pydantic-ai-harness",
     "basic-memory", "chroma-mcp", "cognee", "langgraph-js-postgres", "mastra-postgres",
-    "mcp-memory-service", "mempalace", "openclaw",
+    "mcp-memory-service", "mempalace", "openclaw", "hindsight",
 }  # fmt: skip
 
 
