@@ -1,4 +1,5 @@
 import os
+import zlib
 from collections import defaultdict
 from shutil import which
 
@@ -29,17 +30,18 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     """All the slow cases would not fit in one run, so those of the longest tests take turns."""
-    if config.getoption("--every-case") or any("[" in argument for argument in config.args):
+    if config.getoption("--every-case") or any("::" in argument for argument in config.args):
         return
     cases = defaultdict(list)
     for item in items:
         if item.get_closest_marker("in_turn") and item.get_closest_marker("slow"):
             cases[item.function].append(item)
     turn = turn_of(config.rootpath) if cases else 0
+    # Each test starts at its own place, or those with one case would all fall on the same commits.
     left_out = {
         item
-        for its in cases.values()
-        for number, item in enumerate(its)
+        for test, its in cases.items()
+        for number, item in enumerate(its, zlib.crc32(test.__name__.encode()))
         if (number + turn) % item.get_closest_marker("in_turn").args[0]
     }
     config.hook.pytest_deselected(items=list(left_out))

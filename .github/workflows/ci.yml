@@ -4,6 +4,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "41 4 * * 0" # once a week, with the cases that other runs take in turn
 
 permissions: {}
 
@@ -15,7 +17,7 @@ jobs:
   tests:
     name: All tests
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: ${{ github.event_name == 'schedule' && 180 || 60 }}
     permissions:
       contents: read
     steps:
@@ -31,7 +33,9 @@ jobs:
         run: |
           # A first or a forced push has no base in this history.
           git cat-file -e "$BASE^{commit}" || BASE=HEAD
-          .ci/run --changed-since="$BASE"
+          set -- --changed-since="$BASE"
+          [ "$GITHUB_EVENT_NAME" != schedule ] || set -- "$@" --every-case
+          .ci/run "$@"
 
   self-test:
     name: The Action passes a sound store and fails a bad one

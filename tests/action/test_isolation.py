@@ -120,6 +120,7 @@ def test_only_the_install_step_sees_a_proxy(tmp_path, target_file, measuring_var
     assert has_no_secret(measuring_variables)
 
 
+@pytest.mark.in_turn(2)
 def test_the_host_runtime_measures_without_docker_or_isolation(tmp_path, target_file):
     """It also shows that the probe does notice what it looks for."""
     wheels = tmp_path / "wheels"

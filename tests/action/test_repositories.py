@@ -76,6 +76,7 @@ def test_a_container_job_with_a_builder_of_its_own(tmp_path):
     assert run_action(tmp_path / "checkout", tmp_path, env, inside)[1] == "rejected"
 
 
+@pytest.mark.in_turn(2)
 def test_letta_gets_postgres_with_pgvector(tmp_path):
     job = run_workflow(tmp_path, {"target": "letta-blocks", "attacks": "tamper", "fail-on": "none"})
 

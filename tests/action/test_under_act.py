@@ -63,6 +63,7 @@ def test_a_baseline_keeps_known_gaps_green_and_visible(tmp_path):
     assert len(job.commands("notice")) == 2
 
 
+@pytest.mark.in_turn(2)
 def test_a_store_with_a_server_gets_its_system_packages(tmp_path):
     inputs = {"target": "langgraph-postgres", "attacks": "tamper,truncate", "fail-on": "none"}
     job = run_workflow(tmp_path, inputs)
@@ -174,6 +175,7 @@ def test_a_hunt_leaves_a_proof_that_replays_in_another_clone(tmp_path):
     assert memsuite("replay", proof, cwd=clone).status == 1
 
 
+@pytest.mark.in_turn(2)
 def test_the_projects_own_self_test_passes(tmp_path):
     workflow = f"--workflows={ROOT / '.github/workflows/ci.yml'}"
     runner = "--platform=ubuntu-latest=-self-hosted"

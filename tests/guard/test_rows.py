@@ -26,6 +26,7 @@ def test_the_row_that_a_red_one_names_passes(store):
     assert {run.verdicts[name] for name in ("crash", "full_disk", "bad_write")} == {"held"}
 
 
+@pytest.mark.in_turn(2)
 def test_a_hunt_finds_nothing(tmp_path):
     """Each run has a new seed, and so tries other sequences."""
     run = with_json(

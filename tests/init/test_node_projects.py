@@ -129,6 +129,7 @@ def test_a_broken_package_json_is_named(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.in_turn(2)
 def test_from_the_starter_to_a_row_for_a_typescript_store(tmp_path):
     folder = typescript(tmp_path / "notes").root
     for file in ("memsuite.yml", "adapter.mjs"):

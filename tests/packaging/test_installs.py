@@ -150,6 +150,7 @@ def test_the_guard_installs_alone_and_an_extra_brings_its_library(repository, tm
     assert python("-c", "import memsuite_guard.langgraph").stderr == ""
 
 
+@pytest.mark.in_turn(2)
 def test_scripts_run_works_in_a_new_clone_from_any_folder(repository, tmp_path):
     git(tmp_path, "clone", repository, "a clone")
     done = subprocess.run(["a clone/scripts/run"], cwd=tmp_path, capture_output=True, text=True)

@@ -159,6 +159,7 @@ def test_a_command_lists_the_releases_of_a_store_that_no_index_has(index):
 
 
 @pytest.mark.slow
+@pytest.mark.in_turn(2)
 def test_the_release_at_which_openai_agents_stopped_serving_a_plain_item():
     run = bisect("openai-agents-encrypted", "0.21.0", "0.24.0", "strip")
 

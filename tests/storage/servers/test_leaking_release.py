@@ -36,6 +36,7 @@ env: {LANGSMITH_TRACING: "false"}
 
 
 @pytest.mark.slow
+@pytest.mark.in_turn(2)
 def test_a_baseline_of_a_mended_release_does_not_excuse_the_leak(tmp_path):
     (tmp_path / "adapter.py").write_text(ADAPTER)
     (tmp_path / "memsuite.yml").write_text(TARGET)
