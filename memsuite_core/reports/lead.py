@@ -30,8 +30,12 @@ def answer(results: Results) -> str:
     outcome = _OUTCOMES.get(results.gate.exit_code, "did not pass")
     cells = [cell for row in results.rows for cell in row.cells]
     unit = "attack" if len(names) == 1 else "cell"
+    faults = sum(cell.got_through() for cell in cells)
     if failing := sum(map(cell_fails, cells)):
         outcome += f" on {failing} of {count(len(cells), unit)}"
+    elif faults and results.gate.exit_code == ExitCode.PASSED:
+        # A reader who stops at this line must not take a tolerated fault for a sound store.
+        outcome += f", but with a fault in {faults} of {count(len(cells), unit)}"
     elif not gate.reasons(results):
         measured = sum(cell.verdict != "n/a" for cell in cells)
         outcome += f", with no gap in the {count(measured, unit)} measured"

@@ -10,7 +10,7 @@ import pytest
 from memsuite_core.reports.formats import html
 from memsuite_core.results.model import Results
 from memsuite_core.version import __version__
-from tests.commands.baseline.rows import KEY_ERROR, REJECTED, VOID, entry, held, results
+from tests.commands.baseline.rows import KEY_ERROR, REJECTED, VOID, baseline, entry, held, results
 from tests.support import scorecards as s
 from tests.support.command import check
 from tests.support.pages import LOW_CONTRAST, TOO_WIDE, Page
@@ -87,6 +87,16 @@ def test_a_pass_that_fails_on_nothing_still_lists_the_faults():
     opening = parts_of(html.file_text(held(results(tamper=s.SERVED), fail_on=())))[""]
 
     assert "a pass does not mean" in opening and "Misses a changed text" in opening
+
+
+def test_the_first_line_of_a_pass_counts_the_faults_that_were_tolerated(tmp_path):
+    measured = results(tamper=s.SERVED, forge=REJECTED)
+    known = baseline(tmp_path, entry("tamper", {"verdict": "accepted", "effect": "served"}))
+
+    for passed in (held(measured, known), held(measured, fail_on=())):
+        opening = parts_of(html.file_text(passed))[""]
+        assert "notes passed, but with a fault in 1 of 2 attacks." in opening
+    assert "with no gap" in parts_of(html.file_text(held(results(forge=REJECTED))))[""]
 
 
 def test_a_stores_words_stay_text():
