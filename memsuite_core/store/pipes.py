@@ -11,22 +11,25 @@ class PipedProcess:
     def __init__(self, process: Process, requests: int, replies: int) -> None:
         self.process = process
         self.lines = JsonLines(replies, requests, process.log.add)
-        self._open = [replies, requests]
-        self._input_in_use = threading.Lock()
+        self._requests: int | None = requests
+        self._replies: int | None = replies
+        self._requests_in_use = threading.Lock()
 
     def send(self, data: bytes, seconds: float) -> None:
-        """Raises Closed once the input has ended, as its descriptor may be another file's now."""
-        with self._input_in_use:
-            if len(self._open) < 2:
+        """Raises Closed after `end_input`, because another file may have the pipe's number now."""
+        with self._requests_in_use:
+            if self._requests is None:
                 raise Closed
             self.lines.send(data, seconds)
 
     def end_input(self) -> None:
-        with self._input_in_use:
-            if len(self._open) == 2:
-                os.close(self._open.pop())
+        with self._requests_in_use:
+            requests, self._requests = self._requests, None
+            if requests is not None:
+                os.close(requests)
 
     def hang_up(self) -> None:
         self.end_input()
-        if self._open:
-            os.close(self._open.pop())
+        replies, self._replies = self._replies, None
+        if replies is not None:
+            os.close(replies)
