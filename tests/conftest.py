@@ -37,7 +37,7 @@ def pytest_collection_modifyitems(config, items):
         if item.get_closest_marker("in_turn") and item.get_closest_marker("slow"):
             cases[item.function].append(item)
     turn = turn_of(config.rootpath) if cases else 0
-    # Each test starts at its own place, or those with one case would all fall on the same commits.
+    # The name's hash staggers the tests, so that those with one case run on different commits.
     left_out = {
         item
         for test, its in cases.items()

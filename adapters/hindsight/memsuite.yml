@@ -36,7 +36,7 @@ storage:
   context: bank_id
   order: mentioned_at
   content: text
-# Its optional `bank_id` only says where to look, for backends other than PostgreSQL.
+# `delete_memory_unit` takes a `bank_id` only to find a record outside PostgreSQL, not as its owner.
 takes_no_owner: [delete_record]
 not_applicable:
   altered_record: its model words each record, so a text comes back whole only from the stand-in
